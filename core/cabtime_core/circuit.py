@@ -1,0 +1,91 @@
+"""A hydraulic circuit as a machine file describes it: volumes of oil, joined by pumps, valves and cylinders."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from cabtime_core.spec import Fault, Fraction, Name, NonNegative, Positive, Spec, require_known
+
+TANK = "tank"
+MOST_VOLUMES = 16
+
+# Below this [L] the oil in a volume is too stiff a spring for the time step.
+SMALLEST_VOLUME = 0.2
+
+Joint = Literal["tilt", "stage", "free_lift"]
+Lever = Literal["lift", "tilt"]
+Position = Literal["raise", "lower", "forward", "back", "centre"]
+
+
+class Pump(Spec):
+    """Draws from the tank. Its motor turns as fast as the open spools ask, by their share in `demand`."""
+
+    outlet: Name
+    flow_l_min: Positive
+    leakage_l_min_per_mpa: NonNegative
+    demand: dict[Position, Fraction]
+
+
+class Valve(Spec):
+    """A passage that carries `flow_l_min` at a pressure drop of `drop_mpa`, and as the root of any other drop.
+
+    With `open_at`, it is a land of a spool, open as far as that spool has moved that way; "centre" closes as any
+    spool moves. With `cracking_mpa`, it opens one way only, above that pressure difference: a relief or a
+    counterbalance valve. With `regulated_l_min`, a pressure compensator holds its flow down to that.
+    """
+
+    name: Name
+    inlet: Name
+    outlet: Name
+    flow_l_min: Positive
+    drop_mpa: Positive
+    open_at: Position | None = None
+    cracking_mpa: NonNegative | None = None
+    regulated_l_min: Positive | None = None
+
+
+class Cylinder(Spec):
+    """Pushes a joint of the mast. Without `rod_side` it is single-acting."""
+
+    name: Name
+    joint: Joint
+    bore_mm: Positive
+    cap_side: Name
+    rod_side: Name | None = None
+    rod_mm: NonNegative = 0.0
+    seal_friction_n: NonNegative = 0.0
+    seal_friction_share: Annotated[Fraction, Field(le=0.1)] = 0.0
+    damping_n_s_m: NonNegative = 0.0
+    cushion_mm: NonNegative = 0.0
+    cushion_n_s2_m2: NonNegative = 0.0
+
+    @model_validator(mode="after")
+    def _rod_fits(self) -> Self:
+        if self.rod_mm >= self.bore_mm:
+            raise Fault("the rod is as thick as the bore", "Make it thinner.", "rod_mm")
+        return self
+
+
+class Circuit(Spec):
+    """`volumes_l` holds the oil of hoses and retracted cylinders; the tank needs no entry."""
+
+    bulk_modulus_mpa: Annotated[Positive, Field(le=3000)]
+    spool_time_constant_s: Positive
+    volumes_l: Annotated[dict[Name, Annotated[Positive, Field(ge=SMALLEST_VOLUME)]], Field(max_length=MOST_VOLUMES)]
+    pump: Pump
+    valves: Annotated[tuple[Valve, ...], Field(min_length=1, max_length=100)]
+    cylinders: Annotated[tuple[Cylinder, ...], Field(min_length=1, max_length=20)]
+
+    @model_validator(mode="after")
+    def _ports_exist(self) -> Self:
+        if TANK in self.volumes_l:
+            raise Fault("the tank is always there", "Remove this entry.", "volumes_l", TANK)
+        require_known(self.pump.outlet, self.volumes_l, "volume", "pump", "outlet")
+        for index, valve in enumerate(self.valves):
+            for port in ("inlet", "outlet"):
+                require_known(getattr(valve, port), [*self.volumes_l, TANK], "volume", "valves", index, port)
+        for index, cylinder in enumerate(self.cylinders):
+            for port in ("cap_side", "rod_side"):
+                if volume := getattr(cylinder, port):
+                    require_known(volume, self.volumes_l, "volume", "cylinders", index, port)
+        return self

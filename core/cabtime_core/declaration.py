@@ -1,0 +1,67 @@
+"""What a machine in its world offers. Link, log, HUD and exports all work from this."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+POSE_COLUMNS = ("x_m", "y_m", "z_m", "qx", "qy", "qz", "qw")
+
+
+@dataclass(frozen=True)
+class Control:
+    """Something that the driver sets. With `notches`, it rests only at that many evenly spaced positions."""
+
+    name: str
+    meaning: str
+    low: float = 0.0
+    high: float = 1.0
+    initial: float = 0.0
+    notches: int = 0
+
+    def limit(self, value: float) -> float:
+        """The nearest position that the control can take."""
+        if value != value:
+            return self.initial
+        value = min(max(float(value), self.low), self.high)
+        if self.notches:
+            span, gaps = self.high - self.low, self.notches - 1
+            return self.low + round((value - self.low) / span * gaps) * span / gaps
+        return value
+
+
+@dataclass(frozen=True)
+class Channel:
+    """Something that is measured. The name ends in its SI unit."""
+
+    name: str
+    unit: str
+    meaning: str
+
+
+# Where the driver looks, from the seat. It moves nothing, but is logged and judged like any control.
+GAZE = (
+    Control("gaze_yaw_rad", "Gaze to the left of straight ahead", -3.2, 3.2),
+    Control("gaze_pitch_rad", "Gaze above the horizontal", -1.6, 1.6),
+)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """`parts` names the moving things whose poses are recorded. The first is the one that the driver sits in."""
+
+    controls: tuple[Control, ...]
+    channels: tuple[Channel, ...]
+    parts: tuple[str, ...]
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        """Where each value stands in a sample: controls, then channels, then poses."""
+        names = [item.name for item in self.controls] + [item.name for item in self.channels]
+        names += [f"{part}.{column}" for part in self.parts for column in POSE_COLUMNS]
+        return {name: index for index, name in enumerate(names)}
+
+    @property
+    def first_pose(self) -> int:
+        return len(self.controls) + len(self.channels)
+
+    def initial_controls(self) -> dict[str, float]:
+        return {control.name: control.initial for control in self.controls}

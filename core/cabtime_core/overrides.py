@@ -1,0 +1,37 @@
+"""Changes one value of a loaded document, as `--set KEY=VALUE` asks."""
+
+import re
+import tomllib
+from typing import Any
+
+from cabtime_core.errors import InputError, suggest
+
+
+def override(table: dict[str, Any], setting: str) -> None:
+    """KEY is dotted. It picks an entry of a list by its name, or by its number from 1."""
+    key, equals, text = (part.strip() for part in setting.partition("="))
+    path = re.findall(r"[^.\[\]]+", key)
+    if not equals or not path:
+        raise InputError("--set", setting, "is not KEY=VALUE", "Write it like drive.top_speed_kmh=12.")
+    holder: Any = table
+    for part in path[:-1]:
+        holder = holder[_slot(holder, part, key)]
+    holder[_slot(holder, path[-1], key)] = _value(text)
+
+
+def _slot(holder: Any, part: str, key: str) -> str | int:
+    slots: dict[str, str | int] = {name: name for name in holder} if isinstance(holder, dict) else {}
+    for index, entry in enumerate(holder if isinstance(holder, list) else ()):
+        slots[str(index + 1)] = index
+        if isinstance(entry, dict) and "name" in entry:
+            slots[entry["name"]] = index
+    if part not in slots:
+        raise InputError("--set", key, f"unknown key '{part}'", suggest(part, slots))
+    return slots[part]
+
+
+def _value(text: str) -> Any:
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text

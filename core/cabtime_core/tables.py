@@ -1,0 +1,113 @@
+"""The one reader of tables of numbers, as people and spreadsheets save them."""
+
+import csv
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from cabtime_core.errors import InputError, suggest
+from cabtime_core.text import MEGABYTE, read_text
+from cabtime_core.units import Floats
+
+MOST_BYTES = 64 * MEGABYTE
+DELIMITERS = ",;\t|"
+
+# How far down [lines] the header may stand, below titles and notes.
+HEADER_DEPTH = 50
+
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+_NUMBER_WORDS = {"true": 1.0, "false": 0.0}
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells by column name. Names are in lower case with underscores, however the header wrote them."""
+
+    path: Path
+    header_line: int
+    lines: list[int]
+    cells: dict[str, list[str]]
+
+    def numbers(self, column: str, blank: float | None = None) -> Floats:
+        """A column as numbers. An empty cell is an error, unless `blank` stands in for it."""
+        return np.array([self._number(column, row, blank) for row in range(len(self.lines))])
+
+    def error(self, column: str, row: int, cause: str, remedy: str) -> InputError:
+        return InputError(self.path, f"line {self.lines[row]}, column {column}", cause, remedy)
+
+    def _number(self, column: str, row: int, blank: float | None) -> float:
+        cell = self.cells[_plain(column)][row]
+        if not cell and blank is not None:
+            return blank
+        if (number := parse_number(cell)) is None:
+            cause = f"'{cell[:40]}' is not a number" if cell else "the cell is empty"
+            raise self.error(column, row, cause, "Write a plain number, such as 0.25, without a unit.")
+        return number
+
+
+def parse_number(text: str) -> float | None:
+    """A finite number, with a decimal point or a decimal comma; None for anything else."""
+    text = text.strip().replace("−", "-")
+    if not _NUMBER.fullmatch(text):
+        return _NUMBER_WORDS.get(text.lower())
+    number = float(text.replace(",", "."))
+    return number if math.isfinite(number) else None
+
+
+def read_table(path: Path, required: Sequence[str]) -> Table:
+    """Reads the rows under the first line that names every `required` column. Empty rows and `#` notes are skipped."""
+    lines = read_text(path, MOST_BYTES).split("\n")
+    header_line, delimiter, names = _find_header(path, lines, [_plain(name) for name in required])
+    for name in names:
+        if name and names.count(name) > 1:
+            raise InputError(path, f"line {header_line}", f"two columns are called '{name}'", "Remove one.")
+    table = Table(path, header_line, [], {name: [] for name in names if name})
+    for line, row in _rows(path, lines[header_line:], delimiter, header_line):
+        if not any(row) or row[0].startswith("#") or [_plain(cell) for cell in row] == names:
+            continue
+        if any(row[len(names) :]):
+            remedy = "Remove the extra cells. With decimal commas, separate the cells by semicolons."
+            raise InputError(path, f"line {line}", "there are more cells than columns", remedy)
+        table.lines.append(line)
+        for name, cell in zip(names, row + [""] * len(names), strict=False):
+            if name:
+                table.cells[name].append(cell)
+    if not table.lines:
+        raise InputError(path, f"line {header_line}", "there are no rows under the header", "Add some.")
+    return table
+
+
+def _find_header(path: Path, lines: list[str], required: list[str]) -> tuple[int, str, list[str]]:
+    candidates = [
+        (number, delimiter, [_plain(cell) for cell in row])
+        for number, line in enumerate(lines[:HEADER_DEPTH], 1)
+        for delimiter in DELIMITERS
+        for _, row in _rows(path, [line], delimiter, number - 1)
+    ]
+    number, delimiter, names = max(
+        candidates,
+        key=lambda found: (len(set(required) & set(found[2])), sum(name[:1].isalpha() for name in found[2])),
+    )
+    for name in required:
+        if name not in names:
+            nearest = next((f" in place of '{other}'" for other in names if f"'{name}'" in suggest(other, [name])), "")
+            raise InputError(path, f"line {number}", f"there is no column '{name}'", f"Head one '{name}'{nearest}.")
+    return number, delimiter, names
+
+
+def _rows(path: Path, lines: list[str], delimiter: str, lines_before: int) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    try:
+        for row in reader:
+            yield lines_before + reader.line_num, [cell.strip() for cell in row]
+    except csv.Error as error:
+        place = f"line {lines_before + reader.line_num}"
+        raise InputError(path, place, f"not a table ({error})", "Save it as CSV.") from None
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "_", name.lower()).strip("_")

@@ -1,0 +1,1 @@
+"""What is kept: run logs, records, surveys and exports."""

@@ -1,0 +1,20 @@
+from pathlib import Path
+
+import pytest
+
+REFERENCE = Path(__file__).parents[2] / "shared" / "reference"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keeps every test out of the user's own data folder."""
+    monkeypatch.setenv("CABTIME_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """Other people's results, which are not ours to distribute."""
+    if not REFERENCE.is_dir():
+        pytest.skip(f"the published reference data is not in {REFERENCE}")
+    return REFERENCE
