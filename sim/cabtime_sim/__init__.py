@@ -1,0 +1,1 @@
+"""What happens: the machines and the world that they move in."""

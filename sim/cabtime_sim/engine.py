@@ -1,0 +1,118 @@
+"""One PyBullet world: its settings, its boxes, and the contacts between them."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from cabtime_core.geometry import Box, Pose
+from cabtime_core.sample import Contact
+from cabtime_core.units import GRAVITY, STEP
+
+
+@contextmanager
+def _silenced_stderr() -> Iterator[None]:
+    sys.stderr.flush()
+    saved = os.dup(2)
+    with Path(os.devnull).open("w") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+
+
+# PyBullet prints its build time as it loads.
+with _silenced_stderr():
+    import pybullet as bullet
+
+__all__ = ["Engine", "bullet"]
+
+# The contact solver's passes a step. With fewer, a heavy load creeps on the forks; more only cost time.
+SOLVER_ITERATIONS = 20
+
+# Bullet's own clamp of 100 would brake a fast wheel or train.
+SPEED_CLAMP = 1e4
+
+_OTHER_BODY, _POINT_ON_OTHER, _NORMAL_FORCE = 2, 6, 9
+
+
+class Engine:
+    """Pass `client` as `physicsClientId` to every call of `bullet`, so that several worlds can share a process."""
+
+    def __init__(self) -> None:
+        self.client: int = bullet.connect(bullet.DIRECT)
+        self._names: dict[int, str] = {}
+        self._hardest: dict[tuple[str, str], Contact] = {}
+        bullet.setGravity(0, 0, -GRAVITY, physicsClientId=self.client)
+        bullet.setPhysicsEngineParameter(
+            fixedTimeStep=STEP,
+            numSolverIterations=SOLVER_ITERATIONS,
+            deterministicOverlappingPairs=1,
+            enableFileCaching=0,
+            physicsClientId=self.client,
+        )
+
+    def add_fixed(self, name: str, pose: Pose, box: Box, friction: float) -> int:
+        """Adds an immovable box, given in the frame `pose`. Bullet multiplies two bodies' `friction`."""
+        half = [side / 2 for side in box.size]
+        body: int = bullet.createMultiBody(
+            baseMass=0,
+            baseCollisionShapeIndex=bullet.createCollisionShape(
+                bullet.GEOM_BOX, halfExtents=half, physicsClientId=self.client
+            ),
+            basePosition=pose.to_world(box.centre),
+            baseOrientation=pose.quaternion,
+            useMaximalCoordinates=True,
+            physicsClientId=self.client,
+        )
+        bullet.changeDynamics(body, -1, lateralFriction=friction, physicsClientId=self.client)
+        self._names[body] = name
+        return body
+
+    def add_moving(self, name: str, pose: Pose, urdf: str, friction: float) -> int:
+        """Adds a body with the URDF's own inertias, and without Bullet's air drag or joint motors."""
+        with TemporaryDirectory() as folder:
+            path = Path(folder) / "body.urdf"
+            path.write_text(urdf, encoding="utf-8")
+            flags = bullet.URDF_USE_INERTIA_FROM_FILE | bullet.URDF_MAINTAIN_LINK_ORDER
+            body: int = bullet.loadURDF(
+                str(path), pose.position, pose.quaternion, flags=flags, physicsClientId=self.client
+            )
+        joints = range(bullet.getNumJoints(body, physicsClientId=self.client))
+        bullet.changeDynamics(
+            body, -1, linearDamping=0, angularDamping=0, maxJointVelocity=SPEED_CLAMP, physicsClientId=self.client
+        )
+        for link in (-1, *joints):
+            bullet.changeDynamics(body, link, lateralFriction=friction, frictionAnchor=1, physicsClientId=self.client)
+        for joint in joints:
+            bullet.setJointMotorControl2(body, joint, bullet.VELOCITY_CONTROL, force=0, physicsClientId=self.client)
+        self._names[body] = name
+        return body
+
+    def step(self, watched: Sequence[int]) -> None:
+        """Takes one step, and notes what the `watched` bodies touched."""
+        bullet.stepSimulation(self.client)
+        for body in watched:
+            forces: dict[int, float] = {}
+            points = {}
+            for point in bullet.getContactPoints(body, physicsClientId=self.client):
+                if point[_NORMAL_FORCE] > 0:
+                    other = point[_OTHER_BODY]
+                    forces[other] = forces.get(other, 0.0) + point[_NORMAL_FORCE]
+                    points[other] = point[_POINT_ON_OTHER]
+            for other, force in forces.items():
+                pair = self._names[body], self._names[other]
+                if pair not in self._hardest or force > self._hardest[pair].force_n:
+                    self._hardest[pair] = Contact(*pair, force, *points[other])
+
+    def take_contacts(self) -> tuple[Contact, ...]:
+        contacts = tuple(self._hardest.values())
+        self._hardest.clear()
+        return contacts
+
+    def close(self) -> None:
+        bullet.disconnect(self.client)
