@@ -1,0 +1,115 @@
+"""The world that a train runs in: a track, and what stands along it. Every place is a distance along the track."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from cabtime_core.documents import included
+from cabtime_core.geometry import Box
+from cabtime_core.rail.track import Track
+from cabtime_core.spec import Fault, NonNegative, Number, Point, Positive, Spec, Text
+from cabtime_core.weather import Weather
+
+MOST_ITEMS = 1000
+TOP_SPEED_KMH = 500
+
+# The ballast's top lies this far [m] below the top of the rails. A wreck slides on ground at that level.
+GROUND_DEPTH = 0.2
+
+# An open track has one at each end. It is given for the far end, in the line's frame there; mirror x for the start.
+BUFFER_STOP = Box.spanning((0, 2), (-1.2, 1.2), (-GROUND_DEPTH, 1.7))
+
+# A platform runs on this far [m] past its stop mark.
+PLATFORM_OVERRUN = 5.0
+
+
+class Station(Spec):
+    """The train's front stops at `stop_m`. The platform's edge is measured from the track's centre and rail level."""
+
+    name: Text
+    stop_m: NonNegative
+    platform_length_m: Annotated[Positive, Field(le=1000)] = 70.0
+    side: Literal["left", "right"] = "left"
+    platform_edge_m: Positive = 1.52
+    platform_height_m: Positive = 1.05
+
+    @property
+    def platform(self) -> tuple[float, float]:
+        """The distances at which it starts and ends."""
+        end = self.stop_m + PLATFORM_OVERRUN
+        return end - self.platform_length_m, end
+
+
+class SpeedLimit(Spec):
+    """Holds from `from_m` until the next one starts."""
+
+    from_m: NonNegative
+    limit_kmh: Annotated[Positive, Field(le=TOP_SPEED_KMH)]
+
+
+class Gate(Spec):
+    """An opening that the bodies must pass through. Its clearance is measured; it stops nothing.
+
+    `outline_m` lists the corners in order, as (left, up) in the line's frame; the last joins the first.
+    """
+
+    at_m: NonNegative
+    outline_m: Annotated[tuple[Point, ...], Field(min_length=3, max_length=64)] = (
+        (1.6, 0.0),
+        (1.6, 4.2),
+        (1.3, 4.5),
+        (-1.3, 4.5),
+        (-1.6, 4.2),
+        (-1.6, 0.0),
+    )
+
+
+class Span(Spec):
+    """Scenery over or under a stretch of the track."""
+
+    from_m: NonNegative
+    to_m: Positive
+
+    @model_validator(mode="after")
+    def _runs_forwards(self) -> Self:
+        if self.to_m <= self.from_m:
+            raise Fault("ends before it starts", "Make to_m larger than from_m.", "to_m")
+        return self
+
+
+class Railway(Spec):
+    """`start_m` is where the train's front stands. With `hold_speed`, the train keeps its starting speed by itself."""
+
+    track: Annotated[Track, included(Track, "track")]
+    start_m: NonNegative = 80.0
+    start_speed_kmh: Annotated[Number, Field(ge=-TOP_SPEED_KMH, le=TOP_SPEED_KMH)] = 0.0
+    hold_speed: Annotated[bool, Field(strict=True)] = False
+    friction: Annotated[Positive, Field(ge=0.01, le=1)] = 0.3
+    weather: Weather = "day"
+    stations: Annotated[tuple[Station, ...], Field(max_length=MOST_ITEMS)] = ()
+    speed_limits: Annotated[tuple[SpeedLimit, ...], Field(max_length=MOST_ITEMS)] = ()
+    gates: Annotated[tuple[Gate, ...], Field(max_length=MOST_ITEMS)] = ()
+    tunnels: Annotated[tuple[Span, ...], Field(max_length=MOST_ITEMS)] = ()
+    bridges: Annotated[tuple[Span, ...], Field(max_length=MOST_ITEMS)] = ()
+
+    @model_validator(mode="after")
+    def _all_is_on_the_track(self) -> Self:
+        length = self.track.length_m
+        beyond = "is beyond the end of the track", f"Make it {length:g} or less."
+        if self.start_m > length:
+            raise Fault(*beyond, "start_m")
+        places = {"stations": "stop_m", "speed_limits": "from_m", "gates": "at_m", "tunnels": "to_m", "bridges": "to_m"}
+        for items, key in places.items():
+            distances = [getattr(item, key) for item in getattr(self, items)]
+            for index, distance in enumerate(distances):
+                if distance > length:
+                    raise Fault(*beyond, items, index, key)
+                if index and distance <= distances[index - 1]:
+                    raise Fault("is not beyond the one before", "List them by distance.", items, index, key)
+        return self
+
+    def limit_kmh(self, rear_m: float, front_m: float) -> float | None:
+        """The lowest limit anywhere under a train, if there is one."""
+        ends = [limit.from_m for limit in self.speed_limits[1:]] + [float("inf")]
+        pairs = zip(self.speed_limits, ends, strict=False)
+        return min((limit.limit_kmh for limit, end in pairs if limit.from_m <= front_m and rear_m < end), default=None)
