@@ -15,12 +15,19 @@ class Goal(Spec):
     optional: bool = False
     via_m: Annotated[tuple[Point, ...], Field(max_length=200)] = ()
 
+    def waits_for(self, earlier: "Goal") -> bool:
+        """Whether this goal counts only once a required goal above it in the file is met."""
+        return False
+
 
 class Gate(Goal, Placed):
     """Drive between two markers, along the gate's heading. Gates count only in their order."""
 
     kind: Literal["gate"]
     width_m: Positive = 5.0
+
+    def waits_for(self, earlier: Goal) -> bool:
+        return isinstance(earlier, Gate)
 
 
 class PickUp(Goal):
@@ -45,10 +52,13 @@ class FullLift(Goal):
 
 
 class Finish(Goal, Placed):
-    """Stop in a bay, once every other required goal is met."""
+    """Stop in a bay, once every required goal before it is met."""
 
     kind: Literal["finish"]
     size_m: tuple[Positive, Positive] = (5.0, 3.5)
+
+    def waits_for(self, earlier: Goal) -> bool:
+        return True
 
 
 YardGoal = Annotated[Gate | PickUp | Place | FullLift | Finish, Field(discriminator="kind")]

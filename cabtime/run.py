@@ -1,0 +1,96 @@
+"""One run of a level: machine, referee and driver in step. Every way of driving goes through this.
+
+    with Run(level := load_level("yard")) as run:
+        run.driver = built_in_driver("demo", level)
+        run.advance(20_000)
+        print(run.sample["speed_m_s"], run.referee.progress)
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Self
+
+import numpy as np
+
+from cabtime_core.errors import CabtimeError
+from cabtime_core.sample import Sample
+from cabtime_core.units import Floats
+from cabtime_levels.drivers import Driver
+from cabtime_levels.level import Level
+from cabtime_levels.referee import Referee
+from cabtime_sim.forklift.simulation import ForkliftSimulation
+from cabtime_sim.simulation import Simulation
+from cabtime_telemetry.entry import Entry, Input
+
+STEPS_PER_SAMPLE = 10
+
+
+def simulate(level: Level, seed: int) -> Simulation:
+    return ForkliftSimulation(level.machine, level.world)
+
+
+class Run:
+    """`entry` is the latest sample with the inputs that led to it and the events that it caused."""
+
+    def __init__(self, level: Level, seed: int = 0) -> None:
+        self.level, self.seed = level, seed
+        self._simulation = simulate(level, seed)
+        self.declaration = self._simulation.declaration
+        self.referee = Referee(level)
+        self.driver: Driver | None = None
+        self.listeners: list[Callable[[Entry], None]] = []
+        self.step = 0
+        self._limits = {control.name: control.limit for control in self.declaration.controls}
+        self._controls = self.declaration.initial_controls()
+        self._inputs: list[Input] = []
+        self.entry = self._take_sample()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._simulation.close()
+
+    @property
+    def sample(self) -> Sample:
+        return self.entry.sample
+
+    def set_controls(self, controls: Mapping[str, float]) -> None:
+        """Moves some controls, from this step on."""
+        limited = {name: self._limits[name](value) for name, value in controls.items()}
+        if changed := {name: value for name, value in limited.items() if value != self._controls[name]}:
+            self._controls |= changed
+            self._inputs += (Input(self.step, name, value) for name, value in changed.items())
+            self._simulation.set_controls(self._controls)
+
+    def advance(self, steps: int) -> None:
+        """Takes that many steps, or fewer if the referee ends the run."""
+        end = self.step + steps
+        while self.step < end and not self.referee.over:
+            if self.driver and self.step == self.sample.step:
+                self.set_controls(self.driver(self.sample, self.referee.progress))
+            due = self.sample.step + STEPS_PER_SAMPLE
+            reached = min(due, end)
+            self._simulation.advance(reached - self.step)
+            self.step = reached
+            if reached == due:
+                self.entry = self._take_sample()
+                for listener in self.listeners:
+                    listener(self.entry)
+
+    def observe(self) -> Sample:
+        """The state at this very step, which may lie between two samples."""
+        return self.sample if self.step == self.sample.step else Sample(self.declaration, self.step, self._values())
+
+    def _values(self) -> Floats:
+        values = np.concatenate([list(self._controls.values()), self._simulation.observe()])
+        if not np.isfinite(values).all():
+            raise CabtimeError(
+                f"The simulation of '{self.level.machine.id}' diverged at step {self.step}. "
+                "Check the machine for a part that is far too light, or a spring that is far too stiff."
+            )
+        return values
+
+    def _take_sample(self) -> Entry:
+        sample = Sample(self.declaration, self.step, self._values(), self._simulation.take_contacts())
+        inputs, self._inputs = self._inputs, []
+        return Entry(sample, inputs, self.referee.judge(sample))

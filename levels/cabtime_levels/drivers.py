@@ -1,0 +1,60 @@
+"""Drivers that are not people. Their runs are synthetic."""
+
+import math
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TypeAlias
+
+from cabtime_core.declaration import Declaration
+from cabtime_core.errors import InputError, suggest
+from cabtime_core.progress import Progress
+from cabtime_core.sample import Sample
+from cabtime_core.tables import read_table
+from cabtime_levels.forklift.demo import ForkliftDemo
+from cabtime_levels.level import Level
+
+# Is shown each sample, and returns the controls to change.
+Driver: TypeAlias = Callable[[Sample, Progress], Mapping[str, float]]
+
+BUILT_IN: dict[str, Callable[[Level], Driver]] = {
+    "demo": ForkliftDemo,
+    "idle": lambda level: lambda sample, progress: {},
+}
+
+
+def built_in_driver(name: str, level: Level) -> Driver:
+    if name not in BUILT_IN:
+        raise InputError("--driver", "", f"there is no driver '{name}'", suggest(name, BUILT_IN))
+    return BUILT_IN[name](level)
+
+
+class InputFile:
+    """Plays a table with a `time_s` column and a column for each control to move. An empty cell changes nothing."""
+
+    def __init__(self, path: Path, declaration: Declaration) -> None:
+        table = read_table(path, required=["time_s"])
+        self._times = table.numbers("time_s").tolist()
+        for row, time in enumerate(self._times):
+            if time < (self._times[row - 1] if row else 0):
+                raise table.error("time_s", row, f"time goes back to {time:g}", "Sort the rows by time, from 0.")
+        controls = {control.name: control for control in declaration.controls}
+        self._columns: dict[str, list[float]] = {}
+        for name in table.cells:
+            if name == "time_s":
+                continue
+            if name not in controls:
+                place = f"line {table.header_line}"
+                raise InputError(path, place, f"there is no control '{name}'", suggest(name, controls))
+            self._columns[name] = table.numbers(name, blank=math.nan).tolist()
+            low, high = controls[name].low, controls[name].high
+            for row, value in enumerate(self._columns[name]):
+                if value < low or value > high:
+                    raise table.error(name, row, f"{value:g} is out of range", f"Keep it from {low:g} to {high:g}.")
+        self._row = 0
+
+    def __call__(self, sample: Sample, progress: Progress) -> Mapping[str, float]:
+        changes: dict[str, float] = {}
+        while self._row < len(self._times) and self._times[self._row] <= sample.time_s:
+            changes |= {name: cells[self._row] for name, cells in self._columns.items() if not math.isnan(cells[self._row])}
+            self._row += 1
+        return changes

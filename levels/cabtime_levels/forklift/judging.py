@@ -1,0 +1,97 @@
+"""When a forklift level's goals are met and its rules are broken."""
+
+import math
+from functools import partial
+
+from cabtime_core.geometry import Pose
+from cabtime_core.sample import FLOOR, MACHINE, Sample
+from cabtime_core.yard import Load
+from cabtime_levels.goals import Finish, FullLift, Gate, PickUp, Place, YardGoal
+from cabtime_levels.level import ForkliftLevel
+from cabtime_levels.rubric import RuleName
+from cabtime_levels.watcher import Episode, Held, Watcher
+
+CLEAR_OF_GROUND = 0.05  # m under a lifted pallet
+ON_GROUND = 0.01  # m
+UPRIGHT = math.radians(5)
+NEAR_THE_TOP = 0.02  # m short of full lift
+STANDSTILL = 0.05  # m/s
+SETTLED = 0.5  # s for which a load or a parked truck must stay as it is
+
+# Touches closer together than this [s] are one scrape, or one impact and its rebounds.
+SCRAPE_GAP = 1.0
+
+# No truck rights itself from this lean.
+TIPPED = math.radians(45)
+
+
+def goal_watcher(goal: YardGoal, level: ForkliftLevel) -> Watcher:
+    match goal:
+        case Gate():
+            gates = [other for other in level.goals if isinstance(other, Gate)]
+            return GateCrossing(goal, number=gates.index(goal) + 1)
+        case PickUp():
+            return Held(partial(_lifted, level.world.load(goal.load)), SETTLED)
+        case Place():
+            return Held(partial(_placed, level.world.load(goal.load), goal), SETTLED)
+        case FullLift():
+            top = level.machine.mast.lift_m - NEAR_THE_TOP
+            return lambda sample: "Forks at full height" if sample["lift_m"] >= top else None
+        case Finish():
+            return Held(partial(_parked, level.machine.chassis.wheelbase_m, goal), SETTLED)
+
+
+def fault_watchers(level: ForkliftLevel) -> dict[RuleName, Watcher]:
+    own_loads = {level.world.load(goal.load).part for goal in level.goals if isinstance(goal, PickUp | Place)}
+    return {
+        "collision": Episode(partial(_collision, own_loads), SCRAPE_GAP),
+        "tip_over": Episode(lambda sample: "The truck tipped over" if sample.machine.lean > TIPPED else None, math.inf),
+    }
+
+
+class GateCrossing:
+    def __init__(self, gate: Gate, number: int) -> None:
+        self._pose, self._half_width, self._number = gate.pose, gate.width_m / 2, number
+        self._was_before = False
+
+    def __call__(self, sample: Sample) -> str | None:
+        past, aside, _ = self._pose.to_local(sample.machine.position)
+        crossed = self._was_before and past >= 0 and abs(aside) <= self._half_width
+        self._was_before = past < 0
+        return f"Gate {self._number}" if crossed else None
+
+
+def is_handled(part: str, sample: Sample) -> bool:
+    return any(contact.body == MACHINE and contact.other == part for contact in sample.contacts)
+
+
+def _lifted(load: Load, sample: Sample) -> str | None:
+    lifted = is_handled(load.part, sample) and sample.pose(load.part).z > CLEAR_OF_GROUND
+    return f"Picked up the {load.name}" if lifted else None
+
+
+def _placed(load: Load, zone: Place, sample: Sample) -> str | None:
+    pose = sample.pose(load.part)
+    if abs(pose.z) > ON_GROUND or pose.lean > UPRIGHT or is_handled(load.part, sample):
+        return None
+    corners = (pose.to_world((x * load.size_m[0], y * load.size_m[1], 0)) for x in (-0.5, 0.5) for y in (-0.5, 0.5))
+    return f"Placed the {load.name}" if all(_inside(zone.pose, zone.size_m, corner) for corner in corners) else None
+
+
+def _parked(wheelbase: float, bay: Finish, sample: Sample) -> str | None:
+    middle = sample.machine.to_world((-wheelbase / 2, 0, 0))
+    return "Reached the end" if abs(sample["speed_m_s"]) < STANDSTILL and _inside(bay.pose, bay.size_m, middle) else None
+
+
+def _inside(area: Pose, size: tuple[float, float], point: tuple[float, float, float]) -> bool:
+    x, y, _ = area.to_local(point)
+    return abs(x) <= size[0] / 2 and abs(y) <= size[1] / 2
+
+
+def _collision(own_loads: set[str], sample: Sample) -> str | None:
+    """The truck touches something, or a load that it is handling does."""
+    for body, other, *_ in sample.contacts:
+        if other not in (FLOOR, MACHINE) and other not in own_loads and (body == MACHINE or is_handled(body, sample)):
+            obstacle = "pallet" if other.startswith("load_") else other
+            return f"Hit the {obstacle}" if body == MACHINE else f"The load hit the {obstacle}"
+    return None

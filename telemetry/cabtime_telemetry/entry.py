@@ -1,0 +1,20 @@
+"""One row of a run's log."""
+
+from typing import NamedTuple
+
+from cabtime_core.progress import Event
+from cabtime_core.sample import Sample
+
+
+class Input(NamedTuple):
+    """A control took a new value, before the step that follows `step`."""
+
+    step: int
+    control: str
+    value: float
+
+
+class Entry(NamedTuple):
+    sample: Sample
+    inputs: list[Input]
+    events: list[Event]
