@@ -15,9 +15,15 @@ from pydantic import Field, model_validator
 
 from cabtime_core.circuit import Circuit
 from cabtime_core.geometry import Box
+from cabtime_core.models import Model
 from cabtime_core.spec import Colour, Document, Fault, NonNegative, Number, Positive, Size, Spec, Text, Vector
 
 WHEELS = ("wheel_front_left", "wheel_front_right", "wheel_rear_left", "wheel_rear_right")
+
+Part = Literal[
+    "chassis", "mast", "stage", "carriage", "steering",
+    "wheel_front_left", "wheel_front_right", "wheel_rear_left", "wheel_rear_right",
+]  # fmt: skip
 
 SHANK_THICKNESS = 0.12  # m: fork shank and the carriage plate behind it
 
@@ -121,6 +127,7 @@ class Forklift(Document):
     mast: Mast
     forks: Forks
     hydraulics: Circuit
+    models: dict[Part, Model] = Field(default_factory=dict)  # each drawn in place of a part, in that part's frame
 
     @model_validator(mode="after")
     def _forks_clear_the_ground(self) -> Self:

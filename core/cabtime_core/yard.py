@@ -9,6 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from cabtime_core.geometry import Box, Pose
+from cabtime_core.models import Model
 from cabtime_core.spec import Colour, Fault, Name, Number, Point, Positive, Size, Spec
 from cabtime_core.weather import Weather
 
@@ -52,6 +53,7 @@ class Prop(Placed):
     kind: PropKind
     size_m: Size | None = None
     colour: Colour | None = None
+    model: Model | None = None  # drawn in its place, stretched to its size
 
     @property
     def size(self) -> Size:
@@ -102,6 +104,7 @@ class Load(Placed):
     mass_kg: Annotated[Positive, Field(le=50_000)]
     size_m: Size = (1.2, 1.2, 0.9)
     goods: Literal["bricks", "cartons", "drums", "crate"] = "cartons"
+    model: Model | None = None  # drawn in place of pallet and goods, stretched to their size
 
     @model_validator(mode="after")
     def _holds_a_pallet(self) -> Self:

@@ -1,0 +1,1 @@
+"""The forklift and its yard."""

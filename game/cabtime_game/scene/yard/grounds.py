@@ -1,0 +1,115 @@
+"""Everything in the yard that never moves: paving, props, buildings, the board and the land around."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from cabtime_core.geometry import Pose
+from cabtime_core.yard import Placed, Prop, Warehouse, Yard
+from cabtime_game.scene import greenery, signs
+from cabtime_game.scene.mesh import UV, Finish, Mesh, join
+from cabtime_game.scene.parts import own_model
+from cabtime_game.scene.shapes import about, box, frame, panel, patch
+from cabtime_game.scene.stage import Stage, put
+from cabtime_game.scene.yard import warehouse
+from cabtime_game.scene.yard.lightmap import Lightmap
+from cabtime_game.scene.yard.props import ZINC, container_tiers, lantern, prop_mesh
+from cabtime_levels.rubric import Rubric
+
+ASPHALT = Finish("#ffffff", "asphalt", 0.85)
+WHITE_LINE = Finish("#ecece6", "worn", 0.7)
+LAND_M = 2500.0
+CELLS = 4  # the props are batched in this many squares each way, so that those out of sight can be skipped
+TREES_PER_M = 0.55
+MOST_TREES = 600
+BUILDINGS = 18
+SHIPPING_LINES = ("NORDLINE", "OCEANIC", "TRANSBAY", "KESTREL")
+
+
+def add_grounds(stage: Stage, yard: Yard, random: np.random.Generator) -> None:
+    lightmap = Lightmap(yard)
+    stage.root.set_shader_inputs(lightmap=lightmap.bake(stage.light.night, random), lightmap_frame=lightmap.frame)
+    batches: defaultdict[tuple[int, ...], list[Mesh]] = defaultdict(list)
+    floors = []
+    for prop in yard.props:
+        cell = tuple(np.clip((np.divide(prop.at_m, yard.size_m) + 0.5) * CELLS, 0, CELLS - 1).astype(int))
+        if isinstance(prop, Warehouse):
+            batches[()].append(
+                (warehouse.hall_mesh(prop) + warehouse.rooflights(prop, stage.light.night)).placed(prop.pose)
+            )
+            floors.append((warehouse.hall_floor(prop) + warehouse.dock_bays(prop)).placed(prop.pose))
+            warehouse.add_hall_signs(stage, prop)
+            put(stage.halos(warehouse.hall_lamps(prop), 1.8, Finish("#fff3da", alpha=0.6)), prop.pose)
+        elif prop.model:
+            put(stage.add_model(own_model(prop.model, prop.size), "scenery"), prop.pose)
+        else:
+            batches[cell].append(prop_mesh(prop, random).placed(prop.pose))
+    for cell in sorted(batches):
+        stage.add(join(batches[cell]), "scenery", name="props")
+    plain = [prop for prop in yard.props if isinstance(prop, Prop) and not prop.model]
+    _add_shipping_lines(stage, [prop for prop in plain if prop.kind == "container"], random)
+    if stage.light.night and (lanterns := [lantern(prop) for prop in plain if prop.kind == "lamp"]):
+        stage.halos(lanterns, 4.5, Finish("#ffdca0", alpha=stage.light.night))
+    stage.add(_surroundings(yard, stage.preset.greenery, random), "scenery", name="surroundings")
+    stage.add(join(floors) + _paving(yard), "ground", name="ground")
+    stage.cast_shadows("scenery", (0, 0, 0))
+
+
+def add_board(stage: Stage, place: Placed, rubric: Rubric) -> None:
+    """The score rules, on a lit sign."""
+    rows = [
+        (mark.title, "Fail" if mark.fails else f"{mark.points:+g}".replace("-", "−"))
+        for mark in rubric.rules.values()
+        if mark.points or mark.fails
+    ]
+    stand = box((-0.08, -0.005), about(3.72), (1.14, 3.66), Finish("#2b2e33", "grime", 0.45))
+    stand += box((-0.18, -0.08), about(0.1, 1.4), (0, 3.5), ZINC).both_sides()
+    stage.add(stand.placed(place.pose), "scenery")
+    face = panel(3.6, 2.4, Finish(roughness=0.6, glow=0.1)).moved(z=2.4).placed(place.pose)
+    stage.add(face, "scenery", picture=signs.table("How you score", rows, (1024, 683)), name="board")
+
+
+def _paving(yard: Yard) -> Mesh:
+    length, width = yard.size_m
+    land = frame(LAND_M + length, LAND_M + width, LAND_M / 2, 0, greenery.GRASS)
+    edge_line = frame(max(length - 1.6, 1), max(width - 1.6, 1), 0.12, 0.006, WHITE_LINE)
+    start = frame(4.4, 2.4, 0.1, 0.006, WHITE_LINE).placed(yard.start.pose)
+    return patch(about(length), about(width), 0, ASPHALT) + land + edge_line + start
+
+
+def _add_shipping_lines(stage: Stage, containers: list[Prop], random: np.random.Generator) -> None:
+    canvas = signs.Canvas(512, 128 * len(SHIPPING_LINES), "#ffffff00")
+    for row, name in enumerate(reversed(SHIPPING_LINES)):
+        canvas.write(name, 256, 128 * row + 64, 104, "#ffffff")
+    decals = []
+    for prop in containers:
+        count, height = container_tiers(prop)
+        size = min(0.32 * height, prop.size[0] / 6)
+        for tier in range(count):
+            decal = panel(4 * size, size, Finish("#f0f0ea", alpha=0.85))
+            line = random.integers(len(SHIPPING_LINES))
+            decal = decal.with_columns(UV, (decal.vertices[:, UV] + (0, line)) / (1, len(SHIPPING_LINES)))
+            decal = decal.turned(90).moved(0.2 * prop.size[0] - size, prop.size[1] / 2 - 0.02, (tier + 0.66) * height)
+            decals.append(decal.both_ends().placed(prop.pose))
+    stage.add(join(decals), "ground", picture=canvas.texture(), name="shipping lines")
+
+
+def _surroundings(yard: Yard, share: float, random: np.random.Generator) -> Mesh:
+    half = np.divide(yard.size_m, 2)
+
+    def beyond(angles: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+        """Points that stand `gaps` outside the paving."""
+        rays = np.column_stack((np.cos(angles), np.sin(angles)))
+        return np.pad(rays / np.abs(rays).max(axis=1, keepdims=True) * (half + gaps[:, None]), ((0, 0), (0, 1)))
+
+    pieces = []
+    for index, place in enumerate(
+        beyond(np.linspace(0, 2 * np.pi, BUILDINGS, endpoint=False), random.uniform(38, 75, BUILDINGS))
+    ):
+        building = greenery.shed(random) if index % 3 else greenery.office(random, 8)
+        pieces.append(building.placed(Pose.on_ground(place, np.pi / 2 * random.integers(2))))
+    count = round(min(TREES_PER_M * 4 * half.sum(), MOST_TREES) * share)
+    for kind, number in (("broadleaf", count * 3 // 4), ("conifer", count // 4)):
+        places = beyond(random.uniform(0, 2 * np.pi, number), random.uniform(6, 22, number))
+        pieces.append(greenery.trees(places, random.uniform(6, 13, number), kind, random))
+    return join(pieces)

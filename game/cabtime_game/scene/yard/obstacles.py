@@ -1,0 +1,28 @@
+"""What the chase camera must stay in front of."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cabtime_core.yard import Yard
+
+CLEARANCE_M = 0.25
+SEEN_THROUGH = ("fence", "lamp", "bollard")
+
+
+class Obstacles:
+    def __init__(self, yard: Yard) -> None:
+        solids = [(prop.pose, box) for prop in yard.props if prop.kind not in SEEN_THROUGH for box in prop.solids()]
+        self._centres = np.reshape([pose.to_world(box.centre) for pose, box in solids], (-1, 3))
+        self._halves = np.reshape([box.size for _, box in solids], (-1, 3)) / 2 + CLEARANCE_M
+        axes = [[np.subtract(pose.to_world(axis), pose.position) for axis in np.eye(3)] for pose, _ in solids]
+        self._axes = np.reshape(axes, (-1, 3, 3))
+
+    def free_distance(self, start: Sequence[float], direction: Sequence[float], most: float) -> float:
+        """How far a ray runs, up to `most` [m], before it comes near a solid. The slab method."""
+        offsets = np.einsum("bij,bj->bi", self._axes, self._centres - tuple(start))
+        along = self._axes @ tuple(direction)
+        along[along == 0] = 1e-12
+        middle, reach = offsets / along, self._halves / np.abs(along)
+        enters, leaves = (middle - reach).max(axis=1), (middle + reach).min(axis=1)
+        return float(enters.min(initial=most, where=(enters < leaves) & (enters > 0)))
