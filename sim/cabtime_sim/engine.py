@@ -93,6 +93,10 @@ class Engine:
         self._names[body] = name
         return body
 
+    def remove(self, body: int) -> None:
+        bullet.removeBody(body, physicsClientId=self.client)
+        del self._names[body]
+
     def step(self, watched: Sequence[int]) -> None:
         """Takes one step, and notes what the `watched` bodies touched."""
         bullet.stepSimulation(self.client)

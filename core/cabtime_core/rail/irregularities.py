@@ -45,7 +45,7 @@ class Irregularities(Spec):
         if self.quality == "perfect":
             return np.zeros((count, 4))
         if self.quality == "measured":
-            return self.scale * _measured(np.array(self.rows), np.arange(count) * spacing)
+            return self.scale * _measured(np.array(self.rows), np.arange(count, dtype=float) * spacing)
         return self.scale * _seeded(*SPECTRA[self.quality], count, spacing, np.random.default_rng(self.seed))
 
 

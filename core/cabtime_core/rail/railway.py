@@ -11,6 +11,7 @@ from cabtime_core.spec import Fault, NonNegative, Number, Point, Positive, Spec,
 from cabtime_core.weather import Weather
 
 MOST_ITEMS = 1000
+MOST_GATE_CORNERS = 64
 TOP_SPEED_KMH = 500
 
 # The ballast's top lies this far [m] below the top of the rails. A wreck slides on ground at that level.
@@ -18,6 +19,7 @@ GROUND_DEPTH = 0.2
 
 # An open track has one at each end. It is given for the far end, in the line's frame there; mirror x for the start.
 BUFFER_STOP = Box.spanning((0, 2), (-1.2, 1.2), (-GROUND_DEPTH, 1.7))
+BUFFER_STOP_NAME = "buffer_stop"  # in contacts
 
 # A platform runs on this far [m] past its stop mark.
 PLATFORM_OVERRUN = 5.0
@@ -54,7 +56,7 @@ class Gate(Spec):
     """
 
     at_m: NonNegative
-    outline_m: Annotated[tuple[Point, ...], Field(min_length=3, max_length=64)] = (
+    outline_m: Annotated[tuple[Point, ...], Field(min_length=3, max_length=MOST_GATE_CORNERS)] = (
         (1.6, 0.0),
         (1.6, 4.2),
         (1.3, 4.5),
