@@ -10,13 +10,19 @@ from cabtime_core.errors import InputError, suggest
 def override(table: dict[str, Any], setting: str) -> None:
     """KEY is dotted. It picks an entry of a list by its name, or by its number from 1."""
     key, equals, text = (part.strip() for part in setting.partition("="))
-    path = re.findall(r"[^.\[\]]+", key)
-    if not equals or not path:
+    if not equals:
         raise InputError("--set", setting, "is not KEY=VALUE", "Write it like drive.top_speed_kmh=12.")
+    holder, slot = locate(table, key)
+    holder[slot] = _value(text)
+
+
+def locate(table: dict[str, Any], key: str) -> tuple[Any, str | int]:
+    """The table or list that holds a key's value, and its place there."""
+    *path, last = re.findall(r"[^.\[\]]+", key) or [key]
     holder: Any = table
-    for part in path[:-1]:
+    for part in path:
         holder = holder[_slot(holder, part, key)]
-    holder[_slot(holder, path[-1], key)] = _value(text)
+    return holder, _slot(holder, last, key)
 
 
 def _slot(holder: Any, part: str, key: str) -> str | int:

@@ -1,7 +1,7 @@
 """The base of every description that people write in TOML, and the types of its values."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -45,7 +45,12 @@ class Spec(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, table: Any) -> Any:
-        for key in table if isinstance(table, dict) else ():
+        if not isinstance(table, dict):
+            return table
+        kinds = get_args(cls.model_fields["kind"].annotation) if "kind" in cls.model_fields else ()
+        if kinds and isinstance(kind := table.get("kind"), str) and kind not in kinds:
+            raise Fault(f"'{kind}' is not the kind that is needed here", suggest(kind, kinds), "kind")
+        for key in table:
             if key not in cls.model_fields:
                 raise Fault("unknown key", suggest(key, cls.model_fields), key)
         return table

@@ -1,0 +1,55 @@
+"""How the game starts a run, without knowing what simulates it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias
+
+from cabtime_core.declaration import Declaration
+from cabtime_core.errors import CabtimeError
+from cabtime_core.link import Link
+
+
+class DynamicsDied(CabtimeError):
+    def __str__(self) -> str:
+        return "The simulation's process has died. Whatever was driven is kept as an interrupted run."
+
+
+@dataclass(frozen=True)
+class RunRequest:
+    """`level` is a loaded level, with its machine and rubric."""
+
+    level: Any
+    seed: int = 0
+    player: str | None = None
+
+
+@dataclass(frozen=True)
+class Connection:
+    declaration: Declaration
+    link: Link
+
+
+class LiveRun(Protocol):
+    """A run in another process. It starts paused, and no call waits for it."""
+
+    connection: Connection | None
+    """Set once the machine is built."""
+
+    ended: bool
+
+    run_id: str | None
+    """Set once the run has ended and is stored. One that was given up before it began has none."""
+
+    def poll(self) -> None:
+        """Brings the attributes up to date. Raises CabtimeError if the run has failed, or DynamicsDied."""
+
+    def set_paused(self, paused: bool) -> None: ...
+
+    def abandon(self) -> None:
+        """Asks for the run to end here."""
+
+    def close(self) -> None:
+        """Ends the run if need be, and waits until it is stored."""
+
+
+Launcher: TypeAlias = Callable[[RunRequest], LiveRun]

@@ -1,0 +1,122 @@
+"""The shared memory between the window and the dynamics. Neither side ever waits for the other."""
+
+import struct
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.shared_memory import SharedMemory
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from cabtime_core.declaration import Declaration
+from cabtime_core.progress import Event, Progress
+from cabtime_core.sample import Contact, Sample
+from cabtime_core.units import Floats
+
+# A window that misses more events than these still finds them in the result.
+RECENT_EVENTS = 8
+VERDICT_BYTES = 2**18
+
+_FLOAT_BYTES = 8
+_FRAME = struct.Struct("<II")  # length, checksum
+_STATE = struct.Struct("<qdd")  # step, due, pace
+
+
+@dataclass(frozen=True)
+class State:
+    """`due` is its moment on `time.perf_counter`'s clock, and `pace` the recent simulated time over real time."""
+
+    sample: Sample
+    due: float
+    pace: float
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The progress, with the latest events, and the latest impacts by step: contacts that have just begun."""
+
+    progress: Progress
+    recent: tuple[Event, ...]
+    impacts: tuple[tuple[int, Contact], ...] = ()
+
+
+class Slot:
+    """One writer's latest message. A checksum exposes a half-written one, however the processor orders its stores."""
+
+    def __init__(self, memory: SharedMemory, start: int, capacity: int) -> None:
+        assert memory.buf is not None
+        self._buffer, self._start, self._capacity = memory.buf, start, capacity
+        self._body = start + _FRAME.size
+        self.end = self._body + capacity
+
+    def write(self, message: bytes) -> None:
+        assert len(message) <= self._capacity
+        frame = _FRAME.pack(len(message), zlib.crc32(message)) + message
+        self._buffer[self._start : self._start + len(frame)] = frame
+
+    def read(self) -> bytes | None:
+        """None before the first message, and during a write."""
+        length, checksum = _FRAME.unpack_from(self._buffer, self._start)
+        message = bytes(self._buffer[self._body : self._body + min(length, self._capacity)])
+        return message if message and zlib.crc32(message) == checksum else None
+
+
+class Link:
+    """Without a name it makes the memory; with one it joins it.
+
+    Joining removes the name. The memory then lasts as long as either side has it open, so nothing is left behind
+    however they end.
+    """
+
+    def __init__(self, declaration: Declaration, name: str | None = None) -> None:
+        self._declaration = declaration
+        sizes = (
+            len(declaration.controls) * _FLOAT_BYTES,
+            _STATE.size + len(declaration.columns) * _FLOAT_BYTES,
+            VERDICT_BYTES,
+        )
+        self._memory = SharedMemory(name, create=name is None, size=sum(sizes) + len(sizes) * _FRAME.size)
+        self.name = self._memory.name
+        if name:
+            self._memory.unlink()
+        self._controls = Slot(self._memory, 0, sizes[0])
+        self._state = Slot(self._memory, self._controls.end, sizes[1])
+        self._verdict = Slot(self._memory, self._state.end, sizes[2])
+        self._verdict_json = TypeAdapter(Verdict)
+
+    def write_controls(self, controls: dict[str, float]) -> None:
+        values = [controls.get(control.name, control.initial) for control in self._declaration.controls]
+        self._controls.write(np.array(values, float).tobytes())
+
+    def read_controls(self) -> dict[str, float]:
+        values = _floats(self._controls.read() or b"").tolist()
+        return {control.name: value for control, value in zip(self._declaration.controls, values, strict=False)}
+
+    def write_state(self, state: State) -> None:
+        self._state.write(_STATE.pack(state.sample.step, state.due, state.pace) + state.sample.values.tobytes())
+
+    def read_state(self) -> State | None:
+        if (message := self._state.read()) is None:
+            return None
+        step, due, pace = _STATE.unpack_from(message)
+        return State(Sample(self._declaration, step, _floats(message[_STATE.size :])), due, pace)
+
+    def write_verdict(self, verdict: Verdict) -> None:
+        self._verdict.write(self._verdict_json.dump_json(verdict))
+
+    def read_verdict(self) -> Verdict | None:
+        message = self._verdict.read()
+        return self._verdict_json.validate_json(message) if message else None
+
+    def close(self) -> None:
+        self._memory.close()
+
+    def abandon(self) -> None:
+        """Removes the name of memory that the other side may never have joined."""
+        with suppress(FileNotFoundError):
+            self._memory.unlink()
+
+
+def _floats(message: bytes) -> Floats:
+    return np.frombuffer(message, float)

@@ -1,0 +1,53 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cabtime_core.errors import InputError
+from cabtime_core.tables import read_table
+
+
+def read(folder, text, encoding="utf-8"):
+    (folder / "table.csv").write_bytes(text.encode(encoding))
+    table = read_table(folder / "table.csv", ["time_s"])
+    return {name: table.numbers(name).tolist() for name in table.cells}
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("time_s,lift\n0,0.5\n1.5,-1\n", "utf-8"),
+        ("time_s;lift\r\n0;0,5\r\n1,5;-1\r\n", "utf-8-sig"),
+        ("time_s\tlift\r\n0\t0.5\r\n1.5\t−1", "utf-16"),
+        ('Prüfung 3\n\n"Time (s)", LIFT ,\n0,"0,5",\n,,\n# a note\n1.5E+00, -1,\n\n', "cp1252"),
+        ("sep=;\ntime_s;lift\n0;.5\ntime_s;lift\n1.5;-1\n", "utf-8"),
+    ],
+)
+def test_a_table_as_people_save_it_reads_like_a_clean_one(tmp_path, text, encoding):
+    assert read(tmp_path, text, encoding) == {"time_s": [0, 1.5], "lift": [0.5, -1]}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("time_s,lift\n0,nan\n", "line 2, column lift: 'nan' is not a number"),
+        ("time_s,lift\n0,1e999\n", "is not a number"),
+        ("time_s,lift\n0,1\n0,5,0,5\n", "line 3: there are more cells than columns"),
+        ("time,lift\n0,1\n", "line 1: there is no column 'time_s'. Head one 'time_s' in place of 'time'"),
+        ("time_s,lift,Lift\n0,1,1\n", "two columns are called 'lift'"),
+        ("time_s,lift\n", "no rows"),
+        ("", "no column"),
+    ],
+)
+def test_a_bad_table_is_refused_with_its_place(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, text)
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.text('time_s,;\t"\n\r01.e-#'))
+def test_any_text_is_read_or_refused_but_never_crashes(tmp_path_factory, text):
+    with suppress(InputError):
+        columns = read(tmp_path_factory.getbasetemp(), f"time_s,x\n{text}")
+        assert len({len(numbers) for numbers in columns.values()}) == 1

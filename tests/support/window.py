@@ -1,0 +1,107 @@
+"""The game in a real window on a private X server, worked by real key and mouse events."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from PIL import ImageGrab
+
+# Only a guard against hanging: nothing is asserted about how long anything takes.
+PATIENCE = 240
+
+
+@contextmanager
+def x_server(size):
+    read_end, write_end = os.pipe()
+    command = [
+        "Xvfb",
+        "-displayfd",
+        str(write_end),
+        "-screen",
+        "0",
+        f"{size[0]}x{size[1]}x24",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
+    with subprocess.Popen(command, pass_fds=[write_end], stderr=subprocess.DEVNULL) as server:
+        os.close(write_end)
+        try:
+            with os.fdopen(read_end) as pipe:
+                yield f":{pipe.readline().strip()}"
+        finally:
+            server.terminate()
+
+
+class Window:
+    def __init__(self, display, folder, *arguments):
+        self.display, self._report, self._errors = display, folder / "report.json", folder / "stderr.txt"
+        self._report.unlink(missing_ok=True)
+        self._environment = os.environ | {"DISPLAY": display}
+        command = [sys.executable, "-m", "tests.support.watched_game", self._report, *arguments]
+        with self._errors.open("w") as errors:
+            self.process = subprocess.Popen(
+                command, env=self._environment, cwd=Path(__file__).parents[2], stderr=errors
+            )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    @property
+    def seen(self):
+        return json.loads(self._report.read_text()) if self._report.exists() else {}
+
+    @property
+    def errors(self):
+        return self._errors.read_text()
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not ((seen := self.seen) and condition(seen)):
+            assert self.process.poll() is None, f"the game ended: {self.errors}"
+            assert time.monotonic() < deadline, f"still waiting, at {seen}"
+            time.sleep(0.01)
+        return seen
+
+    def panel(self, name):
+        return self.until(lambda seen: seen["panel"] == name)
+
+    def frames(self, count):
+        start = self.seen["frame"]
+        return self.until(lambda seen: seen["frame"] >= start + count)
+
+    def xdotool(self, *words):
+        subprocess.run(["xdotool", *map(str, words)], env=self._environment, check=True)
+
+    def press(self, *keys):
+        self.xdotool("key", *keys)
+
+    def hold(self, key, until):
+        self.xdotool("keydown", key)
+        self.until(until)
+        self.xdotool("keyup", key)
+
+    def click(self, label, across=0.5):
+        left, top, right, bottom = self.until(lambda seen: label in seen["widgets"])["widgets"][label]
+        self.xdotool("mousemove", round(left + across * (right - left)), round((top + bottom) / 2))
+        self.frames(2)
+        self.xdotool("click", 1)
+        if not label.startswith("Quit"):
+            self.frames(2)
+
+    def start(self):
+        """Presses Start at the briefing, and waits for the clock to run."""
+        self.panel("briefing")
+        self.click("Start")
+        self.until(lambda seen: seen.get("time_s"))
+
+    def picture(self):
+        return ImageGrab.grab(xdisplay=self.display)
