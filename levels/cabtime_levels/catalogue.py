@@ -2,31 +2,47 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import cabtime_assets
 from cabtime_core.documents import Library
-from cabtime_core.overrides import override
-from cabtime_levels.level import Level
+from cabtime_core.overrides import locate, override
+from cabtime_levels.level import Choice, Level
 
 _FOLDER = Path(__file__).parent
 
 LIBRARY = Library({**cabtime_assets.SHELVES, "level": _FOLDER / "levels", "rubric": _FOLDER / "rubrics"})
+FIRST_LEVEL = "yard"
 
 
 def load_level(reference: str, machine: str | None = None, settings: Sequence[str] = ()) -> Level:
-    """Each setting is KEY=VALUE: a key of the machine file, or `level.` and a key of the level file."""
     replaced = {"machine": str(LIBRARY.find("machine", machine).resolve())} if machine else {}
-    level: Level = LIBRARY.load(Level, "level", reference, **replaced)
+    return adjusted(LIBRARY.load(Level, "level", reference, **replaced), settings)
+
+
+def built_in_levels() -> list[Level]:
+    """In the order to drive them."""
+    return sorted(map(load_level, LIBRARY.names("level")), key=lambda level: level.order)
+
+
+def adjusted(level: Level, settings: Sequence[str]) -> Level:
+    """Each setting is KEY=VALUE: a key of the machine file, or `level.` and a key of the level file."""
     if not settings:
         return level
     table = level.model_dump(mode="json")
     for setting in settings:
-        if setting.startswith("level."):
-            override(table, setting.removeprefix("level."))
-        else:
-            override(table["machine"], setting.removeprefix("machine."))
+        override(*_aim(table, setting))
     return LIBRARY.check(Level, table, "--set")
 
 
-def built_in_levels() -> list[Level]:
-    return [load_level(name) for name in LIBRARY.names("level")]
+def chosen_option(level: Level, choice: Choice) -> int | None:
+    """Which of a choice's options the level has now, if any."""
+    holder, slot = locate(*_aim(level.model_dump(mode="json"), choice.key))
+    value = holder[slot]["id"] if isinstance(holder[slot], dict) else holder[slot]
+    return next((index for index, option in enumerate(choice.options.values()) if option == value), None)
+
+
+def _aim(table: dict[str, Any], key: str) -> tuple[dict[str, Any], str]:
+    if key.startswith("level."):
+        return table, key.removeprefix("level.")
+    return table["machine"], key.removeprefix("machine.")

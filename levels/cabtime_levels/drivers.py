@@ -12,12 +12,13 @@ from cabtime_core.sample import Sample
 from cabtime_core.tables import read_table
 from cabtime_levels.forklift.demo import ForkliftDemo
 from cabtime_levels.level import Level
+from cabtime_levels.rail.demo import RailDemo
 
 # Is shown each sample, and returns the controls to change.
 Driver: TypeAlias = Callable[[Sample, Progress], Mapping[str, float]]
 
 BUILT_IN: dict[str, Callable[[Level], Driver]] = {
-    "demo": ForkliftDemo,
+    "demo": lambda level: ForkliftDemo(level) if level.kind == "forklift" else RailDemo(level),
     "idle": lambda level: lambda sample, progress: {},
 }
 
@@ -55,6 +56,8 @@ class InputFile:
     def __call__(self, sample: Sample, progress: Progress) -> Mapping[str, float]:
         changes: dict[str, float] = {}
         while self._row < len(self._times) and self._times[self._row] <= sample.time_s:
-            changes |= {name: cells[self._row] for name, cells in self._columns.items() if not math.isnan(cells[self._row])}
+            changes |= {
+                name: cells[self._row] for name, cells in self._columns.items() if not math.isnan(cells[self._row])
+            }
             self._row += 1
         return changes

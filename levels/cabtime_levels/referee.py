@@ -2,9 +2,10 @@
 
 from cabtime_core.progress import Event, Outcome, Progress
 from cabtime_core.sample import Sample
-from cabtime_levels.forklift import judging
+from cabtime_levels.forklift import judging as forklift
 from cabtime_levels.goals import Goal
 from cabtime_levels.level import Level
+from cabtime_levels.rail import judging as rail
 from cabtime_levels.rubric import Mark, RuleName
 
 # How long [s] a run goes on after a fault has failed it, so that the driver sees what follows.
@@ -16,10 +17,8 @@ _UNMARKED = Mark(title="")
 class Referee:
     def __init__(self, level: Level) -> None:
         self._level = level
-        self._goal_watchers = [judging.goal_watcher(goal, level) for goal in level.goals]
-        self._fault_watchers = {
-            rule: watcher for rule, watcher in judging.fault_watchers(level).items() if rule in level.rubric.rules
-        }
+        self._goal_watchers, rules = forklift.watchers(level) if level.kind == "forklift" else rail.watchers(level)
+        self._rule_watchers = {rule: watcher for rule, watcher in rules.items() if rule in level.rubric.rules}
         self._met = [False] * len(level.goals)
         self._open = self._open_goals()
         self._ends_at = level.time_limit_s
@@ -33,24 +32,24 @@ class Referee:
         return Progress(self.score, tuple(self._met), current)
 
     def judge(self, sample: Sample) -> list[Event]:
-        events = [] if self.outcome else self._faults(sample)
-        events += [] if self.outcome else self._achievements(sample)
+        events = [] if self.outcome else self._rules(sample)
+        events += [] if self.outcome else self._goals(sample)
         self.over = sample.time_s >= self._ends_at
         if self.over and not self.outcome:
             self.outcome = "failed"
             events.append(self._mark("time_limit", "Time ran out", sample))
         return events
 
-    def _faults(self, sample: Sample) -> list[Event]:
+    def _rules(self, sample: Sample) -> list[Event]:
         events = []
-        for rule, watcher in self._fault_watchers.items():
+        for rule, watcher in self._rule_watchers.items():
             if text := watcher(sample):
                 events.append(self._mark(rule, text, sample))
                 if self._level.rubric.rules[rule].fails:
                     self.outcome, self._ends_at = "failed", sample.time_s + AFTERMATH
         return events
 
-    def _achievements(self, sample: Sample) -> list[Event]:
+    def _goals(self, sample: Sample) -> list[Event]:
         events = []
         for index in self._open:
             if text := self._goal_watchers[index](sample):

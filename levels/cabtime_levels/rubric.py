@@ -4,7 +4,27 @@ from typing import Literal
 
 from cabtime_core.spec import Document, Number, Spec, Text
 
-RuleName = Literal["gate", "pick_up", "place", "full_lift", "finish", "collision", "tip_over", "time_limit"]
+RuleName = Literal[
+    # Any machine
+    "collision",
+    "time_limit",
+    # Forklift
+    "gate",
+    "pick_up",
+    "place",
+    "full_lift",
+    "finish",
+    "tip_over",
+    # Train
+    "stop",
+    "reach",
+    "precise_stop",
+    "overshoot",
+    "overspeed",
+    "emergency_brake",
+    "gauging",
+    "derailment",
+]
 
 
 class Mark(Spec):
@@ -17,7 +37,7 @@ class Mark(Spec):
 
 
 class Rubric(Document):
-    """A fault that is not listed is not looked for; a goal that is not listed is worth nothing."""
+    """A rule that is not listed is not looked for; a goal that is not listed is worth nothing."""
 
     score_kind: Literal["points", "penalties"] = "points"
     rules: dict[RuleName, Mark]

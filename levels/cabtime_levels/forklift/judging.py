@@ -3,13 +3,12 @@
 import math
 from functools import partial
 
-from cabtime_core.geometry import Pose
 from cabtime_core.sample import FLOOR, MACHINE, Sample
 from cabtime_core.yard import Load
 from cabtime_levels.goals import Finish, FullLift, Gate, PickUp, Place, YardGoal
 from cabtime_levels.level import ForkliftLevel
 from cabtime_levels.rubric import RuleName
-from cabtime_levels.watcher import Episode, Held, Watcher
+from cabtime_levels.watcher import SCRAPE_GAP, Episode, Held, Watcher, Watchers
 
 CLEAR_OF_GROUND = 0.05  # m under a lifted pallet
 ON_GROUND = 0.01  # m
@@ -18,14 +17,11 @@ NEAR_THE_TOP = 0.02  # m short of full lift
 STANDSTILL = 0.05  # m/s
 SETTLED = 0.5  # s for which a load or a parked truck must stay as it is
 
-# Touches closer together than this [s] are one scrape, or one impact and its rebounds.
-SCRAPE_GAP = 1.0
-
 # No truck rights itself from this lean.
 TIPPED = math.radians(45)
 
 
-def goal_watcher(goal: YardGoal, level: ForkliftLevel) -> Watcher:
+def _goal_watcher(goal: YardGoal, level: ForkliftLevel) -> Watcher:
     match goal:
         case Gate():
             gates = [other for other in level.goals if isinstance(other, Gate)]
@@ -41,12 +37,13 @@ def goal_watcher(goal: YardGoal, level: ForkliftLevel) -> Watcher:
             return Held(partial(_parked, level.machine.chassis.wheelbase_m, goal), SETTLED)
 
 
-def fault_watchers(level: ForkliftLevel) -> dict[RuleName, Watcher]:
+def watchers(level: ForkliftLevel) -> Watchers:
     own_loads = {level.world.load(goal.load).part for goal in level.goals if isinstance(goal, PickUp | Place)}
-    return {
+    rules: dict[RuleName, Watcher] = {
         "collision": Episode(partial(_collision, own_loads), SCRAPE_GAP),
         "tip_over": Episode(lambda sample: "The truck tipped over" if sample.machine.lean > TIPPED else None, math.inf),
     }
+    return Watchers([_goal_watcher(goal, level) for goal in level.goals], rules)
 
 
 class GateCrossing:
@@ -61,37 +58,31 @@ class GateCrossing:
         return f"Gate {self._number}" if crossed else None
 
 
-def is_handled(part: str, sample: Sample) -> bool:
+def _is_handled(part: str, sample: Sample) -> bool:
     return any(contact.body == MACHINE and contact.other == part for contact in sample.contacts)
 
 
 def _lifted(load: Load, sample: Sample) -> str | None:
-    lifted = is_handled(load.part, sample) and sample.pose(load.part).z > CLEAR_OF_GROUND
+    lifted = _is_handled(load.part, sample) and sample.pose(load.part).z > CLEAR_OF_GROUND
     return f"Picked up the {load.name}" if lifted else None
 
 
 def _placed(load: Load, zone: Place, sample: Sample) -> str | None:
     pose = sample.pose(load.part)
-    if abs(pose.z) > ON_GROUND or pose.lean > UPRIGHT or is_handled(load.part, sample):
+    if abs(pose.z) > ON_GROUND or pose.lean > UPRIGHT or _is_handled(load.part, sample):
         return None
-    corners = (pose.to_world((x * load.size_m[0], y * load.size_m[1], 0)) for x in (-0.5, 0.5) for y in (-0.5, 0.5))
-    return f"Placed the {load.name}" if all(_inside(zone.pose, zone.size_m, corner) for corner in corners) else None
+    return f"Placed the {load.name}" if zone.holds(load, pose) else None
 
 
 def _parked(wheelbase: float, bay: Finish, sample: Sample) -> str | None:
     middle = sample.machine.to_world((-wheelbase / 2, 0, 0))
-    return "Reached the end" if abs(sample["speed_m_s"]) < STANDSTILL and _inside(bay.pose, bay.size_m, middle) else None
-
-
-def _inside(area: Pose, size: tuple[float, float], point: tuple[float, float, float]) -> bool:
-    x, y, _ = area.to_local(point)
-    return abs(x) <= size[0] / 2 and abs(y) <= size[1] / 2
+    return "Reached the end" if abs(sample["speed_m_s"]) < STANDSTILL and bay.covers(middle) else None
 
 
 def _collision(own_loads: set[str], sample: Sample) -> str | None:
     """The truck touches something, or a load that it is handling does."""
     for body, other, *_ in sample.contacts:
-        if other not in (FLOOR, MACHINE) and other not in own_loads and (body == MACHINE or is_handled(body, sample)):
+        if other not in (FLOOR, MACHINE) and other not in own_loads and (body == MACHINE or _is_handled(body, sample)):
             obstacle = "pallet" if other.startswith("load_") else other
             return f"Hit the {obstacle}" if body == MACHINE else f"The load hit the {obstacle}"
     return None
