@@ -28,7 +28,9 @@ def linkages(truck: Forklift) -> dict[str, Linkage]:
 
 def combined(lumps: Iterable[Mass]) -> Mass:
     """One lump with the mass, centre and moments of several. Products of inertia are left out."""
-    masses, centres, inertias = map(np.array, zip(*((m.mass_kg, m.centre_m, m.inertia_kg_m2) for m in lumps), strict=True))
+    masses, centres, inertias = map(
+        np.array, zip(*((m.mass_kg, m.centre_m, m.inertia_kg_m2) for m in lumps), strict=True)
+    )
     centre = masses @ centres / masses.sum()
     spread = masses @ (centres - centre) ** 2
     inertia = inertias.sum(axis=0) + spread.sum() - spread

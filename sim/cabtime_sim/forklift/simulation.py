@@ -26,8 +26,11 @@ WOOD_FRICTION = 0.7
 # The ground reaches this far [m] past the yard, for a level without a fence.
 GROUND_MARGIN = 1000.0
 
+# Bullet's own end stops give way at 100 kN or 100 kN·m, which the tilt cylinders exceed at relief pressure.
+END_STOP_STRENGTH = 1e9
+
 # Steps in which the truck sinks onto its tyres before the run's clock starts.
-SETTLING_STEPS = 1000
+SETTLING_STEPS = 2000
 
 _JOINTS = (STEERING, MAST, STAGE, CARRIAGE)
 _WHEEL_LINKS = (CHASSIS, CHASSIS, STEERING, STEERING)
@@ -51,6 +54,9 @@ class ForkliftSimulation:
             for box in prop.solids():
                 engine.add_fixed(prop.kind, prop.pose, box, STEEL_FRICTION)
         self._body = engine.add_moving(MACHINE, yard.start.pose, bodies.truck_urdf(truck), STEEL_FRICTION)
+        for joint, _, low, high in bodies.linkages(truck).values():
+            stops = {"jointLowerLimit": low, "jointUpperLimit": high, "jointLimitForce": END_STOP_STRENGTH}
+            bullet.changeDynamics(self._body, joint, **stops, physicsClientId=engine.client)
         self._loads = {
             load.part: (engine.add_moving(load.part, load.pose, bodies.load_urdf(load), WOOD_FRICTION), load)
             for load in yard.loads
