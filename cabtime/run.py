@@ -1,9 +1,9 @@
 """One run of a level: machine, referee and driver in step. Every way of driving goes through this.
 
-    with Run(level := load_level("yard")) as run:
-        run.driver = built_in_driver("demo", level)
-        run.advance(20_000)
-        print(run.sample["speed_m_s"], run.referee.progress)
+with Run(level := load_level("yard")) as run:
+    run.driver = built_in_driver("demo", level)
+    run.advance(20_000)
+    print(run.sample["speed_m_s"], run.referee.progress)
 """
 
 from collections.abc import Callable, Mapping
@@ -17,7 +17,6 @@ from cabtime_core.units import Floats
 from cabtime_levels.drivers import Driver
 from cabtime_levels.level import Level
 from cabtime_levels.referee import Referee
-from cabtime_sim.forklift.simulation import ForkliftSimulation
 from cabtime_sim.simulation import Simulation
 from cabtime_telemetry.entry import Entry, Input
 
@@ -25,7 +24,14 @@ STEPS_PER_SAMPLE = 10
 
 
 def simulate(level: Level, seed: int) -> Simulation:
-    return ForkliftSimulation(level.machine, level.world)
+    # Each machine's kernels take time to load, so only the one in use is imported.
+    if level.kind == "forklift":
+        from cabtime_sim.forklift.simulation import ForkliftSimulation
+
+        return ForkliftSimulation(level.machine, level.world)
+    from cabtime_sim.rail.simulation import RailSimulation
+
+    return RailSimulation(level.machine, level.world, seed)
 
 
 class Run:

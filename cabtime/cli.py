@@ -1,0 +1,207 @@
+"""The command line. Each command imports what it needs as it runs, so that `--help` is quick."""
+
+import json
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+# from cabtime.lab.commands import app as lab
+from cabtime_core.errors import CabtimeError, InputError
+
+if TYPE_CHECKING:
+    from cabtime_core.launcher import RunRequest
+
+BAD_INPUT, FAILURE = 2, 1
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+# app.add_typer(lab, name="lab")
+
+LevelName = Annotated[str, typer.Argument(metavar="LEVEL", help="A built-in level's name, or a level file.")]
+RunName = Annotated[str, typer.Argument(metavar="RUN", help="A run's id or its start, 'latest', or a log file.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Decides all that is random in the level.")]
+Machine = Annotated[str | None, typer.Option(help="A built-in machine or a machine file, in place of the level's.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="KEY=VALUE", help="Changes a key of the machine file or, after 'level.', of the level."
+    ),
+]
+Player = Annotated[str | None, typer.Option(help="Whose run it is.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
+
+
+class ExportFormat(StrEnum):
+    csv = "csv"
+    parquet = "parquet"
+
+
+class Quality(StrEnum):
+    low = "low"
+    medium = "medium"
+    high = "high"
+
+
+@app.callback(invoke_without_command=True)
+def menu(context: typer.Context) -> None:
+    """A training simulator for forklift operators and train drivers. With no command, it opens the menu."""
+    if context.invoked_subcommand is None:
+        _play(None)
+
+
+@app.command()
+def play(
+    level: LevelName, seed: Seed = 0, machine: Machine = None, settings: Settings = None, player: Player = None
+) -> None:
+    """Drive a level in the window."""
+    _play(_request(level, seed, machine, settings, player))
+
+
+@app.command()
+def run(
+    level: LevelName,
+    driver: Annotated[str | None, typer.Option(help="A built-in driver: demo (the default) or idle.")] = None,
+    inputs: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="A table of controls by time_s, to drive instead.")
+    ] = None,
+    seconds: Annotated[float | None, typer.Option(help="End the run after this much simulated time.")] = None,
+    realtime: Annotated[
+        bool, typer.Option("--realtime", help="Keep to the clock instead of running flat out.")
+    ] = False,
+    seed: Seed = 0,
+    machine: Machine = None,
+    settings: Settings = None,
+    player: Player = None,
+    as_json: AsJson = False,
+) -> None:
+    """Drive a level without a window, and store the run as synthetic."""
+    from cabtime import headless, printing
+
+    if driver and inputs:
+        raise InputError("--inputs", "", "cannot drive together with --driver", "Leave one of them out.")
+    _check_seconds("--seconds", seconds)
+    summary = headless.drive(
+        _request(level, seed, machine, settings, player), inputs or driver or "demo", seconds, realtime
+    )
+    _print_json(summary.model_dump(mode="json")) if as_json else printing.print_run(summary)
+
+
+@app.command()
+def runs(player: Player = None, as_json: AsJson = False) -> None:
+    """List the stored runs, newest first."""
+    from cabtime import printing
+    from cabtime_telemetry.records import Records
+
+    summaries = Records().runs(player)
+    _print_json([summary.model_dump(mode="json") for summary in summaries]) if as_json else printing.print_runs(
+        summaries
+    )
+
+
+@app.command()
+def levels(as_json: AsJson = False) -> None:
+    """List the built-in levels."""
+    from cabtime import printing
+    from cabtime_levels.catalogue import LIBRARY, built_in_levels
+
+    listed = [
+        level.model_dump(include={"id", "kind", "title", "exam"}) | {"path": str(LIBRARY.find("level", level.id))}
+        for level in built_in_levels()
+    ]
+    _print_json(listed) if as_json else printing.print_levels(listed)
+
+
+@app.command()
+def verify(run: RunName, as_json: AsJson = False) -> None:
+    """Simulate a stored run again from its inputs, and compare every sample and event."""
+    from cabtime import verification
+    from cabtime_telemetry.records import Records
+
+    result = verification.verify(Records().log(run))
+    _print_json(result.model_dump()) if as_json else print(result)
+
+
+@app.command()
+def export(
+    run: RunName, output: Output, form: Annotated[ExportFormat, typer.Option("--format")] = ExportFormat.csv
+) -> None:
+    """Write a run's samples as a table."""
+    from cabtime_telemetry import export
+    from cabtime_telemetry.records import Records
+
+    export.export(Records().log(run), form.value, output)
+
+
+@app.command()
+def check(files: Annotated[list[str], typer.Argument(metavar="FILE...")], as_json: AsJson = False) -> None:
+    """Check level, machine, track, rubric and survey files."""
+    from cabtime.checking import check_file
+
+    findings = [check_file(file) for file in files]
+    if as_json:
+        _print_json([finding._asdict() for finding in findings])
+    for finding in findings:
+        if finding.problem:
+            print(f"cabtime: {finding.problem}", file=sys.stderr)
+        elif not as_json:
+            print(f"{finding.file}: a sound {finding.kind}")
+    if any(finding.problem for finding in findings):
+        raise typer.Exit(BAD_INPUT)
+
+
+@app.command()
+def shot(
+    level: LevelName,
+    output: Output,
+    at: Annotated[float, typer.Option(metavar="SECONDS", help="How far into the demo drive.")] = 0.0,
+    view: Annotated[str, typer.Option(help="cab or chase; also fork on a forklift and wheel on a train.")] = "cab",
+    quality: Quality = Quality.high,
+    size: Annotated[tuple[int, int], typer.Option(min=64, max=8192, metavar="WIDTH HEIGHT")] = (1280, 720),
+    hud: Annotated[bool, typer.Option(help="Whether to draw the instruments.")] = True,
+    seed: Seed = 0,
+    machine: Machine = None,
+    settings: Settings = None,
+) -> None:
+    """Save a picture of the demo drive, as PNG or JPEG. It needs no display."""
+    from cabtime import headless
+    from cabtime_game.shot import Framing, shoot
+
+    _check_seconds("--at", at)
+    request = _request(level, seed, machine, settings)
+    shoot(request, *headless.moment(request, at), Framing(view, size, quality.value, hud), output)
+
+
+def main() -> None:
+    try:
+        app()
+    except CabtimeError as error:
+        print(f"cabtime: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILURE)
+
+
+def _request(
+    level: str, seed: int, machine: str | None, settings: list[str] | None, player: str | None = None
+) -> "RunRequest":
+    from cabtime_core.launcher import RunRequest
+    from cabtime_levels.catalogue import load_level
+
+    return RunRequest(load_level(level, machine, settings or ()), seed, player)
+
+
+def _play(request: "RunRequest | None") -> None:
+    from cabtime.live import DynamicsProcess
+    from cabtime_game.game import Game
+
+    Game(DynamicsProcess, request).play()
+
+
+def _check_seconds(option: str, seconds: float | None) -> None:
+    if seconds is not None and not 0 <= seconds < 1e9:
+        raise InputError(option, "", f"{seconds:g} is not a time", "Give a number of seconds from 0 up.")
+
+
+def _print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2))

@@ -1,0 +1,68 @@
+"""The window's end of a run in another process. State and controls go by shared memory, and orders by a pipe."""
+
+import multiprocessing
+from contextlib import suppress
+from multiprocessing.connection import Connection as Pipe
+
+from cabtime_core.launcher import Connection, DynamicsDied, RunRequest
+from cabtime_core.link import Link
+
+# Orders to the dynamics.
+PAUSE, RESUME, ABANDON = "pause", "resume", "abandon"
+
+# Its reports: READY with the declaration and the link's name, STORED with the run's id if it began, FAILED with why.
+READY, STORED, FAILED = "ready", "stored", "failed"
+
+
+class DynamicsProcess:
+    """Meets the `LiveRun` protocol."""
+
+    def __init__(self, request: RunRequest) -> None:
+        self.connection: Connection | None = None
+        self.ended = False
+        self.run_id: str | None = None
+        context = multiprocessing.get_context("spawn")
+        self._pipe, far_end = context.Pipe()
+        self._process = context.Process(target=_serve, args=(request, far_end), name="cabtime-dynamics")
+        self._process.start()
+        far_end.close()
+
+    def poll(self) -> None:
+        while not self.ended and self._pipe.poll():
+            try:
+                report, *details = self._pipe.recv()
+            except (EOFError, ConnectionError):
+                report, details = FAILED, [DynamicsDied()]
+            if report == READY:
+                self.connection = Connection(details[0], Link(*details))
+                continue
+            self.ended = True
+            if report == FAILED:
+                raise details[0]
+            self.run_id = details[0]
+
+    def set_paused(self, paused: bool) -> None:
+        self._order(PAUSE if paused else RESUME)
+
+    def abandon(self) -> None:
+        self._order(ABANDON)
+
+    def close(self) -> None:
+        self.abandon()
+        if self.connection is None:
+            self._process.kill()  # It has recorded nothing yet, and may be deep in compiling.
+        self._process.join()
+        self._pipe.close()
+        if self.connection:
+            self.connection.link.close()
+
+    def _order(self, order: str) -> None:
+        with suppress(OSError):  # `poll` reports a dead process.
+            self._pipe.send(order)
+
+
+def _serve(request: RunRequest, pipe: Pipe) -> None:
+    # Imported in the new process only, so that the window never loads the physics.
+    from cabtime.dynamics import serve
+
+    serve(request, pipe)

@@ -1,0 +1,51 @@
+"""Runs and levels as tables for a terminal."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from cabtime_telemetry.summary import RunSummary
+
+SHORT_ID = 8
+
+
+def print_run(run: RunSummary) -> None:
+    print(f"{run.level}, {run.machine}, driven by {_driver(run)}")
+    _print_table(("Time", "Points", "Event"), ((f"{e.time_s:.1f} s", f"{e.points:+g}", e.text) for e in run.events))
+    print(f"{run.outcome.capitalize()}: {run.score:g} {run.score_kind} in {run.sim_seconds:.1f} s. Run {run.run_id}")
+
+
+def print_runs(runs: Sequence[RunSummary]) -> None:
+    rows = (
+        (
+            run.run_id[:SHORT_ID],
+            f"{run.started_at.astimezone():%Y-%m-%d %H:%M}",
+            run.level,
+            _driver(run),
+            run.outcome,
+            f"{run.score:g}",
+        )
+        for run in runs
+    )
+    _print_table(("Run", "Started", "Level", "Driver", "Outcome", "Score"), rows) if runs else print("No runs yet.")
+
+
+def print_levels(levels: Iterable[dict[str, Any]]) -> None:
+    _print_table(("Level", "Kind", "Title"), ((level["id"], level["kind"], level["title"]) for level in levels))
+
+
+def _driver(run: RunSummary) -> str:
+    if run.synthetic:
+        return f"{run.driver} (synthetic)" + (f" for {run.player}" if run.player else "")
+    return run.player or run.driver
+
+
+def _print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    table = Table(*headings, box=None)
+    for row in rows:
+        table.add_row(*map(Text, row))  # As Text, a name with brackets is not taken for markup.
+    if table.rows:
+        Console().print(table)

@@ -1,0 +1,64 @@
+"""Puts a run on record, with the time that it cost."""
+
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from importlib.metadata import version
+
+from cabtime.run import Run
+from cabtime_telemetry.entry import Entry
+from cabtime_telemetry.records import Records
+from cabtime_telemetry.runlog import Header, LogWriter
+
+# The packages that decide a run's numbers, to the last bit.
+_NUMERICAL_BUILD = ("cabtime", "pybullet", "numba", "numpy")
+
+
+def build() -> str:
+    return ", ".join(f"{package} {version(package)}" for package in _NUMERICAL_BUILD)
+
+
+class Recording:
+    """Unless `finish` is reached, the run stays on record as interrupted."""
+
+    def __init__(self, run: Run, run_id: str, writer: LogWriter) -> None:
+        self.run_id, self._run, self._writer = run_id, run, writer
+        self._clocks = time.process_time(), time.perf_counter()
+        self._append(run.entry)
+        run.listeners.append(self._append)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self._writer.flush()
+        yield
+        self._clocks = time.process_time(), time.perf_counter()
+
+    def finish(self) -> None:
+        self._writer.ending.outcome = self._run.referee.outcome or "abandoned"
+
+    def _append(self, entry: Entry) -> None:
+        (cpu, wall), self._clocks = self._clocks, (time.process_time(), time.perf_counter())
+        self._writer.ending.cpu_s += self._clocks[0] - cpu
+        self._writer.ending.wall_s += self._clocks[1] - wall
+        self._writer.append(entry)
+
+
+@contextmanager
+def record(run: Run, records: Records, driver: str, player_id: str | None) -> Iterator[Recording]:
+    header = Header(
+        build=build(),
+        run_id=str(uuid.uuid4()),
+        player_id=player_id,
+        driver=driver,
+        seed=run.seed,
+        started_at=datetime.now(UTC),
+        level=run.level,
+        declaration=run.declaration,
+    )
+    with records.recording(header) as writer:
+        recording = Recording(run, header.run_id, writer)
+        yield recording
+        recording.finish()
+    records.put_away(header.run_id)

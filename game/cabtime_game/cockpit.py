@@ -1,0 +1,55 @@
+"""What differs between machines for the player: how keys work them, their instruments and their prompts."""
+
+from collections.abc import Callable
+from functools import partial
+
+from cabtime_core.link import Verdict
+from cabtime_core.sample import Sample
+from cabtime_game.hud.forklift import ForkliftInstruments
+from cabtime_game.hud.forklift_prompts import forklift_prompt
+from cabtime_game.hud.gauge import Gauge, Situation
+from cabtime_game.hud.line_ahead import LineAhead
+from cabtime_game.hud.rail import RailInstruments
+from cabtime_game.hud.rail_prompts import rail_prompt
+from cabtime_game.hud.status import KeyHelp, Prompt, Status
+from cabtime_game.hud.wheelset import WheelsetReadout
+from cabtime_game.hud.yard_map import YardMap
+from cabtime_game.keyboard.forklift import ForkliftScheme
+from cabtime_game.keyboard.keys import Keys
+from cabtime_game.keyboard.rail import RailScheme
+from cabtime_game.keyboard.scheme import Scheme
+from cabtime_levels.level import Level
+
+# Below this share of real time, the player is told that the computer is behind.
+FULL_PACE = 0.95
+
+_COMMON_HELP = [
+    (("horn",), "Horn"),
+    (("look_left", "look_right", "look_back"), "Look left, right, back"),
+    (("view",), "View; drag to look around"),
+]
+
+
+class Cockpit:
+    def __init__(self, level: Level, keys: Keys) -> None:
+        self.scheme: Scheme
+        self._prompt: Callable[[Sample, tuple[bool, ...], Callable[[str], str]], str]
+        own: list[Gauge]
+        if level.kind == "forklift":
+            self.scheme, self._prompt = ForkliftScheme(keys), partial(forklift_prompt, level)
+            own = [YardMap(level), ForkliftInstruments(level.machine)]
+        else:
+            self.scheme, self._prompt = RailScheme(keys), partial(rail_prompt, level)
+            own = [WheelsetReadout() if level.engineering else LineAhead(level), RailInstruments(level)]
+
+        rows = [([keys.label(action) for action in actions], does) for actions, does in self.scheme.HELP + _COMMON_HELP]
+        self.help = KeyHelp([*rows, (["Esc"], "Pause"), ([keys.label("help")], "Show or hide the keys")])
+        self.gauges = [Status(level), *own, self.help, Prompt()]
+
+    def show(self, sample: Sample, verdict: Verdict, pace: float = 1.0) -> None:
+        prompt = self._prompt(sample, verdict.progress.met, self.scheme.keys.label)
+        if not prompt and pace < FULL_PACE:
+            prompt = "This computer is behind, so time runs slow. Try a lower quality in the settings."
+        situation = Situation(sample, verdict, prompt, self.scheme.note)
+        for gauge in self.gauges:
+            gauge.show(situation)

@@ -1,0 +1,49 @@
+"""Which view the player has, and where they look in it."""
+
+import math
+
+from cabtime_game.keyboard.keys import Keys
+
+GLANCE = math.radians(70)
+OVER_THE_SHOULDER = math.radians(-165)
+HIGHEST = math.radians(80)
+DRAG_RATE = 0.005  # rad a pixel
+TURNING_LAG = 0.1  # s
+
+
+class Gaze:
+    """Dragging turns the head and leaves it there. The look keys glance from straight ahead, and return to it."""
+
+    def __init__(self, views: tuple[str, ...]) -> None:
+        self._views = views
+        self.view = views[0]
+        self.yaw = self.pitch = 0.0
+        self._rest = 0.0, 0.0
+
+    def drag(self, right: float, down: float) -> None:
+        yaw, pitch = self._rest[0] - right * DRAG_RATE, self._rest[1] - down * DRAG_RATE
+        self._rest = max(-math.pi, min(yaw, math.pi)), max(-HIGHEST, min(pitch, HIGHEST))
+
+    def next_view(self) -> None:
+        self.view = self._views[(self._views.index(self.view) + 1) % len(self._views)]
+        self.yaw, self.pitch = self._rest = 0.0, 0.0
+
+    def look_back(self) -> None:
+        """A toggle, as many keyboards cannot take it together with two driving keys."""
+        self._rest = 0.0 if self._rest[0] == OVER_THE_SHOULDER else OVER_THE_SHOULDER, 0.0
+
+    def update(self, keys: Keys, seconds: float) -> None:
+        for _ in range(keys.presses("view")):
+            self.next_view()
+        if keys.toggled("look_back"):
+            self.look_back()
+        if glance := keys.way("look_left", "look_right"):
+            self._rest = 0.0, 0.0
+        closing = 1 - math.exp(-seconds / TURNING_LAG)
+        self.yaw = _approach(self.yaw, self._rest[0] + glance * GLANCE, closing)
+        self.pitch = _approach(self.pitch, self._rest[1], closing)
+
+
+def _approach(angle: float, target: float, share: float) -> float:
+    """Arrives exactly, since the gaze is logged for as long as it changes."""
+    return target if abs(target - angle) < 1e-3 else angle + share * (target - angle)

@@ -1,0 +1,1 @@
+"""What is shown over a run: goals, score, map and instruments."""

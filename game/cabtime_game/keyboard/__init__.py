@@ -1,0 +1,1 @@
+"""Turns keys, which are on or off, into pedals, wheels and levers."""

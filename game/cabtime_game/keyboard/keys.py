@@ -1,0 +1,76 @@
+"""Which key does what, and which are down."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import Field
+
+from cabtime_core.spec import Spec
+
+Key = Annotated[str, Field(pattern=r"^[!-@\[-~]+$", max_length=20)]
+
+
+class KeyMap(Spec):
+    """Keys are named by their place on a US keyboard, so the layout holds on any other and with Shift down."""
+
+    accelerate: Key = "w"
+    brake: Key = "s"
+    steer_left: Key = "a"
+    steer_right: Key = "d"
+    centre: Key = "c"
+    forward: Key = "f"
+    neutral: Key = "n"
+    reverse: Key = "r"
+    parking_brake: Key = "space"
+    emergency_brake: Key = "space"
+    lift: Key = "arrow_up"
+    lower: Key = "arrow_down"
+    tilt_back: Key = "arrow_left"
+    tilt_forward: Key = "arrow_right"
+    creep: Key = "lshift"
+    creep_lock: Key = "x"
+    horn: Key = "h"
+    view: Key = "v"
+    look_left: Key = "q"
+    look_right: Key = "e"
+    look_back: Key = "b"
+    help: Key = "f1"
+
+
+class Keys:
+    """The keyboard by what its keys do. A press that is over within one frame still counts for that frame."""
+
+    def __init__(self, bindings: KeyMap, label: Callable[[str], str]) -> None:
+        self._bindings: dict[str, str] = bindings.model_dump()
+        self._labels = {action: label(key) for action, key in self._bindings.items()}
+        self._down: set[str] = set()
+        self._struck: list[str] = []
+
+    def label(self, action: str) -> str:
+        return self._labels[action]
+
+    def change(self, key: str, down: bool) -> None:
+        if not down:
+            self._down.discard(key)
+        elif key not in self._down:
+            self._down.add(key)
+            self._struck.append(key)
+
+    def release_all(self) -> None:
+        self._down.clear()
+
+    def end_frame(self) -> None:
+        self._struck.clear()
+
+    def held(self, action: str) -> bool:
+        return self._bindings[action] in self._down or self.presses(action) > 0
+
+    def presses(self, action: str) -> int:
+        """How often it went down in this frame."""
+        return self._struck.count(self._bindings[action])
+
+    def toggled(self, action: str) -> bool:
+        return self.presses(action) % 2 == 1
+
+    def way(self, positive: str, negative: str) -> int:
+        return self.held(positive) - self.held(negative)

@@ -1,0 +1,1 @@
+"""The menus and dialogs. Each is a function that lays out a panel."""

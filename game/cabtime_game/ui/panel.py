@@ -1,0 +1,81 @@
+"""A sheet of widgets. It knows nothing of windows: whoever shows it passes on pointer positions and commands."""
+
+from collections.abc import Callable
+from typing import Literal, TypeAlias, TypeVar
+
+from cabtime_game.ui import theme
+from cabtime_game.ui.canvas import Canvas
+from cabtime_game.ui.widgets import Widget
+
+Command: TypeAlias = Literal["up", "down", "left", "right", "next", "accept", "back"]
+AnyWidget = TypeVar("AnyWidget", bound=Widget)
+
+MARGIN = 36
+
+
+class Panel:
+    """`anchor` is where it lies across a screen, from 0 at the left to 1; `tick`, if set, is called every frame."""
+
+    def __init__(
+        self, name: str, width: float, height: float, back: Callable[[], object] | None = None, anchor: float = 0.5
+    ) -> None:
+        self.name, self.width, self.height, self.anchor = name, width, height, anchor
+        self.canvas = Canvas()
+        self.canvas.box(0, 0, width, height, theme.SHEET, 16)
+        self.widgets: list[Widget] = []
+        self.focus: Widget | None = None
+        self.tick: Callable[[], object] | None = None
+        self._back = back
+        self._layers: dict[Widget, Canvas] = {}
+
+    def heading(self, title: str, over: str = "") -> None:
+        self.canvas.text(over.upper(), MARGIN, 44, 14, theme.AMBER, bold=True, fit=self.width - 2 * MARGIN)
+        self.canvas.text(title, MARGIN, 80 if over else 66, 34, bold=True, fit=self.width - 2 * MARGIN)
+
+    def add(self, widget: AnyWidget, focus: bool = False) -> AnyWidget:
+        self.widgets.append(widget)
+        self._layers[widget] = self.canvas.layer()
+        if focus or self.focus is None:
+            self._focus_on(widget)
+        self.redraw(widget)
+        return widget
+
+    def redraw(self, widget: Widget) -> None:
+        layer = self._layers[widget]
+        layer.clear()
+        widget.draw(layer)
+        if widget is self.focus:
+            widget.draw_focus(layer)
+
+    def point(self, x: float, y: float) -> Widget | None:
+        """Gives the focus to the widget under a pointer that has moved."""
+        widget = next((widget for widget in self.widgets if widget.rect.holds(x, y)), None)
+        if widget:
+            self._focus_on(widget)
+        return widget
+
+    def click(self, x: float, y: float) -> None:
+        if (widget := self.point(x, y)) and widget.click((x - widget.rect.x) / widget.rect.width):
+            self.redraw(widget)
+
+    def type(self, character: str) -> None:
+        if self.focus and self.focus.type(character):
+            self.redraw(self.focus)
+
+    def command(self, command: Command) -> None:
+        if command == "back":
+            if self._back:
+                self._back()
+        elif widget := self.focus:
+            way = -1 if command in ("up", "left") else 1
+            if (command == "accept" and widget.accept()) or (command in ("left", "right") and widget.nudge(way)):
+                self.redraw(widget)
+            else:
+                self._focus_on(self.widgets[(self.widgets.index(widget) + way) % len(self.widgets)])
+
+    def _focus_on(self, widget: Widget) -> None:
+        if widget is not self.focus:
+            former, self.focus = self.focus, widget
+            for changed in (former, widget):
+                if changed:
+                    self.redraw(changed)
