@@ -137,7 +137,7 @@ class Desktop:
         thrower.set_keystroke_event("typed")
         thrower.set_raw_button_down_event("key-down")
         thrower.set_raw_button_up_event("key-up")
-        base.accept("typed", lambda character: self.panel and self.panel.type(character))
+        base.accept("typed", self._type)
         base.accept("key-down", lambda key: self.panel or self.on_key(key, True))
         base.accept("key-up", lambda key: self.on_key(key, False))
         for key, command in _COMMANDS.items():
@@ -147,6 +147,10 @@ class Desktop:
         base.accept("mouse1", self._click)
         for button, dragging in (("mouse1-up", False), ("mouse3", True), ("mouse3-up", False)):
             base.accept(button, setattr, [self, "_dragging", dragging])
+
+    def _type(self, character: str) -> None:
+        if self.panel:
+            self.panel.type(character)
 
     def _command(self, command: Command) -> None:
         if self.panel:

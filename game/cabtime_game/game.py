@@ -42,7 +42,7 @@ class Game:
             quality = self._settings.values.quality
             self.base = open_window(self._settings.values.window_px, None if quality == "auto" else quality)
             self.desktop, self._stage = Desktop(self.base), Stage(self.base, self._settings)
-            self.desktop.on_focus_lost = lambda: self.attempt and self.attempt.pause("The window lost the focus")
+            self.desktop.on_focus_lost = partial(self._interrupt, "The window lost the focus")
             begin = partial(self._set_up, self._request) if request else self._menu
             if straight_in:
                 self._brief(self._request)
@@ -81,6 +81,10 @@ class Game:
             self._leave_run()
             self._request = RunRequest(load_level(FIRST_LEVEL))
             self._complain("That did not work", str(error), self._menu)
+
+    def _interrupt(self, reason: str) -> None:
+        if self.attempt:
+            self.attempt.pause(reason)
 
     @property
     def _player(self) -> str:

@@ -14,9 +14,8 @@ WITHOUT_A_LIMIT = 40 * KMH
 # The share of the full service brake that stops are planned with; the rest corrects for gradient and lag.
 PLANNED_BRAKING = 0.55
 
-# How far ahead [s] the driver thinks, to allow for the lag of the brakes, and how hard [1/s] a speed error is worked off.
-ANTICIPATION = 0.6
-EAGERNESS = 1.0
+ANTICIPATION = 0.6  # s, for the lag of the brakes
+EAGERNESS = 1.0  # 1/s: how hard a speed error is worked off
 
 
 class RailDemo(ScriptedDriver):

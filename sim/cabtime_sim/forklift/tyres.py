@@ -90,7 +90,7 @@ def turn_wheel(wheel: Any, ground_force: float) -> None:
 
 @kernel
 def roll(wheel: Any, hub: Triple, axis: Triple, velocity: Triple, turning: Triple) -> tuple[Triple, Triple]:
-    """Steps a wheel whose hub has this place, velocity and angular velocity. Returns the ground's force and its point."""
+    """Steps a wheel whose hub has this place, velocity and angular velocity. Returns the ground's force, and where."""
     upright = math.hypot(axis[0], axis[1])
     if upright < LYING_FLAT:
         wheel.load = 0.0
