@@ -1,0 +1,1 @@
+"""Test rigs. Each measures its figures on the models that the game drives."""

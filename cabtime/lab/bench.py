@@ -1,0 +1,90 @@
+"""What the running rigs share: a machine with its settings, a made-up railway, and a recorded run."""
+
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+
+import cabtime_assets
+from cabtime_core.documents import Library, read_toml
+from cabtime_core.errors import InputError
+from cabtime_core.overrides import override
+from cabtime_core.rail.railway import Railway
+from cabtime_core.rail.train import Train
+from cabtime_core.units import Floats
+from cabtime_sim.rail.simulation import RailSimulation
+
+LIBRARY = Library(cabtime_assets.SHELVES)
+
+# A machine's track is this much [mm] wider than its flanges' backs, as 1435 is to 1360.
+GAUGE_BEYOND_BACKS_MM = 75
+# Straight track [m] behind the tail at the start, and ahead of the front at the end: far enough from the buffer stops.
+RUN_OFF = 30.0
+
+STEPS_PER_SAMPLE = 10
+
+Channels = dict[str, float]
+
+
+def load_train(reference: str, settings: Iterable[str] | None = None) -> Train:
+    path = LIBRARY.find("machine", reference)
+    if read_toml(path)[0].get("kind") == "forklift":
+        raise InputError(reference, "", "is not a rail machine", "Name one such as 'metro-car'.")
+    train = LIBRARY.load(Train, "machine", reference)
+    if not settings:
+        return train
+    table = train.model_dump(mode="json")
+    for setting in settings:
+        override(table, setting)
+    return LIBRARY.check(Train, table, "--set")
+
+
+def straight(length: float) -> dict[str, Any]:
+    return {"kind": "straight", "length_m": max(length, 1.0)}
+
+
+def start_of(train: Train) -> float:
+    """The distance at which its front starts on `railway_for`, and at which the given segments begin."""
+    return train.length_m + RUN_OFF
+
+
+def railway_for(
+    train: Train, segments: list[dict[str, Any]], speed_kmh: float, track: dict[str, Any] | None = None, **keys: Any
+) -> Railway:
+    """Perfect track of the machine's own gauge. `track` and `keys` change the track's and the railway's keys."""
+    gauge = train.lineup[0].wheelset.back_to_back_mm + GAUGE_BEYOND_BACKS_MM
+    layout = {"format": 1, "gauge_mm": gauge, "segments": [straight(start_of(train)), *segments]} | (track or {})
+    table = {"track": layout, "start_m": start_of(train), "start_speed_kmh": speed_kmh, "hold_speed": True} | keys
+    return LIBRARY.check(Railway, table, "the rig's track")
+
+
+def run(
+    train: Train,
+    railway: Railway,
+    shift: float = 0.0,
+    until: Callable[[Channels], bool] = lambda _: False,
+    each_step: Callable[[RailSimulation], None] | None = None,
+) -> dict[str, Floats]:
+    """Every channel, sampled until the track runs out, the machine derails or stalls, or `until` says so."""
+    with closing(RailSimulation(train, railway, shifts=shift)) as simulation:
+        names = [channel.name for channel in simulation.declaration.channels]
+        end, rows = railway.track.length_m - RUN_OFF, []
+        while True:
+            for _ in range(STEPS_PER_SAMPLE):
+                if each_step:
+                    each_step(simulation)
+                simulation.advance(1)
+            rows.append(simulation.observe()[: len(names)].copy())
+            simulation.take_contacts()
+            now = dict(zip(names, rows[-1].tolist(), strict=True))
+            stalled = now["speed_m_s"] < rows[0][0] / 4
+            if now["derailed"] or now["distance_m"] > end or stalled or until(now):
+                return dict(zip(names, np.transpose(rows), strict=True))
+
+
+def alone(train: Train, **wheelset: Any) -> Train:
+    """Its leading wheelset by itself, free of all resistance, with those of its keys changed."""
+    table = train.lineup[0].wheelset.model_dump(mode="json") | wheelset
+    vehicles = {"wheelset": {"wheelset": table, "brake": {"service_kn": 0, "emergency_kn": 0}}}
+    return LIBRARY.check(Train, dict(train) | {"consist": ["wheelset"], "vehicles": vehicles}, "the rig's wheelset")
