@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-# from cabtime.lab.commands import app as lab
+from cabtime.lab.commands import app as lab
 from cabtime_core.errors import CabtimeError, InputError
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 BAD_INPUT, FAILURE = 2, 1
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-# app.add_typer(lab, name="lab")
+app.add_typer(lab, name="lab")
 
 LevelName = Annotated[str, typer.Argument(metavar="LEVEL", help="A built-in level's name, or a level file.")]
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A run's id or its start, 'latest', or a log file.")]
