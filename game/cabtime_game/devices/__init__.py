@@ -1,0 +1,154 @@
+"""Wheels, pedals, joysticks, levers and gamepads: any number at once, plugged and unplugged at any time."""
+
+import math
+import time
+from typing import cast
+
+from cabtime_core.errors import CabtimeError
+from cabtime_game.devices.actions import ACTIONS, MENU, Signal
+from cabtime_game.devices.bindings import Bindings, Layout
+from cabtime_game.devices.feel import Feel
+from cabtime_game.devices.handling import Handling
+from cabtime_game.devices.hardware import Device, Hardware
+from cabtime_game.devices.presets import UNKNOWN
+from cabtime_game.devices.switches import Switches
+from cabtime_game.gaze import GLANCE
+from cabtime_game.moment import Moment
+
+__all__ = ["Bindings", "Devices", "Signal", "report"]
+
+LOOK_UP = math.radians(45)
+
+# A device is in the player's hands once an axis has moved this far.
+STIRRED = 0.2
+
+_REPEATING = {"up", "down", "left", "right", "accelerate", "brake"}
+_STANDS_IN = {"accelerate": "power_lever", "brake": "brake_lever"}
+
+
+class Devices:
+    """`problem` says why no device can be used, if so."""
+
+    def __init__(self, bindings: Bindings) -> None:
+        self.bindings = bindings
+        self.gaze = 0.0, 0.0
+        self.problem: str | None = None
+        self._hardware: Hardware | None = None
+        try:
+            self._hardware = Hardware()
+        except CabtimeError as error:
+            self.problem = str(error)
+        self._switches, self._feel = Switches(), Feel()
+        self._handling: Handling | None = None
+        self._presses: list[tuple[Device, str, str]] = []
+        self._still: dict[Device, dict[str, float]] = {}
+        # The devices that have been used since the keyboard was, the latest first.
+        self._in_hand: list[Device] = []
+        self._muted = self._lost = self._driving = self._was_driving = False
+
+    @property
+    def plugged(self) -> list[Device]:
+        return list(self._hardware.devices.values()) if self._hardware else []
+
+    def layout(self, device: Device) -> Layout:
+        return self.bindings.layouts.get(device.name, device.preset.layout)
+
+    def poll(self) -> list[Signal]:
+        """Call it once a frame. The menus' signals come only while nobody is driving, as their buttons then drive."""
+        gone = self._hardware.poll() if self._hardware else []
+        self._was_driving, self._driving = self._driving, False
+        lost = any(device in self._in_hand or (self._handling and device in self._handling.used) for device in gone)
+        self._lost |= lost
+        for device in gone:
+            self._still.pop(device, None)
+        self._in_hand = [device for device in self._in_hand if device not in gone]
+        self._presses = []
+        for device in self.plugged:
+            self._notice(device)
+        self.gaze = self._look("look_left", "look_right") * GLANCE, self._look("look_up", "look_down") * LOOK_UP
+        muted, self._muted = self._muted, False
+        signals = [
+            cast(Signal, action)
+            for _, section, action in self._presses
+            if section == "game" and not muted and (action == "pause" or self._was_driving != (action in MENU))
+        ]
+        return ["unplugged"] if lost else signals
+
+    def mute(self) -> None:
+        """Keeps the next poll from working the menus, while a control is being bound."""
+        self._muted = True
+
+    def steer(self, kind: str, controls: dict[str, float], seconds: float) -> None:
+        """Moves `controls`, which must be the same dictionary throughout a run."""
+        if not self._handling or self._handling.controls is not controls:
+            self._handling, self._lost = Handling(kind, controls), False
+        if self._handling.keyboard_moved():
+            self._in_hand.clear()
+        if self._lost:
+            self._handling.make_safe()
+        # The press that closed a menu is not meant for the machine.
+        presses = [(device, action) for device, section, action in self._presses if section == kind]
+        layouts = {device: self.layout(device) for device in self.plugged}
+        self._handling.update(layouts, presses if self._was_driving and not self._lost else [])
+        self._driving, self._lost, self._presses = True, False, []
+
+    def label(self, kind: str, action: str) -> str | None:
+        """What does that on the devices in the player's hands; None if they are on the keyboard."""
+        # A wheel and a joystick make one set: the one not yet touched is asked too.
+        for device in (*self._in_hand, *self.plugged) if self._in_hand else ():
+            layout = self.layout(device)
+            bound = layout.game | layout.controls | layout.section(kind)
+            if binding := bound.get(action) or bound.get(_STANDS_IN.get(action, "")):
+                return device.label(binding)
+        return None
+
+    def feel(self, moment: Moment) -> None:
+        if not (self._handling and self._handling.used):
+            return
+        touch, force, rumble = self._feel.of(moment), self.bindings.steering_force, self.bindings.rumble
+        for device in self.plugged:
+            if device in self._handling.used:
+                device.forces.rumble(touch.heavy_rumble * rumble, touch.light_rumble * rumble)
+                if force and touch.damper and (wheel := self.layout(device).forklift.get("steer_left")):
+                    device.forces.steer(touch.spring * force, touch.damper * force, wheel.rest)
+
+    def rest(self) -> None:
+        self._feel = Feel()
+        for device in self.plugged:
+            device.forces.rest()
+
+    def close(self) -> None:
+        hardware, self._hardware = self._hardware, None
+        if hardware:
+            hardware.close()
+
+    def _notice(self, device: Device) -> None:
+        still = self._still.setdefault(device, device.values)
+        if device.taps or any(abs(device.values[axis] - still[axis]) > STIRRED for axis in device.axes):
+            self._still[device] = device.values
+            self._in_hand = [device, *(other for other in self._in_hand if other is not device)]
+        layout, now = self.layout(device), time.monotonic()
+        for section, actions in ACTIONS.items():
+            for name, binding in layout.section(section).items():
+                if not actions[name].control:
+                    count = self._switches.presses(device, f"{section} {name}", binding, now, name in _REPEATING)
+                    self._presses += [(device, section, name)] * count
+
+    def _look(self, positive: str, negative: str) -> float:
+        turn = 0.0
+        for device in self.plugged:
+            for name, sign in ((positive, 1), (negative, -1)):
+                if binding := self.layout(device).game.get(name):
+                    turn += sign * binding.position(device.raw(binding))
+        return min(max(turn, -1.0), 1.0)
+
+
+def report() -> str:
+    devices = Devices(Bindings())
+    lines = []
+    for device in devices.plugged:
+        notes = ["no preset" if device.preset is UNKNOWN else "preset"]
+        notes += ["steering force"] * device.forces.can_steer + ["rumble"] * device.forces.can_rumble
+        lines.append(f"{device.name} ({', '.join(notes)})")
+    devices.close()
+    return devices.problem or "; ".join(lines) or "No wheel, joystick or gamepad is plugged in."

@@ -1,0 +1,95 @@
+"""How devices work a machine's controls over one run, without fighting the keyboard or each other.
+
+Whatever moved last has a control. So a lever left in power does nothing at the start of a run until it is moved.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from cabtime_game.devices.actions import ACTIONS, Action
+from cabtime_game.devices.bindings import Binding, Layout
+from cabtime_game.devices.hardware import Device
+from cabtime_game.keyboard.rail import BRAKE_NOTCHES, POWER_NOTCHES
+from cabtime_game.keyboard.scheme import DIRECTIONS
+
+# An axis takes its control once its raw value has moved this far, which is more than a worn one trembles.
+TAKE_OVER = 0.04
+
+# After an unplugging. A forklift is held by its parking brake, since nothing would let go of its pedal.
+SAFE = {
+    "forklift": {"parking_brake": 1.0, "direction": 0.0},
+    "rail": {"brake": 1.0},
+}
+
+
+class Handling:
+    def __init__(self, kind: str, controls: dict[str, float]) -> None:
+        self.controls, self._kind = controls, kind
+        self.used: set[Device] = set()
+        self._left_as = dict(controls)
+        self._holders: dict[str, Device] = {}
+        self._anchors: dict[tuple[Device, str, str], float] = {}
+        self._positions: dict[tuple[Device, str], float] = {}
+        self._bound = {action.control for action in ACTIONS[kind].values()}
+
+    def keyboard_moved(self) -> bool:
+        """Whether anything else has moved a control since `update`. It then keeps that control."""
+        moved = [name for name, value in self._left_as.items() if self.controls[name] != value and "gaze" not in name]
+        for name in moved:
+            self._holders.pop(name, None)
+        return bool(moved)
+
+    def update(self, layouts: Mapping[Device, Layout], presses: Iterable[tuple[Device, str]]) -> None:
+        for device, layout in layouts.items():
+            for control, ways in self._ways(layout).items():
+                self._follow(device, control, ways)
+        for device, action in presses:
+            self._press(action)
+            self.used.add(device)
+        self._left_as = dict(self.controls)
+
+    def make_safe(self) -> None:
+        """Everything but the steering is let go, and the brakes go on."""
+        for name in (self._bound | self._holders.keys()) & self.controls.keys() - {"steer"}:
+            self.controls[name] = 0.0
+        self.controls |= SAFE[self._kind]
+        self._holders.clear()
+        self._anchors.clear()
+        self._left_as = dict(self.controls)
+
+    def _ways(self, layout: Layout) -> dict[str, list[tuple[str, int, Binding]]]:
+        """For each control that this machine has, the bindings that move it, with their names and signs."""
+        actions = ACTIONS[self._kind]
+        bound = [(name, actions[name], binding) for name, binding in layout.section(self._kind).items()]
+        bound += [(name, Action(name, name), binding) for name, binding in layout.controls.items()]
+        ways = defaultdict(list)
+        for name, action, binding in bound:
+            if action.control in self.controls:
+                ways[action.control].append((name, action.sign, binding))
+        return ways
+
+    def _follow(self, device: Device, control: str, ways: list[tuple[str, int, Binding]]) -> None:
+        value = 0.0
+        for name, sign, binding in ways:
+            raw = device.raw(binding)
+            if abs(raw - self._anchors.setdefault((device, control, name), raw)) > TAKE_OVER:
+                self._anchors[device, control, name], self._holders[control] = raw, device
+                self.used.add(device)
+            self._positions[device, name] = binding.position(raw, self._positions.get((device, name), 0.0))
+            value += sign * self._positions[device, name]
+        if self._holders.get(control) is device:
+            self.controls[control] = value
+
+    def _press(self, action: str) -> None:
+        controls = self.controls
+        if action in DIRECTIONS:
+            controls["direction"] = DIRECTIONS[action]
+        elif action in ("parking_brake", "emergency_brake"):
+            controls[action] = 1 - controls[action]
+        else:
+            notch = -round(controls["brake"] * BRAKE_NOTCHES) or round(controls["power"] * POWER_NOTCHES)
+            notch = {"accelerate": notch + 1, "brake": notch - 1, "centre": 0}[action]
+            controls["power"] = min(max(notch / POWER_NOTCHES, 0.0), 1.0)
+            controls["brake"] = min(max(-notch / BRAKE_NOTCHES, 0.0), 1.0)
+            for handle in ("power", "brake"):
+                self._holders.pop(handle, None)
