@@ -75,9 +75,10 @@ def sweep(pair: Pair, wheel_load: float, yaw_per_shift: float, friction: float) 
         left, right = touches = pair.seated(shift * MM, shift * MM * yaw_per_shift, wheel_load)
         row = {
             "shift_mm": shift,
-            "delta_r_mm": (right.spot.radius - left.spot.radius) / MM,
-            "angle_left_deg": math.degrees(left.spot.angle),
-            "angle_right_deg": math.degrees(right.spot.angle),
+            # A rolling radius is the depth below the axle: less than the wheel's own where yaw moves the contact.
+            "delta_r_mm": (left.arm[2] - right.arm[2]) / MM,
+            "angle_left_deg": math.degrees(math.atan(left.spot.slope)),
+            "angle_right_deg": math.degrees(math.atan(right.spot.slope)),
             "roll_mrad": pair.axle.roll / MM,
         }
         rows.append(row | (_rolling_forces(pair.axle, touches, friction) if wheel_load else {}))

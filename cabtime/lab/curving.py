@@ -24,8 +24,6 @@ LIFTED = 0.001
 
 
 class Trial(NamedTuple):
-    """`lifted`: the leading wheelset's inner wheel left the rail. `inner_load` is its least share of its load."""
-
     mode: str
     l_over_v: float
     unloading: float
@@ -38,13 +36,17 @@ def derailment(train: Train, radius: float, cant_mm: float, friction: float) -> 
         {"kind": "transition", "length_m": TRANSITION_TIME * usual},
         {"kind": "arc", "length_m": arc, "radius_m": radius, "cant_mm": cant_mm},
     ]
+    arc_reached = bench.start_of(train) + TRANSITION_TIME * usual + train.length_m
     trials: dict[float, Trial] = {}
 
     def trial(speed_kmh: float) -> Trial:
         if speed_kmh not in trials:
             run = bench.run(train, bench.railway_for(train, segments, speed_kmh, friction=friction))
-            worst = (float(run[name].max()) for name in ("l_over_v", "wheel_unloading"))
-            trials[speed_kmh] = Trial(MODES[int(run["derailment_mode"][-1])], *worst)
+            mode = MODES[int(run["derailment_mode"][-1])]
+            # The transition's twist can lift a wheel at any speed, so only the arc counts.
+            settled = run["wheel_unloading"][run["distance_m"] > arc_reached]
+            unloading = float(settled.max() if len(settled) else run["wheel_unloading"][-1])
+            trials[speed_kmh] = Trial(mode, float(run["l_over_v"].max()), unloading)
         return trials[speed_kmh]
 
     stride = COARSE_STEP * usual / KMH

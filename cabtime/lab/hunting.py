@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.signal import find_peaks
 
 from cabtime.lab import bench
 from cabtime.lab.linear import LinearModel, is_linear
@@ -105,11 +104,12 @@ def _growth_rate(train: Train, railway: Railway) -> float:
     """Of the leading wheelset's swing [1/s], from the slope of the logarithm of its successive heights."""
     shift = bench.run(train, railway, DISTURBANCE, lambda now: abs(now["wheelset_shift_m"]) > GROWN)["wheelset_shift_m"]
     interval = bench.STEPS_PER_SAMPLE * STEP
-    turns = np.sort(np.concatenate([find_peaks(sign * shift, prominence=DIED)[0] for sign in (1, -1)]))
+    turns = 1 + np.flatnonzero(np.diff(np.signbit(np.diff(shift))))
+    turns = turns[1:][np.abs(np.diff(shift[turns])) > DIED]
     turns = turns[int(TRIAL_SKIPPED * len(turns)) :]
     if len(turns) < 4 or abs(shift[-1]) > GROWN:
         return math.log(max(abs(shift[-1]), DIED) / DISTURBANCE) / (len(shift) * interval)
-    return float(np.polyfit(turns[1:] * interval, np.log(np.abs(np.diff(shift[turns]))), 1)[0])
+    return float(np.polyfit(turns[1:] * interval, np.log(np.abs(np.diff(shift[turns])) + DIED), 1)[0])
 
 
 def ride(train: Train, speed_kmh: float, distance_km: float, quality: Any) -> Report:

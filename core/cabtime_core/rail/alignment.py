@@ -11,10 +11,19 @@ from cabtime_core.units import Floats
 
 MM_PER_UNIT = (0.001, 1.0, 10.0, 25.4, 1000.0)
 USUAL_WHEEL_WIDTH_MM, USUAL_HEAD_WIDTH_MM = 130.0, 70.0
+NARROWEST_HEAD_MM, WIDEST_HEAD_MM = 35.0, 90.0
 GAUGE_DEPTH_MM = 14.0  # below the top of the rail
 
 # The path through the points of a true outline is at most this many times its width.
 MOST_WINDING = 6.0
+# The profile may be this much narrower or wider than usual, in the unit that suits it best.
+MOST_WIDTH_RATIO = 2.5
+# A flange's back counts as measured where the points reach this far down from its tip, and as upright at twice that.
+MEASURED_BACK_MM = 10.0
+# Where it is not, the back lies this far behind the tip, as on the S1002, unless the file's origin says otherwise.
+USUAL_TIP_MM, MOST_UNMEASURED_MM = 15.0, 20.0
+# An origin this close to the measured back is the back.
+BACK_TOLERANCE_MM = 1.0
 # A wheel differs from the S1002 by less than this, on average, however worn; a rail or a wheel upside down by more.
 MOST_MISFIT_MM = 5.0
 # An outline that is flatter than this is a tread without a flange.
@@ -51,7 +60,8 @@ def align_rail(points: Floats) -> Floats:
         step = head[0] - head[1]
         head = np.vstack([head[0] + step * (missing + 1) / -step[1], head])
     face = inner_face(head, GAUGE_DEPTH_MM)
-    if face is None or _wheel_misfit(head) < MOST_MISFIT_MM < np.ptp(head[:, 0]) - 1.5 * USUAL_HEAD_WIDTH_MM:
+    crown = head[head[:, 1] > head[:, 1].max() - GAUGE_DEPTH_MM, 0]
+    if face is None or not NARROWEST_HEAD_MM < crown.max() - face < WIDEST_HEAD_MM:
         remedy = f"Give the crown, and the gauge face to {GAUGE_DEPTH_MM:g} mm below it; name the rail second."
         raise Fault("the points do not outline a rail's head", remedy)
     return head - (face, head[:, 1].max())
@@ -65,7 +75,7 @@ def _in_millimetres(points: Floats, usual_width: float) -> Floats:
     if width == 0 or lengths_along(points)[-1] > MOST_WINDING * width:
         raise Fault("the points do not follow one outline", "List them in order from one side to the other.")
     scale = min(MM_PER_UNIT, key=lambda unit: abs(math.log(width * unit / usual_width)))
-    if not 0.4 < width * scale / usual_width < 2.5:
+    if not 1 / MOST_WIDTH_RATIO < width * scale / usual_width < MOST_WIDTH_RATIO:
         raise Fault(f"the profile is {width:g} wide, which fits no unit", "Write it in millimetres.")
     return points * scale
 
@@ -99,14 +109,13 @@ def _flange_back(wheel: Floats) -> float:
     tip = int(wheel[:, 1].argmax())
     back = float(wheel[: tip + 1, 0].min())
     reach = wheel[tip, 1] - wheel[: tip + 1, 1].min()
-    # How far behind the measured points the back may lie.
-    slack = 1.0 if reach > 10 else 20.0
-    if 10 < reach < 20 and tip >= 3:
+    measured = reach > MEASURED_BACK_MM
+    if measured and reach < 2 * MEASURED_BACK_MM and tip >= 3:
         back = _continued_to_upright(wheel[: max(3, int(np.searchsorted(lengths_along(wheel), 4.0)))], back)
-    stated = [origin for origin in (0.0, -shapes.TAPE_CIRCLE_MM) if -1.0 < back - origin < slack]
-    if stated:
-        return stated[0]
-    return back if reach > 10 else min(back, wheel[tip, 0] - 15.0)
+    for origin in (0.0, -shapes.TAPE_CIRCLE_MM):
+        if -BACK_TOLERANCE_MM < back - origin < (BACK_TOLERANCE_MM if measured else MOST_UNMEASURED_MM):
+            return origin
+    return back if measured else min(back, wheel[tip, 0] - USUAL_TIP_MM)
 
 
 def _continued_to_upright(end: Floats, back: float) -> float:
@@ -114,7 +123,7 @@ def _continued_to_upright(end: Floats, back: float) -> float:
     end = end - (back, end[0, 1])
     (y, z, constant), *_ = np.linalg.lstsq(np.column_stack([2 * end, np.ones(len(end))]), (end**2).sum(axis=1))
     beyond = y - math.sqrt(max(constant + y * y + z * z, 0))
-    return back + beyond if -1.0 < beyond < 0 and z < 0 else back
+    return back + beyond if -BACK_TOLERANCE_MM < beyond < 0 and z < 0 else back
 
 
 def _gauge_side_is_outwards(head: Floats, mirrored: Floats) -> bool:

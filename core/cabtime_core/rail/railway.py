@@ -112,6 +112,13 @@ class Railway(Spec):
 
     def limit_kmh(self, rear_m: float, front_m: float) -> float | None:
         """The lowest limit anywhere under a train, if there is one."""
-        ends = [limit.from_m for limit in self.speed_limits[1:]] + [float("inf")]
-        pairs = zip(self.speed_limits, ends, strict=False)
-        return min((limit.limit_kmh for limit, end in pairs if limit.from_m <= front_m and rear_m < end), default=None)
+        lap = self.track.length_m
+        ends = [limit.from_m for limit in self.speed_limits[1:]] + [lap]
+        laps = {distance // lap * lap for distance in (rear_m, front_m)} if self.track.closed else {0.0}
+        under = (
+            limit.limit_kmh
+            for start in laps
+            for limit, end in zip(self.speed_limits, ends, strict=False)
+            if start + limit.from_m <= front_m and rear_m < start + end
+        )
+        return min(under, default=None)

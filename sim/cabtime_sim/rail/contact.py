@@ -55,12 +55,13 @@ def tape_circle(axle: Record, attitude: Quat, side: float, rail: Rail) -> tuple[
 def touch(table: Floats, zone: int, axle: Record, attitude: Quat, side: float, rail: Rail, bend: Vec) -> Touch:
     """`attitude` is the axle's yaw and roll in the line's frame."""
     offset, height = tape_circle(axle, attitude, side, rail)
-    found = spot(table, zone, offset, side * axle.roll)
-    sine, cosine = math.sin(found.angle), math.cos(found.angle)
+    found = spot(table, zone, offset, side * axle.roll, axle.yaw - rail.y_slope)
+    cosine = 1 / math.sqrt(1 + found.slope * found.slope)
+    sine = found.slope * cosine
     reach = side * (axle.half_spacing + found.place)
 
     # The rail's direction where it is touched, which on a yawed flange is well ahead of the axle.
-    ahead = (side * found.radius * sine / cosine - reach) * axle.yaw
+    ahead = (side * found.radius * found.slope - reach) * axle.yaw
     drift = cross(bend, (ahead, rail.y, 0.0))
     along = 1.0, rail.y_slope + drift[1], rail.z_slope + drift[2]
     upwards = side * sine * along[1] - cosine * along[2], -side * sine, cosine
@@ -70,8 +71,7 @@ def touch(table: Floats, zone: int, axle: Record, attitude: Quat, side: float, r
     # A body of revolution touches on the radius that lies in one plane with its axis and the normal.
     radial = math.sqrt(normal[0] * normal[0] + normal[2] * normal[2])
     arm = -found.radius * normal[0] / radial, reach, -found.radius * normal[2] / radial
-    approach = (found.height - height) * cosine + found.radius * (radial - normal[2])
-    return Touch(found, approach, arm, normal, tangent)
+    return Touch(found, (found.height - height) * cosine, arm, normal, tangent)
 
 
 @subroutine

@@ -1,4 +1,4 @@
-"""Finds beforehand where a wheel touches its rail, for every offset and roll of the wheel (after Papini and others).
+"""Finds beforehand where a wheel touches its rail, for every offset, roll and yaw (after Papini and others).
 
 The wheel is split into tread and flange, and each has one contact: where its gap to the rail is least. Steel gives,
 so the point is the mean over the places whose gap is within about `GIVE` of the least. That keeps it steady on a
@@ -11,25 +11,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cabtime_core.rail.outlines import lengths_along, resampled, seen_from_above
+from cabtime_core.rail.outlines import lengths_along, resampled, rotated, seen_from_above
 from cabtime_core.rail.profiles import RailProfile, WheelProfile
 from cabtime_core.units import MM, Floats
 from cabtime_sim.kernel import kernel
 from cabtime_sim.rail import hertz, kalker
 from cabtime_sim.rail.compiled import subroutine
 from cabtime_sim.rail.creep import cell
+from cabtime_sim.rail.vectors import ZERO, add_scaled, clamp
 
 # The offset runs outwards from the rail's gauge face to the wheel's tape circle; it is 32.5 mm on standard track.
 LEAST_OFFSET, MOST_OFFSET, OFFSETS = -30 * MM, 80 * MM, 1101
 # Roll raises the wheel's outer side. Its nodes are spaced as cubes, since it is nearly always small.
-MOST_ROLL, ROLLS = 0.25, 21
+MOST_ROLL, ROLLS = 0.25, 13
+# Yaw acts by its square, and alike either way.
+MOST_YAW, YAWS = 0.09, 7
 
 TREAD, FLANGE = 0, 1
 FLANGE_STARTS = math.radians(35)
 
 # A fifth of a lightly loaded wheel's approach [m]: the weights then scatter as Hertz's pressure does.
 GIVE = 0.005 * MM
-POINT_SPACING, RAIL_SPACING = 0.1 * MM, 0.01 * MM
+POINT_SPACING, RAIL_SPACING = 0.2 * MM, 0.01 * MM
 # The gap's lateral radius [m] is kept to what Hertz's theory can stand for.
 SHARPEST, FLATTEST = 2 * MM, 2.0
 STEEPEST = math.radians(87)
@@ -43,7 +46,7 @@ class Spot(NamedTuple):
     height: float  # of the tape circle's lowest point above the rail's top, when just touching [m]
     place: float  # outwards from the tape circle [m]
     radius: float  # [m]
-    angle: float  # from the plane of the track, rising towards the flange [rad]
+    slope: float  # the tangent of the contact's angle to the plane of the track
     aspect: float
     spread: float
     stiffness: float
@@ -51,25 +54,22 @@ class Spot(NamedTuple):
 
 
 @subroutine
-def spot(table: Floats, zone: int, offset: float, roll: float) -> Spot:
-    i, across, j, along = _place(offset, roll)
-    return Spot(
-        _blend(table, zone, i, across, j, along, 0),
-        _blend(table, zone, i, across, j, along, 1),
-        _blend(table, zone, i, across, j, along, 2),
-        _blend(table, zone, i, across, j, along, 3),
-        _blend(table, zone, i, across, j, along, 4),
-        _blend(table, zone, i, across, j, along, 5),
-        _blend(table, zone, i, across, j, along, 6),
-        _blend(table, zone, i, across, j, along, 7),
-    )
-
-
-@subroutine
-def _place(offset: float, roll: float) -> tuple[int, float, int, float]:
-    i, _ = cell(0.5 + 0.5 * math.copysign(abs(roll / MOST_ROLL) ** (1 / 3), roll), ROLLS)
-    j, along = cell((offset - LEAST_OFFSET) / (MOST_OFFSET - LEAST_OFFSET), OFFSETS)
-    return i, (roll - _roll(i)) / (_roll(i + 1) - _roll(i)), j, along
+def spot(table: Floats, zone: int, offset: float, roll: float, yaw: float) -> Spot:
+    yaws = clamp(abs(yaw) / MOST_YAW, 0.0, 1.0)
+    i, along_i = cell(yaws, YAWS)
+    along_i *= (2 * i + along_i) / (2 * i + 1)
+    j, _ = cell(0.5 + 0.5 * math.copysign(abs(roll / MOST_ROLL) ** (1 / 3), roll), ROLLS)
+    along_j = clamp((roll - _roll(j)) / (_roll(j + 1) - _roll(j)), 0.0, 1.0)
+    k, along_k = cell((offset - LEAST_OFFSET) / (MOST_OFFSET - LEAST_OFFSET), OFFSETS)
+    first = second = third = ZERO
+    for corner in range(8):
+        di, dj, dk = corner >> 2, corner >> 1 & 1, corner & 1
+        weight = abs(1 - di - along_i) * abs(1 - dj - along_j) * abs(1 - dk - along_k)
+        node = table[zone, i + di, j + dj, k + dk]
+        first = add_scaled(first, (node[0], node[1], node[2]), weight)
+        second = add_scaled(second, (node[3], node[4], node[5]), weight)
+        third = add_scaled(third, (node[6], node[7], 0.0), weight)
+    return Spot(first[0], first[1], first[2], second[0], second[1], second[2], third[0], third[1])
 
 
 @subroutine
@@ -78,16 +78,9 @@ def _roll(node: int) -> float:
     return MOST_ROLL * root * root * root
 
 
-@subroutine
-def _blend(table: Floats, zone: int, i: int, across: float, j: int, along: float, column: int) -> float:
-    low = table[zone, i, j, column] * (1 - along) + table[zone, i, j + 1, column] * along
-    high = table[zone, i + 1, j, column] * (1 - along) + table[zone, i + 1, j + 1, column] * along
-    return low + (high - low) * across
-
-
 @lru_cache(maxsize=8)
 def contact_table(wheel: WheelProfile, radius: float, rail: RailProfile, inclination: float) -> Floats:
-    """For `spot`: (tread or flange, roll, offset) → the fields of a Spot."""
+    """For `spot`: (tread or flange, yaw, roll, offset) → the fields of a Spot."""
     outline = resampled(seen_from_above(wheel.outline()), POINT_SPACING)
     steps = np.gradient(outline, axis=0)
     angles = np.arctan2(-steps[:, 1], steps[:, 0]).clip(-STEEPEST, STEEPEST)
@@ -95,18 +88,29 @@ def contact_table(wheel: WheelProfile, radius: float, rail: RailProfile, inclina
     head = seen_from_above(rail.outline(inclination))
     heights = np.interp(np.arange(head[0, 0], head[-1, 0], RAIL_SPACING), *head.T)
 
-    found = np.zeros((2, ROLLS, OFFSETS, 5))
-    root = _flange_root(points)
+    found = np.zeros((2, YAWS, ROLLS, OFFSETS, 5))
+    root, yaws, rolls = _flange_root(points), np.linspace(0, MOST_YAW, YAWS), [_roll(node) for node in range(ROLLS)]
     for zone, rows in ((TREAD, points[root:]), (FLANGE, points[:root])):
-        for node in range(ROLLS):
-            _search(np.ascontiguousarray(rows), _roll(node), heights, head[0, 0], found[zone, node])
+        for i, j in np.ndindex(YAWS, ROLLS):
+            seen = rotated(_silhouette(rows, radius, yaws[i]), rolls[j]) - (head[0, 0], 0)
+            _search(rows, seen, rolls[j], heights, found[zone, i, j])
     height, place, extra_radius, on_wheel, scatter = np.moveaxis(found, -1, 0)
 
     across = 1 / (2 * (scatter / GIVE).clip(SHARPEST, FLATTEST))
     ellipse = hertz.ellipse(np.cos(on_wheel) / (2 * (radius + extra_radius)), across)
-    angle = (on_wheel + np.array([[_roll(node)] for node in range(ROLLS)])).clip(-STEEPEST, STEEPEST)
+    seen_angle = np.arcsin((np.sin(on_wheel) / np.cos(yaws)[:, None, None]).clip(-1, 1))
+    slope = np.tan((seen_angle + np.array(rolls)[:, None]).clip(-STEEPEST, STEEPEST))
     creep_coefficient = kalker.coefficients(ellipse.aspect)[..., :2].max(axis=-1)
-    return np.stack([height, place, radius + extra_radius, angle, *ellipse, creep_coefficient], axis=-1)
+    return np.stack([height, place, radius + extra_radius, slope, *ellipse, creep_coefficient], axis=-1)
+
+
+def _silhouette(points: Floats, radius: float, yaw: float) -> Floats:
+    """The wheel as seen along the rail: (outwards, up). The steeper a point, the further round the wheel it shows."""
+    y, z, angle, _ = points.T
+    sine = (np.tan(angle) * math.tan(yaw)).clip(-1, 1)
+    return np.column_stack(
+        [y * math.cos(yaw) + (radius + z) * sine * math.sin(yaw), radius - (radius + z) * np.sqrt(1 - sine**2)]
+    )
 
 
 def _flange_root(points: Floats) -> int:
@@ -116,20 +120,19 @@ def _flange_root(points: Floats) -> int:
 
 
 @kernel
-def _search(points: Floats, roll: float, heights: Floats, rail_start: float, found: Floats) -> None:
+def _search(points: Floats, seen: Floats, roll: float, heights: Floats, found: Floats) -> None:
     """Fills a row for each offset: height, and the mean y, z and angle of the contact, and its variance in length."""
-    cosine, sine = math.cos(roll), math.sin(roll)
     needed = np.empty(len(points))
     for node in range(OFFSETS):
-        offset = LEAST_OFFSET + node * (MOST_OFFSET - LEAST_OFFSET) / (OFFSETS - 1) - rail_start
+        offset = LEAST_OFFSET + node * (MOST_OFFSET - LEAST_OFFSET) / (OFFSETS - 1)
         height, nearest = BESIDE_THE_RAIL, -1
         for at in range(len(points)):
-            place = (offset + points[at, 0] * cosine + points[at, 1] * sine) / RAIL_SPACING
+            place = (offset + seen[at, 0]) * (1 / RAIL_SPACING)
             needed[at] = 2 * BESIDE_THE_RAIL
             if 0 <= place < len(heights) - 1:
                 below = int(place)
                 rail = heights[below] + (heights[below + 1] - heights[below]) * (place - below)
-                needed[at] = rail - points[at, 0] * sine + points[at, 1] * cosine
+                needed[at] = rail - seen[at, 1]
                 if needed[at] > height:
                     height, nearest = needed[at], at
         found[node, 0] = height

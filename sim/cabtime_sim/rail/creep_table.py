@@ -17,7 +17,7 @@ from cabtime_core.units import Floats
 from cabtime_sim.kernel import kernel
 from cabtime_sim.rail import creep, kalker
 
-# Strips across the contact, and elements along each. Twice as many change the forces by under 0.3% of μN.
+# Strips across the contact, and elements along each.
 STRIPS, ELEMENTS = 20, 20
 
 
@@ -59,34 +59,37 @@ def _simplified(aspect: Floats, creepages: Floats) -> Floats:
     # The share of a Hertzian contact that sticks, after Vermeulen and Johnson.
     sticking = np.maximum(1 - np.linalg.norm(stiffness * creepages, axis=-1, keepdims=True) / 3, 0) ** 2
     gradients = creepages / (mean + (own - mean) * sticking)
-    forces = np.empty(creepages.shape)
-    _fastsim(half_length.ravel(), gradients.reshape(-1, 3), forces.reshape(-1, 3))
-    return forces
+    forces, tractions = np.zeros((3, aspect.size)), np.zeros((2, aspect.size))
+    load = _fastsim(half_length.ravel(), np.ascontiguousarray(gradients.reshape(-1, 3).T), tractions, forces)
+    return forces.T.reshape(creepages.shape) / load
 
 
 @kernel
-def _fastsim(half_lengths: Floats, gradients: Floats, forces: Floats) -> None:
-    """Follows the traction along each strip from its leading edge. `gradients` are creepages over flexibilities."""
-    for case in range(len(half_lengths)):
-        a, along, across, spin = half_lengths[case], gradients[case, 0], gradients[case, 1], gradients[case, 2]
-        force_x = force_y = moment = load = 0.0
-        for strip in range(STRIPS):
-            # Strips narrow towards the sides, where the ellipse changes fastest.
-            angle = math.pi * (strip + 0.5) / STRIPS
-            y, chord = math.cos(angle) / a, math.sin(angle)
-            step = 2 * a * chord / ELEMENTS
-            area = step * chord * math.pi / (a * STRIPS)
-            traction_x = traction_y = 0.0
-            for element in range(ELEMENTS):
-                ahead = 1 - (2 * element + 1) / ELEMENTS
-                x, travel = a * chord * ahead, step if element else step / 2
-                traction_x -= travel * (along - spin * y)
-                traction_y -= travel * (across + spin * (x + travel / 2))
-                bound = 1.5 / math.pi * chord * math.sqrt(1 - ahead * ahead)
-                size = math.sqrt(traction_x * traction_x + traction_y * traction_y)
-                if size > bound:
-                    traction_x, traction_y = traction_x * bound / size, traction_y * bound / size
-                force_x, force_y = force_x + traction_x * area, force_y + traction_y * area
-                moment += (x * traction_y - y * traction_x) * area
-                load += bound * area
-        forces[case, 0], forces[case, 1], forces[case, 2] = force_x / load, force_y / load, moment / load
+def _fastsim(half_lengths: Floats, gradients: Floats, tractions: Floats, forces: Floats) -> float:
+    """Follows the traction along each strip from its leading edge. `gradients` are creepages over flexibilities.
+
+    It sums the `forces`, and gives the sum of the bound, which would be exactly 1 on a finer grid.
+    """
+    # The cases are the inner loop: they do not wait for each other, as the elements of a strip do.
+    load = 0.0
+    for strip in range(STRIPS):
+        # Strips narrow towards the sides, where the ellipse changes fastest.
+        angle = math.pi * (strip + 0.5) / STRIPS
+        aside, chord = math.cos(angle), math.sin(angle)
+        area = 2 * math.pi * chord * chord / (STRIPS * ELEMENTS)
+        for element in range(ELEMENTS):
+            ahead = chord * (1 - (2 * element + 1) / ELEMENTS)
+            stride, kept = (2 * chord / ELEMENTS, 1.0) if element else (chord / ELEMENTS, 0.0)
+            bound = 1.5 / math.pi * math.sqrt(chord * chord - ahead * ahead)
+            load += bound * area
+            for case in range(len(half_lengths)):
+                a, along, across, spin = half_lengths[case], gradients[0, case], gradients[1, case], gradients[2, case]
+                x, y, travel = a * ahead, aside / a, a * stride
+                traction_x = kept * tractions[0, case] - travel * (along - spin * y)
+                traction_y = kept * tractions[1, case] - travel * (across + spin * (x + travel / 2))
+                held = bound / math.sqrt(max(traction_x * traction_x + traction_y * traction_y, bound * bound))
+                tractions[0, case], tractions[1, case] = traction_x * held, traction_y * held
+                forces[0, case] += traction_x * held * area
+                forces[1, case] += traction_y * held * area
+                forces[2, case] += (x * traction_y - y * traction_x) * held * area
+    return load

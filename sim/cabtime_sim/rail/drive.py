@@ -33,6 +33,7 @@ CAR = record(
     braking=REAL,
     distance=REAL,  # of its middle
     speed=REAL,
+    rim_speed=REAL,  # of its fastest wheels, which is what its motors feel
     derailed=WHOLE,
 )
 
@@ -67,8 +68,8 @@ def work_handles(car: Record, cab: Record, holding: float) -> None:
     if holding:
         car.effort = holding * car.mass
         return
-    available = min(car.most_effort, car.power / max(abs(car.speed), 1e-3))
-    governor = clamp((car.top_speed - abs(car.speed)) / GOVERNOR_BAND, 0.0, 1.0)
+    available = min(car.most_effort, car.power / max(car.rim_speed, 1e-3))
+    governor = clamp((car.top_speed - car.rim_speed) / GOVERNOR_BAND, 0.0, 1.0)
     wanted = 0.0 if cab.brake or cab.emergency_brake else cab.direction * cab.power * available * governor
     car.effort += (wanted - car.effort) * STEP / car.traction_lag
 

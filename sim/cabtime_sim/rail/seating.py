@@ -48,7 +48,7 @@ def seat(axle: Record, table: Floats, section: Section) -> tuple[Touch, Touch]:
 
 
 def _lift(found: Touch, load: float) -> float:
-    cosine = math.cos(found.spot.angle)
+    cosine = 1 / math.hypot(1, found.spot.slope)
     return (found.approach - (load / cosine / found.spot.stiffness) ** (2 / 3)) / cosine
 
 
@@ -66,7 +66,7 @@ def rest_on(part: Record, front: Record, rear: Record, height: float) -> None:
 
 def misfit(table: Floats, offset: float) -> str:
     """What is wrong, if anything, with a centred wheel whose tape circle is `offset` [m] beyond the gauge face."""
-    tread, flange = (spot(table, zone, offset, 0.0).height for zone in (TREAD, FLANGE))
+    tread, flange = (spot(table, zone, offset, 0.0, 0.0).height for zone in (TREAD, FLANGE))
     if offset > MOST_OFFSET or flange > tread:
         return "the flanges ride on the rails"
     if offset < LEAST_OFFSET or tread < LOWEST_TREAD:

@@ -123,6 +123,7 @@ def _work_cars(model: Model) -> None:
         car = model.cars[at]
         car.distance, car.speed = _locate(car, model.parts[car.part], model.spline)
         work_handles(car, cab, holding)
+        car.rim_speed = 0.0
         store(model.carriers[at, FORCE:], ZERO)
         store(model.carriers[at, TORQUE:], ZERO)
         if car.size[0]:
@@ -183,6 +184,7 @@ def _move_axle(model: Model, axle: Record, patches: Records, seconds: float) -> 
     accelerate(axle, part, patches, section, grip, torques, model.system, seconds)
     move(axle, part, section.bend, seconds)
     publish(axle, part, section_at(model.spline, axle.distance))
+    car.rim_speed = max(car.rim_speed, abs(axle.spin[1]) * axle.radius)
     if hung:
         apply(frame, ZERO, vec(frame.position), scale(along_axle, -axle.torque))
 
