@@ -12,6 +12,8 @@ import cabtime_assets
 
 CREASE_DEG = 42  # faces that meet at less are shaded as one curved surface
 
+GLASS_ALPHA = 0.45
+
 # Colour, roughness, metalness and glow. After a point comes the texture that the game lays over the material.
 # The game gives "paint" the colour that the machine or level file asks for.
 MATERIALS = {
@@ -19,7 +21,7 @@ MATERIALS = {
     "frame.grime": ("#2b2e33", 0.45, 0, 0),
     "steel.grime": ("#63676c", 0.42, 0.7, 0),
     "zinc.grime": ("#b4b9be", 0.45, 0.6, 0),
-    "body.grime": ("#d9dde0", 0.3, 0.25, 0),
+    "body": ("#d9dde0", 0.3, 0.25, 0),
     "rust.grime": ("#4d3b30", 0.8, 0, 0),
     "chrome": ("#e6e8ea", 0.15, 1, 0),
     "rubber.grime": ("#28282a", 0.85, 0, 0),
@@ -28,7 +30,8 @@ MATERIALS = {
     "vinyl": ("#26282c", 0.5, 0, 0),
     "lining": ("#b9bcb8", 0.7, 0, 0),
     "desk": ("#36495c", 0.6, 0, 0),
-    "window": ("#131b22", 0.06, 0, 0),
+    "window": ("#1c2730", 0.06, 0, 0),
+    "glass": ("#16222a", 0.05, 0, 0),
     "mat.treadplate": ("#4a4c50", 0.6, 0.2, 0),
     "red": ("#c62a22", 0.35, 0, 0),
     "green": ("#2a9d58", 0.35, 0, 0),
@@ -141,7 +144,8 @@ def _material(short: str) -> PBRMaterial:
     linear = (np.array(list(bytes.fromhex(colour[1:]))) / 255) ** 2.2
     return PBRMaterial(
         name,
-        baseColorFactor=[*linear, 1.0],
+        baseColorFactor=[*linear, GLASS_ALPHA if short == "glass" else 1.0],
+        alphaMode="BLEND" if short == "glass" else None,
         roughnessFactor=roughness,
         metallicFactor=metalness,
         emissiveFactor=linear * glow,

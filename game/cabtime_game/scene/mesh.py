@@ -98,8 +98,7 @@ class Mesh:
         return self.transformed(np.roll(matrix, "xyz".index(about), axis=(0, 1)))
 
     def placed(self, pose: Pose) -> "Mesh":
-        axes = np.array([pose.to_world(axis) for axis in np.eye(3)]) - pose.position
-        return self.transformed(axes).moved(*pose.position)
+        return self.transformed(axes_of(pose)).moved(*pose.position)
 
     def fitted(self, x: Landmarks | None = None, y: Landmarks | None = None, z: Landmarks | None = None) -> "Mesh":
         """Stretched so that each landmark (as modelled, as wanted) falls in its place."""
@@ -143,6 +142,11 @@ def join(meshes: Iterable[Mesh]) -> Mesh:
     starts = np.cumsum([0] + [len(piece.vertices) for piece in pieces[:-1]])
     triangles = [piece.triangles + start for piece, start in zip(pieces, starts, strict=True)]
     return Mesh(np.concatenate([piece.vertices for piece in pieces]), np.concatenate(triangles))
+
+
+def axes_of(pose: Pose) -> Floats:
+    """Its x, y and z axes, as rows."""
+    return np.array([pose.to_world(axis) for axis in np.eye(3).tolist()]) - pose.position
 
 
 def fit(points: ArrayLike, x: Landmarks | None, y: Landmarks | None, z: Landmarks | None) -> Floats:

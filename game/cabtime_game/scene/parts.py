@@ -28,6 +28,7 @@ from cabtime_game.scene.mesh import COLOUR, Finish, Mesh, join, rgb
 from cabtime_game.scene.patterns import PATTERNS
 
 GAMMA = 2.2
+WINDOW_GLOW = 0.55
 
 
 class Piece(NamedTuple):
@@ -101,6 +102,7 @@ def _piece(geom: Geom, state: RenderState) -> Piece:
         roughness=0.6 if mapped else material.roughness,
         metalness=0.0 if mapped else material.metallic,
         glow=0.0 if "Emissive" in pictures else max(material.emission.xyz),
+        night_glow=WINDOW_GLOW if name == "window" else 0.0,
         alpha=alpha if state.has_attrib(TransparencyAttrib) else 1.0,
     )
     picture = pictures.get("Base Color")

@@ -48,13 +48,13 @@ LAYERS = {name: layer for layer, name in enumerate(PATTERNS)}
 
 
 @cache
-def pattern_array(suffix: Literal["", "-relief"], fine: bool) -> Texture:
+def pattern_array(suffix: Literal["", "-relief"], fine: bool, anisotropic: bool) -> Texture:
     texture = Texture(f"patterns{suffix}")
     texture.setup_2d_texture_array(TEXELS, TEXELS, len(PATTERNS), Texture.T_unsigned_byte, Texture.F_rgba8)
     pictures = [Image.open(cabtime_assets.FOLDER / "textures" / f"{name}{suffix}.webp") for name in PATTERNS]
     texture.set_ram_image(b"".join(_texels(picture) for picture in pictures))
     texture.minfilter = SamplerState.FT_linear_mipmap_linear if fine else SamplerState.FT_linear_mipmap_nearest
-    texture.anisotropic_degree = ANISOTROPY if fine else 1
+    texture.anisotropic_degree = ANISOTROPY if fine and anisotropic else 1
     return texture
 
 

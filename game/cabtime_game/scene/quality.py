@@ -43,7 +43,14 @@ def configure(quality: Quality | None) -> None:
 
 
 def default_quality(base: ShowBase) -> Quality:
-    renderer = base.win.get_gsg().get_driver_renderer().lower()
-    if any(name in renderer for name in SOFTWARE_RENDERERS):
+    if is_software(base):
         return "low"
-    return "medium" if "intel" in renderer else "high"
+    return "medium" if "intel" in _renderer(base) else "high"
+
+
+def is_software(base: ShowBase) -> bool:
+    return any(name in _renderer(base) for name in SOFTWARE_RENDERERS)
+
+
+def _renderer(base: ShowBase) -> str:
+    return base.win.get_gsg().get_driver_renderer().lower()

@@ -90,10 +90,12 @@ def heading_of(turn: Quat) -> float:
     return math.atan2(ahead.y, ahead.x)
 
 
-def seated(cab: NodePath, eye: Sequence[float], yaw: float, pitch: float, shake: bool, height_deg: float) -> Shot:
+def seated(
+    cab: Point3, turn: Quat, eye: Sequence[float], yaw: float, pitch: float, shake: bool, height_deg: float
+) -> Shot:
     """From the driver's seat. Without `shake`, the horizon stays level however the cab rocks."""
-    turn = cab.get_quat() if shake else gaze(heading_of(cab.get_quat()), 0)
-    return Shot(cab.get_mat().xform_point(Point3(*eye)), gaze(yaw, pitch) * turn, height_deg)
+    head = turn if shake else gaze(heading_of(turn), 0)
+    return Shot(cab + turn.xform(Vec3(*eye)), gaze(yaw, pitch) * head, height_deg)
 
 
 def orbit(target: Point3, heading: float, elevation: float, distance: float, height_deg: float) -> Shot:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from cabtime_core.geometry import Box
 from cabtime_core.units import Floats
-from cabtime_game.scene.mesh import Finish, Mesh, join
+from cabtime_game.scene.mesh import Finish, Mesh
 from cabtime_game.scene.patterns import PATTERNS
 
 Span = Sequence[float]
@@ -65,20 +65,23 @@ def sheet(grid: Floats, finish: Finish, uv: ArrayLike | None = None) -> Mesh:
     """A smooth surface through rows and columns of points. It faces up if rows run along x and columns along y."""
     rows, columns = grid.shape[:2]
     normals = unit(np.cross(np.gradient(grid, axis=0), np.gradient(grid, axis=1)))
-    first = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).reshape(-1, 1)
-    return Mesh.of(grid, normals, first + np.array((0, columns, columns + 1, 1))[_QUAD], finish, uv)
+    return Mesh.of(grid, normals, _cells(rows, columns, np.arange(columns - 1)), finish, uv)
 
 
-def sweep(origins: Floats, axes: Floats, outline: ArrayLike, finish: Finish, smooth: bool = False) -> Mesh:
-    """An outline (y, z), listed from right to left over its top, carried through frames whose `axes` are rows."""
-    points = np.array(outline, float)
-    grid = origins[:, None] + points @ axes[:, 1:]
-    tile = PATTERNS[finish.pattern].tile_m
-    along, round_ = _travelled(origins) / tile, _travelled(points) / tile
-    uv = np.stack(np.meshgrid(along, round_, indexing="ij"), axis=-1)
+def extrusion(stations: ArrayLike, outline: ArrayLike, finish: Finish, smooth: bool = False) -> Mesh:
+    """An outline (y, z), listed from right to left over its top, drawn out along x. It can bend at each station."""
+    points, x = np.array(outline, float), np.array(stations, float)[:, None]
+    steps = np.diff(points, axis=0)
+    round_ = np.concatenate(([0.0], np.cumsum(np.linalg.norm(steps, axis=1))))
     if smooth:
-        return sheet(grid, finish, uv)
-    return join(sheet(grid[:, at : at + 2], finish, uv[:, at : at + 2]) for at in range(len(points) - 1))
+        tangents, strips = np.gradient(points, axis=0), np.arange(len(steps))
+    else:
+        points, round_ = np.repeat(points, 2, axis=0)[1:-1], np.repeat(round_, 2)[1:-1]
+        tangents, strips = np.repeat(steps, 2, axis=0), 2 * np.arange(len(steps))
+    grid = np.stack(np.broadcast_arrays(x, *points.T), axis=-1)
+    normals = np.tile(unit(np.column_stack((0 * round_, -tangents[:, 1], tangents[:, 0]))), (len(x), 1))
+    uv = np.stack(np.broadcast_arrays(x, round_), axis=-1) / PATTERNS[finish.pattern].tile_m
+    return Mesh.of(grid, normals, _cells(len(x), len(points), strips), finish, uv - np.floor(uv[0, 0]))
 
 
 def lathe(outline: ArrayLike, finish: Finish, sides: int = 16) -> Mesh:
@@ -88,7 +91,7 @@ def lathe(outline: ArrayLike, finish: Finish, sides: int = 16) -> Mesh:
     grid = np.stack(np.broadcast_arrays(radius * np.cos(angles), radius * np.sin(angles), z), axis=-1)
     outward, upward = np.gradient(z), -np.gradient(radius)
     normals = np.stack(np.broadcast_arrays(outward * np.cos(angles), outward * np.sin(angles), upward), axis=-1)
-    return Mesh.of(grid, unit(normals), sheet(grid, finish).triangles, finish)
+    return Mesh.of(grid, unit(normals), _cells(sides + 1, len(z), np.arange(len(z) - 1)), finish)
 
 
 def rod(start: ArrayLike, end: ArrayLike, radius: float, finish: Finish, sides: int = 6) -> Mesh:
@@ -103,5 +106,7 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
-def _travelled(points: Floats) -> Floats:
-    return np.concatenate(([0.0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))))
+def _cells(rows: int, columns: int, strips: ArrayLike) -> NDArray[np.int64]:
+    """The triangles of a grid, between each column in `strips` and the next."""
+    first = (np.arange(rows - 1)[:, None] * columns + np.asarray(strips)).reshape(-1, 1)
+    return first + np.array((0, columns, columns + 1, 1))[_QUAD]

@@ -28,7 +28,7 @@ from cabtime_game.scene.mesh import NORMAL, Finish, Mesh
 from cabtime_game.scene.parts import Piece
 from cabtime_game.scene.patterns import pattern_array
 from cabtime_game.scene.programs import Programs
-from cabtime_game.scene.quality import Preset
+from cabtime_game.scene.quality import Preset, is_software
 from cabtime_game.scene.shadows import CUTOUT_TAG, ShadowMap
 from cabtime_game.scene.shapes import about, box, panel
 
@@ -62,11 +62,13 @@ class Stage:
             scenery_texel_m=spans[0] / preset.scenery_shadows,
             machine_texel_m=spans[1] / (preset.machine_shadows or 1),
         )
+        # Anisotropic filtering takes Mesa's software renderer minutes a frame.
+        filtering = preset.fine, not is_software(base)
         self.root.set_shader_inputs(
-            patterns=pattern_array("", preset.fine), clock=self._clock, headlamp=self._headlamp, surroundings=(1, 0)
+            patterns=pattern_array("", *filtering), clock=self._clock, headlamp=self._headlamp, surroundings=(1, 0)
         )
         if preset.fine:
-            self.root.set_shader_input("reliefs", pattern_array("-relief", True))
+            self.root.set_shader_input("reliefs", pattern_array("-relief", *filtering))
         wanted = (
             ("scenery", SCENERY_SHADOW, preset.scenery_shadows),
             ("machine", MACHINE_SHADOW, preset.machine_shadows),

@@ -14,7 +14,7 @@ void main() {
     v_colour = colour * p3d_ColorScale;
 #ifdef BILLBOARD
     vec3 to_eye = p3d_ViewMatrixInverse[3].xyz - world.xyz;
-    v_colour.a *= saturate(length(to_eye) * 0.7 - 0.9);
+    v_colour.a *= saturate(length(to_eye) / length(p3d_Normal.xy) * 0.5 - 1.0);  // fades before it fills the view
     to_eye = normalize(to_eye);
     vec3 right = normalize(vec3(-to_eye.y, to_eye.x, 0.0) + 1e-5);
     world.xyz += right * p3d_Normal.x + cross(to_eye, right) * p3d_Normal.y + to_eye * p3d_Normal.z;

@@ -87,7 +87,7 @@ def _add_shipping_lines(stage: Stage, containers: list[Prop], random: np.random.
         size = min(0.32 * height, prop.size[0] / 6)
         for tier in range(count):
             decal = panel(4 * size, size, Finish("#f0f0ea", alpha=0.85))
-            line = random.integers(len(SHIPPING_LINES))
+            line = int(random.integers(len(SHIPPING_LINES)))
             decal = decal.with_columns(UV, (decal.vertices[:, UV] + (0, line)) / (1, len(SHIPPING_LINES)))
             decal = decal.turned(90).moved(0.2 * prop.size[0] - size, prop.size[1] / 2 - 0.02, (tier + 0.66) * height)
             decals.append(decal.both_ends().placed(prop.pose))

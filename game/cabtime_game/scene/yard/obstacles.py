@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cabtime_core.yard import Yard
+from cabtime_game.scene.mesh import axes_of
 
 CLEARANCE_M = 0.25
 SEEN_THROUGH = ("fence", "lamp", "bollard")
@@ -15,8 +16,7 @@ class Obstacles:
         solids = [(prop.pose, box) for prop in yard.props if prop.kind not in SEEN_THROUGH for box in prop.solids()]
         self._centres = np.reshape([pose.to_world(box.centre) for pose, box in solids], (-1, 3))
         self._halves = np.reshape([box.size for _, box in solids], (-1, 3)) / 2 + CLEARANCE_M
-        axes = [[np.subtract(pose.to_world(axis), pose.position) for axis in np.eye(3)] for pose, _ in solids]
-        self._axes = np.reshape(axes, (-1, 3, 3))
+        self._axes = np.array([axes_of(pose) for pose, _ in solids]).reshape(-1, 3, 3)
 
     def free_distance(self, start: Sequence[float], direction: Sequence[float], most: float) -> float:
         """How far a ray runs, up to `most` [m], before it comes near a solid. The slab method."""

@@ -109,7 +109,7 @@ class YardScene(Scene):
         if view == "cab":
             x, y, z = self._machine.chassis.eye_m
             eye = x, y + LEAN_M * math.sin(yaw / 2), z
-            return seated(chassis, eye, yaw, pitch + CAB_PITCH, shake, CAB_HEIGHT_DEG)
+            return seated(chassis.get_pos(), chassis.get_quat(), eye, yaw, pitch + CAB_PITCH, shake, CAB_HEIGHT_DEG)
         if view == "fork":
             return self._fork_shot(yaw, pitch, shake)
         # As the forks rise, the camera draws back to keep them in the picture.
@@ -126,8 +126,15 @@ class YardScene(Scene):
         share, height = max(((self._engagement(load), load.spec.size_m[2]) for load in self._loads), default=(0, 0))
         share *= share * (3 - 2 * share)
         eye = 0.03, 0.0, 0.62 + share * (height + 0.75)
+        carriage = self._truck.parts["carriage"]
         return seated(
-            self._truck.parts["carriage"], eye, yaw, pitch - math.radians(21 + 14 * share), shake, FORK_HEIGHT_DEG
+            carriage.get_pos(),
+            carriage.get_quat(),
+            eye,
+            yaw,
+            pitch - math.radians(21 + 14 * share),
+            shake,
+            FORK_HEIGHT_DEG,
         )
 
     def _showcase_shot(self, seconds: float) -> Shot:

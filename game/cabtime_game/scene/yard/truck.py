@@ -5,7 +5,7 @@ import math
 from panda3d.core import NodePath, Point3
 
 from cabtime_core.forklift import WHEELS, Forklift
-from cabtime_core.geometry import Pose
+from cabtime_core.geometry import Pose, Triple
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_game.scene import signs
@@ -51,7 +51,11 @@ class Truck:
         machine = self._machine
         front, rear, back = machine.front, machine.rear, -machine.chassis.wheelbase_m
         pivot, heel = machine.mast.pivot_m, machine.forks.heel_m
-        places = {"chassis": (0, 0, 0), "mast": (pivot[0], 0, pivot[1]), "stage": (pivot[0], 0, pivot[1])}
+        places: dict[str, Triple] = {
+            "chassis": (0, 0, 0),
+            "mast": (pivot[0], 0, pivot[1]),
+            "stage": (pivot[0], 0, pivot[1]),
+        }
         places |= {"carriage": (heel[0], 0, heel[1]), "steering": (back, 0, rear.tyre_radius_m)}
         for name in WHEELS:
             axle, x = (front, 0.0) if "front" in name else (rear, back)

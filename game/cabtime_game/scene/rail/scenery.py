@@ -1,0 +1,173 @@
+"""Builds the railway round the train as it moves, and drops what it leaves behind."""
+
+import math
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from panda3d.core import LODNode, NodePath
+
+from cabtime_core.units import Floats
+from cabtime_game.scene import greenery
+from cabtime_game.scene.mesh import Mesh, join
+from cabtime_game.scene.rail import stations, structures
+from cabtime_game.scene.rail.land import TILE_M, Land
+from cabtime_game.scene.rail.route import Route, Stretch
+from cabtime_game.scene.rail.track import Track
+from cabtime_game.scene.shapes import about, patch
+from cabtime_game.scene.stage import Stage
+from cabtime_levels.goals import Stop
+from cabtime_levels.level import RailLevel
+
+CHUNK_M = 48.0  # one span of the overhead line
+NEAR_TRACK_M = 75.0
+REPLAN_M = 12.0
+JUMP_M = 100.0  # after a move this long, everything is built at once instead of a piece a frame
+STEPS_A_METRE = 0.5  # of building, beyond one a frame, so that it keeps up when frames are few
+ORIGIN_STEP_M = 512.0
+PLAIN_M, PLAIN_DEPTH_M = 5000.0, 22.0
+
+
+class Key(NamedTuple):
+    kind: str
+    index: tuple[int, int]
+
+
+class Scenery:
+    """The scene's coordinates are the world's less `origin`, which follows the train: float32 is too coarse far out."""
+
+    def __init__(self, stage: Stage, route: Route, level: RailLevel, seed: int) -> None:
+        self._stage, self._route, self._seed = stage, route, seed
+        self._train_m = level.machine.length_m
+        self._stops = {goal.station: goal for goal in level.goals if isinstance(goal, Stop)}
+        self._track, self.land = Track(route, stage.preset.fine), Land(route, seed, stage.preset.greenery)
+        self._chunks = math.ceil(route.line.length / CHUNK_M)
+        self._line_root, self._land_root = stage.root.attach_new_node("line"), stage.root.attach_new_node("land")
+        self._plain = stage.add(patch(about(PLAIN_M), about(PLAIN_M), 0, greenery.GRASS), "ground", name="plain")
+        self._built: dict[Key, tuple[NodePath, Floats]] = {}
+        self._waiting: list[Key] = []
+        self._work = self._build()
+        self._planned_at = self._distance = math.inf
+        self.origin: Floats = np.zeros(3)
+
+    def follow(self, distance: float) -> None:
+        """Call every frame with the distance of the train's front."""
+        moved = abs(distance - self._planned_at)
+        if moved > REPLAN_M:
+            self._plan(distance)
+        steps = math.inf if moved > JUMP_M else 1 + abs(distance - self._distance) * STEPS_A_METRE
+        self._distance = distance
+        while steps >= 1 and next(self._work):
+            steps -= 1
+
+    def _plan(self, distance: float) -> None:
+        self._planned_at, sight = distance, self._stage.preset.sight_m
+        here = self._route.point(distance)
+        if np.abs(here - self.origin).max() > ORIGIN_STEP_M:
+            self.origin = np.round(here / ORIGIN_STEP_M) * ORIGIN_STEP_M
+            for node, anchor in self._built.values():
+                node.set_pos(*(anchor - self.origin))
+        self._plain.set_pos(*(here - self.origin - (0, 0, PLAIN_DEPTH_M)))
+        wanted = self._chunks_in_sight(distance, sight) + _tiles_in_sight(here, sight)
+        for key in self._built.keys() - set(wanted):
+            self._built.pop(key)[0].remove_node()
+        self._waiting = [key for key in reversed(wanted) if key not in self._built]
+
+    def _chunks_in_sight(self, distance: float, sight: float) -> list[Key]:
+        line = self._route.line
+        pitch = line.length / self._chunks
+        first, last = (distance - self._train_m - sight / 2) // pitch, (distance + sight) // pitch
+        indices = sorted(range(int(first), int(last) + 1), key=lambda index: abs(index * pitch - distance))
+        on_line = [index % self._chunks for index in indices if line.closed or 0 <= index < self._chunks]
+        return [Key("line", (index, 0)) for index in dict.fromkeys(on_line)]
+
+    def _build(self) -> Iterator[bool]:
+        """Pauses after each small step, so that no frame bears a whole chunk. Tells whether it had one to take."""
+        while True:
+            while not self._waiting:
+                yield False
+            key = self._waiting.pop()
+            if key.kind == "line":
+                start, end = np.array((key.index[0], key.index[0] + 1)) / self._chunks * self._route.line.length
+                anchor, parent = self._route.point((start + end) / 2), self._line_root
+            else:
+                anchor, parent = np.append(np.multiply(key.index, TILE_M), self.origin[2]), self._land_root
+            node = parent.attach_new_node(f"{key.kind} {key.index}")
+            node.set_pos(*(anchor - self.origin))
+            self._built[key] = node, anchor
+            content = node.attach_new_node("content")
+            if key.kind == "line":
+                yield from self._build_chunk((start, end), content, anchor)
+            else:
+                self._stage.add(self.land.ground(key.index).moved(*-anchor), "ground", content)
+                yield True
+                self._stage.add(self.land.cover(key.index).moved(*-anchor), "scenery", content)
+                yield True
+
+    def _build_chunk(self, chunk: Stretch, node: NodePath, anchor: Floats) -> Iterator[bool]:
+        stage, route, railway = self._stage, self._route, self._route.railway
+        random = np.random.default_rng((self._seed, round(chunk[0])))
+
+        def laid(mesh: Mesh, canted: bool = False, lit: bool = True) -> Mesh:
+            return route.bend(mesh, canted=canted, lit=lit).moved(*-anchor)
+
+        detail = node.attach_new_node(LODNode("track"))
+        for make, reach in ((self._track.near, (NEAR_TRACK_M, 0)), (self._track.far, (math.inf, NEAR_TRACK_M))):
+            stage.add(make(chunk).moved(*-anchor), "ground", detail, name=make.__name__)
+            detail.node().add_switch(*reach)
+            yield True
+        stage.add(self._track.ballast(chunk).moved(*-anchor), "ground", node, name="ballast")
+        stage.add(laid(structures.overhead_line(route, chunk) + structures.fences(route, chunk)), "scenery", node)
+        yield True
+
+        def within(distance: float) -> bool:
+            return chunk[0] <= distance < chunk[1]
+
+        # On a loop, a station near the start reaches back over the end of the lap.
+        laps = (0.0, route.line.length) if route.line.closed else (0.0,)
+        near = [
+            station.model_copy(update={"stop_m": station.stop_m + lap})
+            for station, lap in product(railway.stations, laps)
+            if station.platform[1] + lap > chunk[0]
+            and min(station.platform[0], station.stop_m - max(stations.COUNTDOWN_M)) + lap < chunk[1]
+        ]
+        boards = [board for station in near for board in stations.station_boards(station, chunk)]
+        boards += [
+            stations.speed_board(limit.from_m, limit.limit_kmh)
+            for limit in railway.speed_limits
+            if within(limit.from_m)
+        ]
+        for board in boards:
+            stage.add(laid(board.face), "scenery", node, board.picture, "board")
+        canted = [stations.platform(station, chunk, random) for station in near]
+        canted += [
+            stations.stop_mark(station, self._stops.get(station.name)) for station in near if within(station.stop_m)
+        ]
+        canted += [stations.gauging_gate(gate) for gate in railway.gates if within(gate.at_m)]
+        yield True
+        upright = [board.stand for board in boards] + self._buffer_stops(chunk)
+        upright += [structures.tunnel_inside(tunnel, chunk) for tunnel in route.tunnels]
+        upright += [structures.bridge(span, chunk) for span in route.bridges]
+        hills = [structures.tunnel_outside(tunnel, chunk, random, stage.preset.greenery) for tunnel in route.tunnels]
+        stage.add(
+            laid(join(canted), canted=True) + laid(join(upright)) + laid(join(hills), lit=False),
+            "scenery",
+            node,
+            name="works",
+        )
+        yield True
+
+    def _buffer_stops(self, chunk: Stretch) -> list[Mesh]:
+        line, stop = self._route.line, structures.buffer_stop
+        ends = [stop().turned(180)] if chunk[0] == 0 else []
+        ends += [stop().moved(x=line.length)] if chunk[1] == line.length else []
+        return [] if line.closed else ends
+
+
+def _tiles_in_sight(here: Floats, sight: float) -> list[Key]:
+    x, y = here[:2] / TILE_M
+    reach = sight / TILE_M
+    tiles = product(*[range(math.floor(at - reach), math.floor(at + reach) + 1) for at in (x, y)])
+    away = {tile: math.hypot(tile[0] + 0.5 - x, tile[1] + 0.5 - y) for tile in tiles}
+    return [Key("land", (tile[0], tile[1])) for tile in sorted(away, key=away.__getitem__) if away[tile] < reach + 0.4]
