@@ -30,6 +30,7 @@ Settings = Annotated[
     ),
 ]
 Player = Annotated[str | None, typer.Option(help="Whose run it is.")]
+InHeadset = Annotated[bool, typer.Option("--vr", help="Play in an OpenXR headset.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
 
@@ -46,18 +47,23 @@ class Quality(StrEnum):
 
 
 @app.callback(invoke_without_command=True)
-def menu(context: typer.Context) -> None:
+def menu(context: typer.Context, vr: InHeadset = False) -> None:
     """A training simulator for forklift operators and train drivers. With no command, it opens the menu."""
     if context.invoked_subcommand is None:
-        _play(None)
+        _play(None, vr)
 
 
 @app.command()
 def play(
-    level: LevelName, seed: Seed = 0, machine: Machine = None, settings: Settings = None, player: Player = None
+    level: LevelName,
+    seed: Seed = 0,
+    machine: Machine = None,
+    settings: Settings = None,
+    player: Player = None,
+    vr: InHeadset = False,
 ) -> None:
     """Drive a level in the window."""
-    _play(_request(level, seed, machine, settings, player))
+    _play(_request(level, seed, machine, settings, player), vr)
 
 
 @app.command()
@@ -174,6 +180,15 @@ def shot(
     shoot(request, *headless.moment(request, at), Framing(view, size, quality.value, hud), output)
 
 
+@app.command()
+def doctor(as_json: AsJson = False) -> None:
+    """Report on graphics, OpenXR, sound, input devices and the data folder."""
+    from cabtime.doctor import examine
+
+    findings = examine()
+    _print_json(findings) if as_json else print("\n".join(f"{name:9}{finding}" for name, finding in findings.items()))
+
+
 def main() -> None:
     try:
         app()
@@ -191,11 +206,11 @@ def _request(
     return RunRequest(load_level(level, machine, settings or ()), seed, player)
 
 
-def _play(request: "RunRequest | None") -> None:
+def _play(request: "RunRequest | None", vr: bool) -> None:
     from cabtime.live import DynamicsProcess
     from cabtime_game.game import Game
 
-    Game(DynamicsProcess, request).play()
+    Game(DynamicsProcess, request, vr).play()
 
 
 def _check_seconds(option: str, seconds: float | None) -> None:

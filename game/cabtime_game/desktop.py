@@ -11,9 +11,11 @@ from cabtime_core.errors import CabtimeError
 from cabtime_game import scene
 from cabtime_game.hud.gauge import Gauge
 from cabtime_game.ui import theme
+from cabtime_game.ui.canvas import Canvas
 from cabtime_game.ui.panel import Command, Panel
 
 EDGE = 16  # between the window's edge and what lies along it
+MENTION_SHOWN = 8.0  # s
 
 # Where the display does not limit the frame rate itself, this leaves the processor to the dynamics.
 MOST_FRAMES_PER_SECOND = 144
@@ -67,7 +69,7 @@ class Desktop:
         self.on_escape: Callable[[], object] = lambda: None
         self.on_drag: Callable[[float, float], object] = lambda right, down: None
         self.on_focus_lost: Callable[[], object] = lambda: None
-        self._gauges: list[Gauge] = []
+        self.gauges: list[Gauge] = []
         self._root = base.render2d.attach_new_node("desktop")
         self._root.set_transparency(True)
         self._root.set_bin("unsorted", 0)
@@ -85,8 +87,15 @@ class Desktop:
         self._under.hide() if panel else self._under.show()
 
     def show_gauges(self, gauges: list[Gauge]) -> None:
-        self._gauges = gauges
+        self.gauges = gauges
         self._hang(self._under, [gauge.canvas.node for gauge in gauges])
+
+    def mention(self, text: str) -> None:
+        """Shows a line along the top for a while, over whatever else there is."""
+        note = Canvas(self._root, self._pixels[0] / self._scale / 2, 4)
+        ground, label = note.layer(), note.text(text, 0, 20, 16, align="centre", wrap=1000)
+        ground.box(-label.width / 2 - 12, 0, label.width + 24, label.height + 10, theme.SHEET)
+        self.base.task_mgr.do_method_later(MENTION_SHOWN, note.node.remove_node, "mention", extraArgs=[])
 
     def key_label(self, key: str) -> str:
         """What is printed on that key of this keyboard."""
@@ -125,7 +134,7 @@ class Desktop:
 
     def _lay_out(self) -> None:
         width, height = (pixels / self._scale - 2 * EDGE for pixels in self._pixels)
-        for gauge in self._gauges:
+        for gauge in self.gauges:
             across, down = gauge.anchor
             gauge.canvas.move(EDGE + across * (width - gauge.width), EDGE + down * (height - gauge.height))
         if panel := self.panel:

@@ -9,8 +9,11 @@ from cabtime_core.declaration import POSE_COLUMNS
 from cabtime_core.link import State
 from cabtime_core.sample import Sample
 
-# The picture lags the clock by this [s], so that a state on either side of it has nearly always arrived.
+# A window shows the moment this long [s] ago, so that a state on either side of it has nearly always arrived.
 LAG = 0.008
+
+# A headset asks for a moment still to come. Motion is carried on toward it, but no further than this [s].
+FURTHEST_AHEAD = 0.05
 
 
 class Interpolator:
@@ -25,13 +28,14 @@ class Interpolator:
         if state.sample.step != self.latest.sample.step:
             self._states.append(state)
 
-    def at(self, clock: float) -> Sample:
-        """Controls and channels are the later state's, since some of them are switches."""
-        moment = clock - LAG
-        for before, after in pairwise(self._states):
-            if moment < after.due:
-                return blend(before.sample, after.sample, max(moment - before.due, 0) / (after.due - before.due))
-        return self.latest.sample
+    def at(self, moment: float) -> Sample:
+        """Only the poses are blended. The rest is the later state's, since some of it is switches."""
+        spans = list(pairwise(self._states))
+        if not spans:
+            return self.latest.sample
+        before, after = next((span for span in spans if moment < span[1].due), spans[-1])
+        elapsed = min(max(moment, before.due), after.due + FURTHEST_AHEAD) - before.due
+        return blend(before.sample, after.sample, elapsed / (after.due - before.due))
 
 
 def blend(before: Sample, after: Sample, share: float) -> Sample:

@@ -3,6 +3,7 @@
 import shutil
 from contextlib import suppress
 from datetime import datetime
+from operator import attrgetter
 from typing import Annotated, Any, Literal
 
 import tomli_w
@@ -11,10 +12,20 @@ from pydantic import Field
 from cabtime_core.documents import Library, read_toml
 from cabtime_core.errors import InputError
 from cabtime_core.folders import data_folder
-from cabtime_core.spec import Document
+from cabtime_core.spec import Document, Spec
+from cabtime_game.devices import Bindings
 from cabtime_game.keyboard.keys import KeyMap
+from cabtime_game.outsim import OutSimTarget
+from cabtime_game.sound import Volumes
 
 Pixels = Annotated[int, Field(ge=320, le=16384)]
+
+
+class HeadsetSettings(Spec):
+    render_scale: Annotated[float, Field(ge=0.2, le=2)] = 1.0
+    seat_height_m: Annotated[float, Field(ge=-0.5, le=0.5)] = 0.0
+    vignette: bool = True
+    level_horizon: bool = False
 
 
 class Settings(Document):
@@ -23,6 +34,10 @@ class Settings(Document):
     window_px: tuple[Pixels, Pixels] = (1280, 720)
     cab_shake: bool = True
     keys: KeyMap = KeyMap()
+    devices: Bindings = Bindings()
+    volumes: Volumes = Volumes()
+    outsim: OutSimTarget | None = None
+    headset: HeadsetSettings = HeadsetSettings()
 
 
 class SettingsFile:
@@ -40,9 +55,12 @@ class SettingsFile:
             except InputError as error:
                 self.problem, self._damaged = f"{error} The file is kept, and the default settings are used.", True
 
-    def change(self, **changes: Any) -> None:
-        """Takes effect even where the file cannot be written."""
-        self.values = self.values.model_copy(update=changes)
+    def value(self, key: str) -> Any:
+        return attrgetter(key)(self.values)
+
+    def change(self, key: str, value: Any) -> None:
+        """Sets a dotted key. It takes effect even where the file cannot be written."""
+        self.values = _with(self.values, key, value)
         table = {"format": self.values.format} | self.values.model_dump(
             mode="json", exclude_defaults=True, exclude_none=True
         )
@@ -53,3 +71,8 @@ class SettingsFile:
             partial = self.path.with_suffix(".partial")
             partial.write_text(tomli_w.dumps(table), encoding="utf-8")
             partial.replace(self.path)
+
+
+def _with(table: Any, key: str, value: Any) -> Any:
+    name, _, rest = key.partition(".")
+    return table.model_copy(update={name: _with(getattr(table, name), rest, value) if rest else value})

@@ -1,6 +1,7 @@
 """Finds and loads levels, built in or the user's own."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,8 @@ def load_level(reference: str, machine: str | None = None, settings: Sequence[st
     return adjusted(LIBRARY.load(Level, "level", reference, **replaced), settings)
 
 
-def built_in_levels() -> list[Level]:
+@cache
+def built_in_levels() -> Sequence[Level]:
     """In the order to drive them."""
     return sorted(map(load_level, LIBRARY.names("level")), key=lambda level: level.order)
 

@@ -39,7 +39,9 @@ class RunSummary(BaseModel):
         result = run.results[0]
         answers: dict[str, dict[str, int | str | None]] = {}
         for answer in run.answers:
-            answers.setdefault(answer.survey, {})[answer.question] = answer.text or answer.number
+            answers.setdefault(answer.survey, {})[answer.question] = (
+                answer.text if answer.number is None else answer.number
+            )
         return cls.model_validate(
             {
                 **{name: getattr(run, name) for name in cls.model_fields if name in RunRow.__table__.columns},

@@ -9,17 +9,19 @@ from cabtime_core.documents import Library
 from cabtime_core.spec import Document, Name, Spec, Text
 
 AFTER_A_RUN = "machine-and-simulation"
+AFTER_A_HEADSET = "ssq"
 
 
 class Scale(Spec):
-    """Answered from 1, which means `low`, to `points`, which means `high`."""
+    """Its `marks` are stored as numbers that count up from `first`. `low` and `high` say what its ends mean."""
 
     kind: Literal["scale"]
     name: Name
     text: Text
-    low: Text
-    high: Text
-    points: Annotated[int, Field(ge=2, le=7)] = 5
+    low: Text = ""
+    high: Text = ""
+    first: int = 1
+    marks: Annotated[tuple[Text, ...], Field(min_length=2, max_length=7)] = ("1", "2", "3", "4", "5")
 
 
 class FreeText(Spec):
@@ -30,6 +32,7 @@ class FreeText(Spec):
 
 class Survey(Document):
     title: Text
+    purpose: Text = "A short survey"
     questions: tuple[Annotated[Scale | FreeText, Field(discriminator="kind")], ...]
 
 

@@ -7,15 +7,17 @@ It only watches. All input comes from the X server.
 
 import json
 import sys
+from multiprocessing import active_children
 from pathlib import Path
 
 
 def report(game, path):
-    desktop, drive = game.desktop, game.attempt and game.attempt.drive
-    seen = {"frame": game.base.clock.frame_count, "panel": desktop.panel and desktop.panel.name, "widgets": {}}
+    desktop, drive = game.station.desktop, game.attempt and game.attempt.drive
+    seen = {"frame": game.station.base.clock.frame_count, "panel": desktop.panel and desktop.panel.name, "widgets": {}}
     for widget in desktop.panel.widgets if desktop.panel else ():
         x, y, width, height = widget.rect
         seen["widgets"][widget.label] = [*desktop.to_pixels(x, y), *desktop.to_pixels(x + width, y + height)]
+    seen["dynamics_pid"] = next((child.pid for child in active_children() if child.name == "cabtime-dynamics"), None)
     if drive:
         names = list(drive.sample.declaration.columns)[: drive.sample.declaration.first_pose]
         seen |= {name: drive.sample[name] for name in names} | {
@@ -24,8 +26,42 @@ def report(game, path):
         }
         seen |= {"time_s": drive.sample.time_s, "score": drive.verdict.progress.score, "view": drive.gaze.view}
         seen |= {"heading": drive.sample.machine.heading, "goal": drive.verdict.progress.current}
+    if headset := game.station.peripherals.headset:
+        seen |= in_the_headset(headset, path)
     path.with_suffix(".partial").write_text(json.dumps(seen))
     path.with_suffix(".partial").replace(path)
+
+
+def in_the_headset(headset, path):
+    """Places are in the runtime's space, with Panda3D's axes."""
+    room, boards = headset.rig.room, headset.boards
+    targets = {
+        widget.label: [
+            list(boards.place_of(panel, widget.rect.x + x, widget.rect.centre[1], room)) for x in (0, widget.rect.width)
+        ]
+        for panel in boards.panels
+        for widget in panel.widgets
+    }
+    grips = {
+        grip.control: [list(row) for row in grip.node.get_mat(room).rows]
+        for grip in (headset.handling.grips if headset.handling else ())
+    }
+    if (request := path.with_name("eyes wanted")).exists() and headset.frame and headset.frame.views:
+        for side, eye in zip(("left", "right"), headset.eyes, strict=True):
+            headset._desktop.base.graphics_engine.extract_texture_data(eye.texture, headset._desktop.base.win.get_gsg())
+            eye.texture.write(str(path.with_name(f"{side}.png")))
+        request.unlink()
+    seat = [list(row) for row in headset.rig.seat.get_mat(room).rows]
+    hands = {hand.side: list(hand.grip.get_pos()) for hand in headset.controllers.hands if hand.grip}
+    eyes = [list(eye.camera.get_pos(headset.rig.seat.get_parent())) for eye in headset.eyes]
+    return {
+        "attended": headset.attended,
+        "targets": targets,
+        "grips": grips,
+        "hands": hands,
+        "seat": seat,
+        "eyes": eyes,
+    }
 
 
 if __name__ == "__main__":
@@ -35,7 +71,7 @@ if __name__ == "__main__":
     path, play = Path(sys.argv.pop(1)), Game.play
 
     def watched_play(game):
-        game.base.taskMgr.add(lambda task: report(game, path) or task.cont, "report", sort=100)
+        game.station.base.taskMgr.add(lambda task: report(game, path) or task.cont, "report", sort=100)
         play(game)
 
     Game.play = watched_play

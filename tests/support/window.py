@@ -14,6 +14,14 @@ from PIL import ImageGrab
 PATIENCE = 240
 
 
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.01)
+    return result
+
+
 @contextmanager
 def x_server(size):
     read_end, write_end = os.pipe()
@@ -38,14 +46,14 @@ def x_server(size):
 
 
 class Window:
-    def __init__(self, display, folder, *arguments):
+    def __init__(self, display, folder, *arguments, launcher=(), environment=()):
         self.display, self._report, self._errors = display, folder / "report.json", folder / "stderr.txt"
         self._report.unlink(missing_ok=True)
-        self._environment = os.environ | {"DISPLAY": display}
-        command = [sys.executable, "-m", "tests.support.watched_game", self._report, *arguments]
+        self._environment = os.environ | {"DISPLAY": display} | dict(environment)
+        command = [*launcher, sys.executable, "-m", "tests.support.watched_game", self._report, *arguments]
         with self._errors.open("w") as errors:
             self.process = subprocess.Popen(
-                command, env=self._environment, cwd=Path(__file__).parents[2], stderr=errors
+                command, env=self._environment, cwd=Path(__file__).parents[2], stdout=errors, stderr=errors
             )
 
     def __enter__(self):
@@ -64,12 +72,11 @@ class Window:
         return self._errors.read_text()
 
     def until(self, condition):
-        deadline = time.monotonic() + PATIENCE
-        while not ((seen := self.seen) and condition(seen)):
+        def met():
             assert self.process.poll() is None, f"the game ended: {self.errors}"
-            assert time.monotonic() < deadline, f"still waiting, at {seen}"
-            time.sleep(0.01)
-        return seen
+            return (seen := self.seen) and condition(seen) and seen
+
+        return wait_for(met)
 
     def panel(self, name):
         return self.until(lambda seen: seen["panel"] == name)

@@ -9,8 +9,25 @@ from cabtime_game.keyboard.scheme import Scheme
 POWER_NOTCHES = 4
 BRAKE_NOTCHES = 7
 
-# A held key moves on a notch after this time [s].
+# A held key or stick moves on a notch after this time [s].
 REPEAT = 0.3
+
+
+class Notches:
+    """Works the power and the brake handle as if they were one."""
+
+    def __init__(self) -> None:
+        self._way, self._held_for = 0, 0.0
+
+    def hold(self, controls: dict[str, float], way: int, seconds: float, presses: int = 0) -> None:
+        """`way` is 1 toward power and −1 toward brake. `presses` counts those too quick to be seen one by one."""
+        self._held_for += seconds
+        if presses or way != self._way or self._held_for >= REPEAT:
+            self._way, self._held_for = way, 0.0
+            if steps := presses or way:
+                notch = steps + (-round(controls["brake"] * BRAKE_NOTCHES) or round(controls["power"] * POWER_NOTCHES))
+                controls["power"] = min(max(notch / POWER_NOTCHES, 0.0), 1.0)
+                controls["brake"] = min(max(-notch / BRAKE_NOTCHES, 0.0), 1.0)
 
 
 class RailScheme(Scheme):
@@ -26,20 +43,14 @@ class RailScheme(Scheme):
 
     def __init__(self, keys: Keys) -> None:
         super().__init__(keys)
-        self._held_for = 0.0
+        self._notches = Notches()
 
     def update(self, controls: dict[str, float], sample: Sample, seconds: float) -> None:
         super().update(controls, sample, seconds)
         keys = self.keys
         if keys.toggled("emergency_brake"):
             controls["emergency_brake"] = 1 - controls["emergency_brake"]
-        steps, way = keys.presses("accelerate") - keys.presses("brake"), keys.way("accelerate", "brake")
-        self._held_for = self._held_for + seconds if way and not steps else 0.0
-        if self._held_for >= REPEAT:
-            steps, self._held_for = way, 0.0
+        presses = keys.presses("accelerate") - keys.presses("brake")
+        self._notches.hold(controls, keys.way("accelerate", "brake"), seconds, presses)
         if keys.presses("centre"):
             controls["power"] = controls["brake"] = 0.0
-        elif steps:
-            notch = steps + (-round(controls["brake"] * BRAKE_NOTCHES) or round(controls["power"] * POWER_NOTCHES))
-            controls["power"] = min(max(notch / POWER_NOTCHES, 0.0), 1.0)
-            controls["brake"] = min(max(-notch / BRAKE_NOTCHES, 0.0), 1.0)

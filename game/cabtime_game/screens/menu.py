@@ -20,15 +20,15 @@ def main_menu(player: str, renamed: Callable[[str], object], buttons: Mapping[st
     canvas = panel.canvas
     for stripe in range(3):
         x = MARGIN + 22 * stripe
-        canvas.polygon([(x + 14, 70), (x + 26, 70), (x + 12, 98), (x, 98)], theme.AMBER)
-    canvas.text("Cabtime", MARGIN - 3, 172, 72, bold=True)
-    canvas.text("Forklifts and trains, on real physics.", MARGIN, 208, 21, theme.MUTED)
-    canvas.text("DRIVER", MARGIN, 284, 13, theme.AMBER, bold=True)
-    panel.add(TextField("Type your name", Rect(MARGIN, 296, WIDTH - 2 * MARGIN), player, LONGEST_NAME, renamed))
-    column(panel, 376, buttons)
+        canvas.polygon([(x + 14, 58), (x + 26, 58), (x + 12, 86), (x, 86)], theme.AMBER)
+    canvas.text("Cabtime", MARGIN - 3, 160, 72, bold=True)
+    canvas.text("Forklifts and trains, on real physics.", MARGIN, 196, 21, theme.MUTED)
+    canvas.text("DRIVER", MARGIN, 258, 13, theme.AMBER, bold=True)
+    panel.add(TextField("Type your name", Rect(MARGIN, 270, WIDTH - 2 * MARGIN), player, LONGEST_NAME, renamed))
+    column(panel, 340, buttons)
     if player:
         panel.command("next")
-    canvas.text("Use the mouse, or the arrow keys and Enter.", MARGIN, HEIGHT - 30, 15, theme.MUTED)
+    canvas.text("Use the mouse, or the arrow keys and Enter.", MARGIN, HEIGHT - 26, 15, theme.MUTED)
     return panel
 
 

@@ -9,6 +9,7 @@ from cabtime_game.screens.parts import Action, Show, footer, pager
 from cabtime_game.ui import theme, words
 from cabtime_game.ui.panel import MARGIN, Panel
 from cabtime_game.ui.widgets import Button, Rect
+from cabtime_levels.catalogue import built_in_levels
 from cabtime_levels.level import Level
 from cabtime_telemetry.summary import RunSummary
 
@@ -68,11 +69,12 @@ def history(
 ) -> None:
     panel = Panel("history", menu.WIDTH, menu.HEIGHT, back, anchor=0)
     panel.heading("My runs", over=player)
+    titles = {level.id: level.title for level in built_in_levels()}
     for row, run in enumerate(runs[page * RUNS_A_PAGE :][:RUNS_A_PAGE]):
         rect = Rect(MARGIN, 108 + row * 69, panel.width - 2 * MARGIN, 60)
         detail = f"{run.started_at.astimezone():%d %b %Y, %H:%M}{'  ·  synthetic' if run.synthetic else ''}"
         note = f"{_VERDICTS[run.outcome][0]}, {words.plain(run.score)}"
-        panel.add(Button(run.level, rect, partial(chosen, run), detail=detail, note=note))
+        panel.add(Button(titles.get(run.level, run.level), rect, partial(chosen, run), detail=detail, note=note))
     if not runs:
         panel.canvas.text("None yet.", MARGIN, 130, 19, theme.MUTED)
     pager(panel, len(runs), RUNS_A_PAGE, page, partial(history, show, player, runs, chosen, back))

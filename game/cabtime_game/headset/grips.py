@@ -1,0 +1,80 @@
+"""The wheel, levers and buttons in a cab that a hand can take hold of."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from panda3d.core import NodePath, Point3
+
+from cabtime_game.keyboard.rail import BRAKE_NOTCHES, POWER_NOTCHES
+from cabtime_game.scene import Scene
+from cabtime_game.scene.yard.truck import STEERING_RATIO
+from cabtime_levels.level import Level
+
+WHEEL_RADIUS = 0.155  # m
+LEVER_LENGTH = 0.165  # m
+
+# Near its middle a sprung lever does nothing, so that a hand may rest on it.
+FREE_PLAY = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Grip:
+    """`node` is the drawn handle: a lever swings along its parent's x, and a wheel turns about its parent's z.
+
+    `travel` is how far the hand moves [m, or rad round a wheel] for one unit of the control.
+    """
+
+    control: str
+    kind: Literal["wheel", "lever", "button"]
+    node: NodePath
+    travel: float = 1.0
+    low: float = 0.0
+    notches: int = 0
+    sprung: bool = False
+
+    def distance(self, room: NodePath, fist: Point3) -> float:
+        """From the rim, the knob or the button [m]."""
+        if self.kind == "wheel":
+            x, y, z = self.node.get_relative_point(room, fist)
+            return math.hypot(math.hypot(x, y) - WHEEL_RADIUS, z)
+        return (room.get_relative_point(self.node, (0, 0, LEVER_LENGTH * (self.kind == "lever"))) - fist).length()
+
+    def place(self, room: NodePath, fist: Point3) -> float:
+        x, y, _ = self.node.get_parent().get_relative_point(room, fist)
+        return math.atan2(y, x) if self.kind == "wheel" else x
+
+    def settle(self, position: float) -> float:
+        """The control's value with the handle drawn to a position."""
+        position = min(max(position, self.low), 1.0)
+        if self.notches:
+            step = (1 - self.low) / (self.notches - 1)
+            return self.low + round((position - self.low) / step) * step
+        return 0.0 if self.sprung and abs(position) < FREE_PLAY else position
+
+
+def grips(scene: Scene, level: Level) -> list[Grip]:
+    """A user's own model of a cab has none, and neither has a vehicle without one."""
+
+    def drawn(name: str) -> list[NodePath]:
+        return list(scene.root.find_all_matches(f"**/{name}"))
+
+    if level.kind == "forklift" and (wheels := drawn("hand wheel")):
+        lift, tilt, direction, parking = drawn("lever")[:4]
+        return [
+            Grip("steer", "wheel", wheels[0], STEERING_RATIO * math.radians(level.machine.steering.lock_deg), low=-1),
+            Grip("horn", "button", wheels[0], sprung=True),
+            Grip("lift", "lever", lift, -0.07, low=-1, sprung=True),
+            Grip("tilt", "lever", tilt, 0.07, low=-1, sprung=True),
+            Grip("direction", "lever", direction, 0.06, low=-1, notches=3),
+            Grip("parking_brake", "lever", parking, -0.12, notches=2),
+        ]
+    if level.kind == "rail" and (plungers := drawn("plunger")):
+        power, brake, reverser = drawn("handle")[:3]
+        return [
+            Grip("power", "lever", power, 0.17, notches=POWER_NOTCHES + 1),
+            Grip("brake", "lever", brake, 0.17, notches=BRAKE_NOTCHES + 1),
+            Grip("direction", "lever", reverser, 0.045, low=-1, notches=3),
+            Grip("emergency_brake", "button", plungers[0], notches=2),
+        ]
+    return []

@@ -1,0 +1,131 @@
+"""Works a machine by the hand controllers: by taking hold of its wheel and levers, or by sticks and buttons."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from panda3d.core import NodePath, Point3
+
+from cabtime_core.geometry import wrap_angle
+from cabtime_game.headset.controllers import Controllers, Hand
+from cabtime_game.keyboard.rail import Notches
+from cabtime_game.keyboard.scheme import toward
+from cabtime_game.headset.grips import Grip
+
+REACH = 0.11  # m from the fist to a handle
+DEAD_ZONE = 0.15
+STEERING_RATE = 0.7  # of full lock a second, at full stick
+CLICK = 0.45, 0.02  # the strength and length [s] of the pulse at a notch
+
+# What the prompts call each action.
+LABELS = {
+    "forward": "the direction switch or A",
+    "reverse": "A again",
+    "parking_brake": "its lever or B",
+    "emergency_brake": "B",
+    "lift": "the lift lever",
+    "lower": "the lift lever",
+    "tilt_back": "the tilt lever",
+    "tilt_forward": "the tilt lever",
+    "creep": "a light foot",
+    "view": "A right stick click",
+}
+LABELS_BY_KIND = {
+    "forklift": LABELS | {"accelerate": "the right trigger", "brake": "the left trigger"},
+    "rail": LABELS | {"accelerate": "the right stick forward", "brake": "the brake handle"},
+}
+
+
+@dataclass
+class _Hold:
+    """`position` is the control's, before notches and stops; `place` is where the hand last was."""
+
+    grip: Grip
+    place: float
+    position: float
+
+
+class Handling:
+    """A control is written only while a hand works it, so that a real wheel and pedals can be used as well."""
+
+    def __init__(self, kind: str, grips: Sequence[Grip], controllers: Controllers, room: NodePath) -> None:
+        self._kind, self.grips, self._controllers, self._room = kind, grips, controllers, room
+        self._holds: dict[str, _Hold] = {}
+        self._sprung: set[str] = set()
+        self._notches = Notches()
+        self._centring = False
+
+    def update(self, controls: dict[str, float], seconds: float) -> None:
+        left, right = self._controllers.hands
+        pressed: dict[str, float] = {}
+        for hand in (left, right):
+            self._reach(hand, controls, pressed)
+        if "primary" in right.struck:
+            controls["direction"] = -1.0 if controls["direction"] > 0 else 1.0
+        if "secondary" in right.struck:
+            brake = "parking_brake" if self._kind == "forklift" else "emergency_brake"
+            controls[brake] = 1 - controls[brake]
+        by_stick: dict[str, float] = {"horn": "primary" in left.down}
+        if self._kind == "forklift":
+            by_stick |= {"throttle": self._pedal(right), "brake": self._pedal(left)}
+            by_stick |= {"lift": -_live(right.stick[1]), "tilt": _live(right.stick[0])}
+            self._steer(controls, left, seconds)
+        else:
+            self._click(right, controls, lambda: self._notches.hold(controls, round(right.stick[1]), seconds))
+        pressed |= {name: float(value) for name, value in by_stick.items() if value}
+        controls |= dict.fromkeys(self._sprung, 0.0) | pressed
+        self._sprung = set(pressed)
+
+    def _pedal(self, hand: Hand) -> float:
+        """A trigger that is also the squeeze, as on the simple controller, is no pedal while it holds a handle."""
+        return 0.0 if hand.side in self._holds and hand.one_button else _live(hand.trigger)
+
+    def _steer(self, controls: dict[str, float], hand: Hand, seconds: float) -> None:
+        rate = -_live(hand.stick[0])
+        self._centring = "stick_click" in hand.down or (self._centring and not rate and controls["steer"] != 0)
+        if rate or self._centring:
+            target, pace = (0.0, 1.0) if self._centring else (math.copysign(1, rate), rate**2)
+            controls["steer"] = toward(controls["steer"], target, STEERING_RATE * pace * seconds)
+
+    def _reach(self, hand: Hand, controls: dict[str, float], pressed: dict[str, float]) -> None:
+        if not hand.grip or "squeeze" not in hand.down:
+            self._holds.pop(hand.side, None)
+            return
+        fist = Point3(hand.grip.get_pos())
+        if "squeeze" in hand.struck:
+            self._take_hold(hand, fist, controls)
+        if not (hold := self._holds.get(hand.side)):
+            return
+        grip = hold.grip
+        place = grip.place(self._room, fist)
+        if grip.kind == "wheel":
+            # Two hands on the wheel each turn it half their way.
+            hands = sum(other.grip is grip for other in self._holds.values())
+            hold.position = controls[grip.control] + wrap_angle(place - hold.place) / grip.travel / hands
+        elif grip.kind == "lever":
+            hold.position += (place - hold.place) / grip.travel
+        hold.place = place
+        position = grip.settle(hold.position)
+        if grip.sprung:
+            pressed[grip.control] = position
+        elif position != controls[grip.control]:
+            controls[grip.control] = position
+            if grip.notches:
+                self._controllers.pulse(hand, *CLICK)
+
+    def _take_hold(self, hand: Hand, fist: Point3, controls: dict[str, float]) -> None:
+        grip = min(self.grips, key=lambda grip: grip.distance(self._room, fist), default=None)
+        if grip and grip.distance(self._room, fist) < REACH:
+            position = 1 - controls[grip.control] if grip.kind == "button" else controls[grip.control]
+            self._holds[hand.side] = _Hold(grip, grip.place(self._room, fist), position)
+            self._controllers.pulse(hand, *CLICK)
+
+    def _click(self, hand: Hand, controls: dict[str, float], move: Callable[[], None]) -> None:
+        before = dict(controls)
+        move()
+        if controls != before:
+            self._controllers.pulse(hand, *CLICK)
+
+
+def _live(travel: float) -> float:
+    return math.copysign(max(abs(travel) - DEAD_ZONE, 0) / (1 - DEAD_ZONE), travel)

@@ -1,0 +1,151 @@
+"""The real window, worked by real key and mouse events."""
+
+import os
+import signal
+from pathlib import Path
+
+import pytest
+from PIL import ImageStat
+
+from cabtime_telemetry.records import Records
+from tests.support.command import as_json
+from tests.support.window import wait_for
+
+pytestmark = pytest.mark.slow
+
+
+def test_a_newcomer_drives_through_a_gate_lifts_and_answers_the_survey(game):
+    with game() as window:
+        window.panel("menu")
+        window.click("Type your name")
+        window.xdotool("type", "Robin O'Hara")
+        window.click("Drive")
+        window.click("The yard")
+        window.start()
+        window.press("space", "f")
+        window.hold("w", until=lambda seen: seen["score"] == 8)
+        window.hold("s", until=lambda seen: seen["speed_m_s"] < 0.05)
+        window.hold("Up", until=lambda seen: seen["score"] == 11)
+        assert min(ImageStat.Stat(window.picture()).stddev) > 20
+        window.press("Escape")
+        window.click("End the run")
+        window.click("Continue")
+        window.click("machine_control", across=0.7)
+        window.press("Down", "2")
+        window.click("Type here")
+        window.xdotool("type", "A bit <fast>")
+        window.click("Send")
+        window.click("Quit")
+        assert window.process.wait() == 0
+
+    (run,) = as_json("runs")
+    assert (run["player"], run["synthetic"], run["outcome"], run["score"]) == ("Robin O'Hara", False, "abandoned", 11)
+    assert [event["rule"] for event in run["events"]] == ["gate", "full_lift"]
+    answers = {"machine_control": 4, "machine_feel": 2, "comment": "A bit <fast>"}
+    assert run["answers"] == {"machine-and-simulation": answers}
+    assert as_json("verify", run["run_id"])["matches"]
+
+    with game() as window:
+        window.panel("menu")
+        window.press("Down", "Return")
+        assert "The yard" in window.panel("history")["widgets"]
+
+
+def test_pause_stops_the_clock_restart_begins_afresh_and_quit_keeps_the_run(game):
+    with game("play", "yard") as window:
+        window.start()
+        window.press("space", "f", "v")
+        window.hold("w", until=lambda seen: seen["x"] > -24 and seen["view"] == "chase")
+        window.press("Escape")
+        window.panel("pause")
+        paused_at = window.frames(10)["time_s"]
+        assert window.frames(10)["time_s"] == paused_at
+        window.press("Escape")
+        window.until(lambda seen: seen["time_s"] > paused_at)
+        window.press("Escape")
+        window.click("Restart")
+        window.start()
+        assert window.seen["x"] == pytest.approx(-25, abs=0.01)
+        window.press("Escape")
+        window.click("Quit Cabtime")
+        assert window.process.wait() == 0
+    assert [(run.player, run.outcome) for run in Records().runs()] == [("Guest", "abandoned")] * 2
+
+
+def children(pid):
+    return [
+        int(child) for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
+    ]
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+@pytest.mark.parametrize("victim", ["window", "dynamics"])
+def test_when_one_process_is_killed_the_other_ends_and_the_run_is_kept(game, victim):
+    with game("play", "yard") as window:
+        window.start()
+        window.press("space", "f")
+        window.xdotool("keydown", "w")
+        driven = window.until(lambda seen: seen["time_s"] > 2)["time_s"]
+        family = children(window.process.pid)
+        shared = [line for line in Path(f"/proc/{window.process.pid}/maps").read_text().splitlines() if "/psm_" in line]
+        assert shared and all(line.endswith("(deleted)") for line in shared)
+        os.kill(window.process.pid if victim == "window" else window.seen["dynamics_pid"], signal.SIGKILL)
+        assert window.process.wait() == (-signal.SIGKILL if victim == "window" else 1)
+        wait_for(lambda: not any(map(is_running, family)))
+        assert "has died. Whatever was driven is kept as an interrupted run." in window.errors
+        assert "Traceback" not in window.errors and "leaked" not in window.errors
+    (run,) = Records().runs()
+    assert run.outcome == "interrupted"
+    assert run.sim_seconds > driven - 1
+
+
+def test_damaged_settings_are_named_and_kept_and_the_defaults_apply(game, home):
+    (home / "settings.toml").write_text(damaged := 'qualty = "low"\n')
+    with game() as window:
+        window.panel("notice")
+        assert f"{home / 'settings.toml'}: line 1, qualty: unknown key. Did you mean 'quality'?" in window.errors
+        window.press("Return")
+        window.panel("menu")
+    assert (home / "settings.toml").read_text() == damaged
+
+
+def test_the_metro_is_driven_to_its_first_stop_by_keyboard(game):
+    mark = 760
+    with game("play", "first-stop", "--set", f"level.world.start_m={mark - 45}") as window:
+        window.start()
+        window.press("f", "w", "w")
+        window.until(lambda seen: seen["speed_m_s"] > 2)
+        window.press("c")
+        window.until(lambda seen: mark - seen["distance_m"] < 1 + seen["speed_m_s"] * (0.8 + seen["speed_m_s"] / 1.6))
+        window.press(*"ssssss")
+        window.until(lambda seen: seen["score"] >= 10)
+        window.press("Escape")
+        window.click("End the run")
+        window.click("Continue")
+        window.press("5")
+        window.click("Send")
+        window.panel("menu")
+    (run,) = as_json("runs")
+    assert (run["level"], run["events"][-1]["rule"]) == ("first-stop", "stop")
+    assert run["answers"] == {"machine-and-simulation": {"machine_performance": 5}}
+    assert as_json("verify", "latest")["matches"]
+
+
+def test_the_test_track_runs_the_vehicle_radius_and_speed_that_are_chosen(game):
+    with game("play", "test-track") as window:
+        window.click("Vehicle", across=0.3)
+        window.click("Radius, m", across=0.05)
+        window.click("Speed, km/h", across=0.65)
+        window.click("Continue")
+        window.start()
+        window.panel("results")
+    (run,) = Records().runs()
+    level = Records().log(run.run_id).header.level
+    assert (run.machine, level.world.track.segments[-1].radius_m, level.world.start_speed_kmh) == ("bogie", 100, 160)
+    assert (run.outcome, run.events[-1].rule) == ("failed", "derailment")
