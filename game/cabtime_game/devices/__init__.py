@@ -86,10 +86,11 @@ class Devices:
             self._in_hand.clear()
         if self._lost:
             self._handling.make_safe()
-        # The press that closed a menu is not meant for the machine.
+        if not self._was_driving:
+            self._handling.resume(self.plugged)
         presses = [(device, action) for device, section, action in self._presses if section == kind]
         layouts = {device: self.layout(device) for device in self.plugged}
-        self._handling.update(layouts, presses if self._was_driving and not self._lost else [])
+        self._handling.update(layouts, presses if self._was_driving and not self._lost else [], seconds)
         self._driving, self._lost, self._presses = True, False, []
 
     def label(self, kind: str, action: str) -> str | None:

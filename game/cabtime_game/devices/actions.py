@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
-Section: TypeAlias = Literal["forklift", "rail", "game"]
+from cabtime_game.keyboard.rail import BRAKE_NOTCHES, POWER_NOTCHES
+
 Signal: TypeAlias = Literal["up", "down", "left", "right", "accept", "back", "pause", "view", "look_back", "unplugged"]
 
 
@@ -40,8 +41,8 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "horn": Action("Horn", "horn"),
     },
     "rail": {
-        "power_lever": Action("Power lever", "power", partner="brake_lever", notches=4),
-        "brake_lever": Action("Brake lever", "brake", partner="power_lever", notches=7),
+        "power_lever": Action("Power lever", "power", partner="brake_lever", notches=POWER_NOTCHES),
+        "brake_lever": Action("Brake lever", "brake", partner="power_lever", notches=BRAKE_NOTCHES),
         "accelerate": Action("Notch up"),
         "brake": Action("Notch down"),
         "centre": Action("Coast"),

@@ -7,6 +7,7 @@ from typing import Any
 LASTS_MS = 600
 # Each change is a message over USB, which may block: they are sent no more often than this [s].
 UPDATE_EVERY = 0.04
+RENEW_EVERY = 0.25
 
 FULL_RUMBLE = 0xFFFF
 FULL_CONDITION = 0x7FFF
@@ -19,8 +20,8 @@ class Forces:
         self._sdl, self._joystick = sdl, joystick
         self._haptic = sdl.SDL_JoystickIsHaptic(joystick) == 1 and sdl.SDL_HapticOpenFromJoystick(joystick)
         self._effects: dict[int, tuple[int, Any]] = {}
-        self._rumbling, self._steered_at = (0, 0), 0.0
-        self._rumbled_at = 0.0
+        self._rumbling = 0, 0
+        self._rumbled_at = self._steered_at = self._renewed_at = 0.0
         for kind in (sdl.SDL_HAPTIC_SPRING, sdl.SDL_HAPTIC_DAMPER):
             if self._haptic and sdl.SDL_HapticQuery(self._haptic) & kind:
                 effect = sdl.SDL_HapticEffect(type=kind)
@@ -43,13 +44,16 @@ class Forces:
         if not self._effects or time.monotonic() - self._steered_at < UPDATE_EVERY:
             return
         sdl, self._steered_at = self._sdl, time.monotonic()
+        if renew := self._steered_at - self._renewed_at > RENEW_EVERY:
+            self._renewed_at = self._steered_at
         for kind, (number, effect) in self._effects.items():
             springy, condition = kind == sdl.SDL_HAPTIC_SPRING, effect.condition
             strength = round((spring if springy else damper) * FULL_CONDITION)
             condition.right_coeff[0] = condition.left_coeff[0] = strength
             condition.center[0] = round(centre * FULL_CONDITION) if springy else 0
             sdl.SDL_HapticUpdateEffect(self._haptic, number, ctypes.byref(effect))
-            sdl.SDL_HapticRunEffect(self._haptic, number, 1)
+            if renew:
+                sdl.SDL_HapticRunEffect(self._haptic, number, 1)
 
     def rumble(self, heavy: float, light: float) -> None:
         levels, now = (round(heavy * FULL_RUMBLE), round(light * FULL_RUMBLE)), time.monotonic()
@@ -63,7 +67,8 @@ class Forces:
             self._sdl.SDL_JoystickRumble(self._joystick, 0, 0, 0)
         if self._steered_at:
             self._sdl.SDL_HapticStopAll(self._haptic)
-        self._rumbling, self._steered_at, self._rumbled_at = (0, 0), 0.0, 0.0
+        self._rumbling = 0, 0
+        self._rumbled_at = self._steered_at = self._renewed_at = 0.0
 
     def close(self) -> None:
         self.rest()

@@ -7,13 +7,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from cabtime_game.devices.actions import ACTIONS, Action
-from cabtime_game.devices.bindings import Binding, Layout
+from cabtime_game.devices.bindings import Binding, Layout, is_axis
 from cabtime_game.devices.hardware import Device
-from cabtime_game.keyboard.rail import BRAKE_NOTCHES, POWER_NOTCHES
-from cabtime_game.keyboard.scheme import DIRECTIONS
+from cabtime_game.keyboard.rail import Notches
+from cabtime_game.keyboard.scheme import DIRECTIONS, toward
 
 # An axis takes its control once its raw value has moved this far, which is more than a worn one trembles.
 TAKE_OVER = 0.04
+
+# A button in place of a pedal or a lever moves it by this share of its travel a second, so that a tap is gentle.
+BUTTON_RATE = 2.0
 
 # After an unplugging. A forklift is held by its parking brake, since nothing would let go of its pedal.
 SAFE = {
@@ -30,6 +33,7 @@ class Handling:
         self._holders: dict[str, Device] = {}
         self._anchors: dict[tuple[Device, str, str], float] = {}
         self._positions: dict[tuple[Device, str], float] = {}
+        self._held_over: set[tuple[Device, str]] = set()
         self._bound = {action.control for action in ACTIONS[kind].values()}
 
     def keyboard_moved(self) -> bool:
@@ -39,13 +43,18 @@ class Handling:
             self._holders.pop(name, None)
         return bool(moved)
 
-    def update(self, layouts: Mapping[Device, Layout], presses: Iterable[tuple[Device, str]]) -> None:
+    def resume(self, devices: Iterable[Device]) -> None:
+        """The button that closed a menu is not meant for the machine: it counts again once it has been let go."""
+        self._held_over = {(device, name) for device in devices for name in device.taps}
+
+    def update(self, layouts: Mapping[Device, Layout], presses: Iterable[tuple[Device, str]], seconds: float) -> None:
         for device, layout in layouts.items():
             for control, ways in self._ways(layout).items():
-                self._follow(device, control, ways)
+                self._follow(device, control, ways, seconds)
         for device, action in presses:
             self._press(action)
             self.used.add(device)
+        self._held_over = {(device, name) for device, name in self._held_over if device.values[name]}
         self._left_as = dict(self.controls)
 
     def make_safe(self) -> None:
@@ -55,6 +64,7 @@ class Handling:
         self.controls |= SAFE[self._kind]
         self._holders.clear()
         self._anchors.clear()
+        self._positions.clear()
         self._left_as = dict(self.controls)
 
     def _ways(self, layout: Layout) -> dict[str, list[tuple[str, int, Binding]]]:
@@ -68,15 +78,19 @@ class Handling:
                 ways[action.control].append((name, action.sign, binding))
         return ways
 
-    def _follow(self, device: Device, control: str, ways: list[tuple[str, int, Binding]]) -> None:
+    def _follow(self, device: Device, control: str, ways: list[tuple[str, int, Binding]], seconds: float) -> None:
         value = 0.0
         for name, sign, binding in ways:
-            raw = device.raw(binding)
+            raw = binding.rest if (device, binding.input) in self._held_over else device.raw(binding)
             if abs(raw - self._anchors.setdefault((device, control, name), raw)) > TAKE_OVER:
                 self._anchors[device, control, name], self._holders[control] = raw, device
                 self.used.add(device)
-            self._positions[device, name] = binding.position(raw, self._positions.get((device, name), 0.0))
-            value += sign * self._positions[device, name]
+            former = self._positions.get((device, name), 0.0)
+            position = binding.position(raw, former)
+            if position and not is_axis(binding.input) and control in self._bound - {"horn"}:
+                position = toward(former, position, BUTTON_RATE * seconds)
+            self._positions[device, name] = position
+            value += sign * position
         if self._holders.get(control) is device:
             self.controls[control] = value
 
@@ -87,9 +101,9 @@ class Handling:
         elif action in ("parking_brake", "emergency_brake"):
             controls[action] = 1 - controls[action]
         else:
-            notch = -round(controls["brake"] * BRAKE_NOTCHES) or round(controls["power"] * POWER_NOTCHES)
-            notch = {"accelerate": notch + 1, "brake": notch - 1, "centre": 0}[action]
-            controls["power"] = min(max(notch / POWER_NOTCHES, 0.0), 1.0)
-            controls["brake"] = min(max(-notch / BRAKE_NOTCHES, 0.0), 1.0)
+            if action == "centre":
+                controls["power"] = controls["brake"] = 0.0
+            else:
+                Notches().hold(controls, 0, 0.0, presses=1 if action == "accelerate" else -1)
             for handle in ("power", "brake"):
                 self._holders.pop(handle, None)

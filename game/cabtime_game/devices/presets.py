@@ -4,6 +4,7 @@ import sys
 from typing import Any, NamedTuple
 
 from cabtime_game.devices.bindings import Binding, Layout
+from cabtime_game.keyboard.rail import BRAKE_NOTCHES, POWER_NOTCHES
 
 LOGITECH = 0x046D
 
@@ -90,8 +91,8 @@ EXTREME_3D = Preset(
         | _axis("axis 2", "shift_left", "shift_right", dead_zone=0.35)
         | _buttons(horn=0),
         rail={
-            "power_lever": Binding(input="axis 3", full=-1.0, dead_zone=0.1, notches=4),
-            "brake_lever": Binding(input="axis 3", dead_zone=0.1, notches=7),
+            "power_lever": Binding(input="axis 3", full=-1.0, dead_zone=0.1, notches=POWER_NOTCHES),
+            "brake_lever": Binding(input="axis 3", dead_zone=0.1, notches=BRAKE_NOTCHES),
         }
         | _buttons(horn=0, forward=4, reverse=2, neutral=3, emergency_brake=10),
         game=_HAT_MENU | _HAT_LOOK | _buttons(look_back=1, view=5, pause=6),

@@ -21,7 +21,7 @@ PATIENCE = 20.0
 class Volumes(Spec):
     """`cues` are the chimes for points won and lost; `machine` is everything else."""
 
-    master: Fraction = 0.8
+    master: Fraction = 0.9
     machine: Fraction = 1.0
     cues: Fraction = 1.0
 

@@ -23,6 +23,9 @@ FULL_STEERING_RATE = 1.5  # rad/s
 # Tyres begin to scrub at this sideways acceleration [m/s²].
 SCRUB_FROM = 2.0
 
+# A stage of the mast has met its stop within this [m].
+AT_STOP = 0.004
+
 ECHO = 0.22
 
 
@@ -32,6 +35,7 @@ class ForkliftSounds(Soundscape):
     def __init__(self, level: ForkliftLevel) -> None:
         super().__init__(level)
         self._truck, self._loads = level.machine, {load.part for load in level.world.loads}
+        self._travels = {"free_lift_m": self._truck.mast.free_lift_m, "stage_lift_m": self._truck.mast.stage_lift_m}
         circuit = level.machine.hydraulics
         self._full_flow = circuit.pump.flow_l_min * LITRE_PER_MIN
         self._pressure = f"{circuit.pump.outlet}_pressure_pa"
@@ -69,12 +73,13 @@ class ForkliftSounds(Soundscape):
     def _travel(self, sample: Sample, electric: bool) -> None:
         speed, turning, pose = sample["speed_m_s"], sample["yaw_rate_rad_s"], sample.machine
         top, effort = self._truck.drive.top_speed_kmh * KMH, share(abs(sample["drive_power_w"]), FULL_POWER)
-        # Each front wheel has its own gears, so in a turn the two pitches part. No two tyres are quite one size.
-        for side, name, size in ((1, " left", 1.0), (-1, " right", 0.99)):
+        # Each front wheel has its own gears, so in a turn the two pitches part. No two are quite alike.
+        for side, name, size, loudness in ((1, " left", 1.0, 1.25), (-1, " right", 0.994, 0.5)):
             y = side * self._truck.front.track_m / 2
             rolling = abs(speed - turning * y)
             level = math.sqrt(share(rolling, top)) * share(rolling, 0.2) * (0.16 + 0.16 * effort if electric else 0.06)
-            self._loop("gears", level, pose.to_world((0, y, 0.3)), rolling * size * TEETH_A_METRE / GEAR_HZ, name)
+            rate = rolling * size * TEETH_A_METRE / GEAR_HZ
+            self._loop("gears", level * loudness, pose.to_world((0, y, 0.3)), rate, name)
         if electric and sample["direction"] and not sample["parking_brake"]:
             self._loop("inverter", 0.012 * share(sample["throttle"], 0.05) + 0.012 * effort, pose.position)
 
@@ -101,3 +106,7 @@ class ForkliftSounds(Soundscape):
         mast, moving = sample.pose("mast").to_world((0, 0, 1.5)), share(abs(rising) - 0.02, 1)
         self._loop("chain", 0.08 * math.sqrt(moving), mast, 0.5 + 0.5 * moving)
         self._loop("oil", 0.1 * moving * (rising < 0), pump, 0.7 + 0.3 * moving)
+        for name, travel in self._travels.items():
+            now, before = sample[name], sample[name] - self._change(name)
+            if not AT_STOP < now < travel - AT_STOP and AT_STOP < before < travel - AT_STOP:
+                self._strike("steel", 0.3 * moving, mast, rate=0.7)

@@ -24,10 +24,10 @@ CARRIER_UNTIL = 7.0
 # What counts as full, for loudness.
 FULL_SPEED = 80 * KMH
 FULL_FLANGE_FORCE = 25 * KN
-FULL_FLANGE_WEAR = 1500.0  # W
+FULL_FLANGE_WEAR = 8000.0  # W
 
 # The share of the high sounds outside that gets into a cab.
-CAB_TREBLE = 0.45
+CAB_TREBLE = 0.55
 OPEN_ECHO, TUNNEL_ECHO = 0.06, 0.7
 PORTAL = 12.0  # m over which a tunnel or a bridge comes in
 
@@ -86,7 +86,7 @@ class RailSounds(Soundscape):
             return
         self._announced = ahead, math.copysign(1, speed)
         low, high = sorted((reached, ahead))
-        level = 0.5 * share(abs(speed), FULL_SPEED) ** 0.6
+        level = 0.65 * share(abs(speed), FULL_SPEED) ** 0.6
         for index, axle in enumerate(self._axles):
             first, last = (math.ceil((end - axle.behind_m) / RAIL_LENGTH) for end in (low, high))
             for joint in range(first, last):
@@ -96,13 +96,15 @@ class RailSounds(Soundscape):
                 self._strike("joint", level * (1 + 0.25 * wear) * self._carry(at), at, rate, delay)
 
     def _flanges(self, sample: Sample, speed: float) -> None:
-        axle = sample.pose(self._axles[0].name)
+        axle, here = sample.pose(self._axles[0].name), sample["distance_m"]
+        # Squeal comes and goes with the state of the rail's head, and water quells it.
+        dry = share(0.6 + math.sin(here / 5.3) * math.sin(here / 13.7 + 1), 1) * (0.3 if self._weather == "rain" else 1)
         for side, y, rate in (("left", 2.0, 1.0), ("right", -2.0, 0.94)):
             at = axle.to_world((0, y, 0))
             pressing = share(sample[f"{side}_flange_force_n"], FULL_FLANGE_FORCE) * share(speed, 3)
-            rubbing = math.sqrt(share(sample[f"{side}_flange_wear_w"], FULL_FLANGE_WEAR))
+            rubbing = share(sample[f"{side}_flange_wear_w"], FULL_FLANGE_WEAR) ** 0.7 * dry
             self._loop("grinding", 0.1 * math.sqrt(pressing) * self._treble, at, rate, side)
-            self._loop("squeal", 0.3 * rubbing * self._treble * (0.3 if self._weather == "rain" else 1), at, rate, side)
+            self._loop("squeal", 0.3 * rubbing * self._treble, at, rate, side)
 
     def _brakes(self, sample: Sample, speed: float, bogie: Triple) -> None:
         if not self._full_braking:

@@ -49,7 +49,7 @@ def loops() -> dict[str, Wave]:
         "alarm": tones({ALARM_HZ: 1, 2 * ALARM_HZ: 0.12, 3 * ALARM_HZ: 0.15}) * beeps(1.25, 0.38),
         "traction": tones({300: 0.5, 600: 1, 900: 0.25, 1200: 0.4, 1800: 0.2, 2400: 0.08}, 0.004),
         "carrier": tones({700: 0.5, 750: 0.25, 800: 0.5, 1450: 0.4, 1550: 0.4, 2250: 0.12}, 0.001),
-        "rumble": blend((1, rumble * flutter(2.5, 0.18)), (0.4, noise(330, 1.0))),
+        "rumble": blend((1, rumble * flutter(2.5, 0.18)), (0.65, noise(330, 1.0))),
         "rolling": blend((1, noise(750, 1.4) * flutter(6, 0.1))),
         "girders": blend((1, tones({63: 1, 94: 0.8, 141: 0.7, 205: 0.5, 310: 0.3}, 0.08)), (0.5, rumble)),
         "wind": blend((1, noise(1500, 1.8) * flutter(0.8, 0.15))),
@@ -78,7 +78,7 @@ def strikes() -> dict[str, Wave]:
     steel = series((0, 1, plate), (0, 0.7, crack), (0, 1, thud))
     boards = ring({118: (1, 0.05), 207: (0.8, 0.04), 390: (0.6, 0.025), 735: (0.4, 0.015)})
     click = series((0, 1, ring({1150: (1, 0.006), 2700: (0.6, 0.004), 240: (0.6, 0.012)})), (0, 0.4, crack))
-    wheel = ring({72: (1, 0.06), 155: (0.7, 0.04), 420: (0.35, 0.025), 980: (0.15, 0.02)})
+    wheel = ring({72: (0.8, 0.06), 155: (0.7, 0.04), 330: (0.8, 0.035), 560: (0.6, 0.025), 980: (0.4, 0.02)})
     return {
         "steel": steel,
         "wood": series((0, 1, boards), (0, 0.6, crunch), (0, 0.6, thud), (0.045, 0.3, boards)),
@@ -89,7 +89,7 @@ def strikes() -> dict[str, Wave]:
         ),
         "click": click,
         "ratchet": series(*((0.04 * tooth, 0.5 + 0.1 * tooth, click) for tooth in range(6))),
-        "joint": series((0, 1, wheel), (0, 0.55, crunch), (0, 0.15, crack)),
+        "joint": series((0, 1, wheel), (0, 0.8, crunch), (0, 0.3, crack)),
         "air_dump": burst(noise(2600, 1.7), 0.45, attack=0.015),
         "goal": _chime(784),
         "reward": _chime(784, 1175),
