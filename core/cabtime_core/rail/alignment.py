@@ -26,6 +26,7 @@ USUAL_TIP_MM, MOST_UNMEASURED_MM = 15.0, 20.0
 BACK_TOLERANCE_MM = 1.0
 # A wheel differs from the S1002 by less than this, on average, however worn; a rail or a wheel upside down by more.
 MOST_MISFIT_MM = 5.0
+LOWEST_FLANGE_MM = 12.0
 # An outline that is flatter than this is a tread without a flange.
 STEEPEST_TREAD = 0.3
 # A rail whose two shoulders differ by less than this is symmetric.
@@ -93,7 +94,8 @@ def _wheel_misfit(wheel: Floats) -> float:
     """The mean distance [mm] from an S1002 that is laid on the tread, with its flange face on this one's."""
     y, z = seen_from_above(wheel).T
     tip = y[z.argmax()]
-    if y[-1] - tip < USUAL_WHEEL_WIDTH_MM / 2:
+    tread = wheel[wheel[:, 0] > tip + USUAL_WHEEL_WIDTH_MM / 2, 1]
+    if not len(tread) or z.max() - tread.max() < LOWEST_FLANGE_MM:
         return math.inf
     model = seen_from_above(shapes.s1002()).T
     across = np.arange(-50.0, 30.0)

@@ -92,7 +92,7 @@ def contact_table(wheel: WheelProfile, radius: float, rail: RailProfile, inclina
     root, yaws, rolls = _flange_root(points), np.linspace(0, MOST_YAW, YAWS), [_roll(node) for node in range(ROLLS)]
     for zone, rows in ((TREAD, points[root:]), (FLANGE, points[:root])):
         for i, j in np.ndindex(YAWS, ROLLS):
-            seen = rotated(_silhouette(rows, radius, yaws[i]), rolls[j]) - (head[0, 0], 0)
+            seen = rotated(_silhouette(rows, radius, yaws.item(i)), rolls[j]) - (head[0, 0], 0)
             _search(rows, seen, rolls[j], heights, found[zone, i, j])
     height, place, extra_radius, on_wheel, scatter = np.moveaxis(found, -1, 0)
 

@@ -1,0 +1,31 @@
+"""Sets a rail machine on a track, and drives it by hand."""
+
+import numpy as np
+
+from cabtime.lab.bench import LIBRARY, load_train
+from cabtime_core.rail.railway import Railway
+from cabtime_core.sample import Sample
+from cabtime_sim.rail.simulation import RailSimulation
+
+
+def track(*segments, **keys):
+    return {"format": 1, "segments": segments} | keys
+
+
+def straight(length_m=3000, **keys):
+    return {"kind": "straight", "length_m": length_m} | keys
+
+
+class Driven:
+    def __init__(self, machine, on, settings=(), seed=0, **railway):
+        self.train = load_train(machine, settings)
+        self.simulation = RailSimulation(self.train, LIBRARY.check(Railway, {"track": on} | railway, "test"), seed)
+        self.controls = self.simulation.declaration.initial_controls()
+
+    def run(self, seconds, **controls):
+        """The sample at the end, with the peaks and the contacts of the whole time."""
+        self.controls |= controls
+        self.simulation.set_controls(self.controls)
+        self.simulation.advance(round(seconds * 1000))
+        values = np.concatenate([list(self.controls.values()), self.simulation.observe()])
+        return Sample(self.simulation.declaration, 0, values, self.simulation.take_contacts())
