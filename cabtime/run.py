@@ -6,12 +6,15 @@ with Run(level := load_level("yard")) as run:
     print(run.sample["speed_m_s"], run.referee.progress)
 """
 
+from collections import deque
 from collections.abc import Callable, Mapping
 from typing import Self
 
 import numpy as np
 
+from cabtime_core.declaration import FAULT
 from cabtime_core.errors import CabtimeError
+from cabtime_core.faults import NO_FAULT
 from cabtime_core.sample import Sample
 from cabtime_core.units import Floats
 from cabtime_levels.drivers import Driver
@@ -28,10 +31,18 @@ def simulate(level: Level, seed: int) -> Simulation:
     if level.kind == "forklift":
         from cabtime_sim.forklift.simulation import ForkliftSimulation
 
-        return ForkliftSimulation(level.machine, level.world)
+        return ForkliftSimulation(level.machine, level.world, seed)
     from cabtime_sim.rail.simulation import RailSimulation
 
     return RailSimulation(level.machine, level.world, seed)
+
+
+def _fault_changes(level: Level) -> deque[tuple[float, str, float]]:
+    """When [s] the level moves each fault's control, and to what, in order."""
+    faults = [fault for fault in level.faults if fault.name != NO_FAULT] if level.kind == "forklift" else []
+    changes = [(fault.at_s, FAULT + fault.name, 1.0) for fault in faults]
+    changes += [(fault.until_s, FAULT + fault.name, 0.0) for fault in faults if fault.until_s]
+    return deque(sorted(changes))
 
 
 class Run:
@@ -48,6 +59,7 @@ class Run:
         self._limits = {control.name: control.limit for control in self.declaration.controls}
         self._controls = self.declaration.initial_controls()
         self._inputs: list[Input] = []
+        self._fault_changes = _fault_changes(level)
         self.entry = self._take_sample()
 
     def __enter__(self) -> Self:
@@ -61,7 +73,7 @@ class Run:
         return self.entry.sample
 
     def set_controls(self, controls: Mapping[str, float]) -> None:
-        """Moves some controls, from this step on."""
+        """Moves some controls, from this step on. An instructor sets a fault by its control, `fault_<name>`."""
         limited = {name: self._limits[name](value) for name, value in controls.items()}
         if changed := {name: value for name, value in limited.items() if value != self._controls[name]}:
             self._controls |= changed
@@ -72,6 +84,9 @@ class Run:
         """Takes that many steps, or fewer if the referee ends the run."""
         end = self.step + steps
         while self.step < end and not self.referee.over:
+            while self._fault_changes and self._fault_changes[0][0] <= self.sample.time_s:
+                _, control, value = self._fault_changes.popleft()
+                self.set_controls({control: value})
             if self.driver and self.step == self.sample.step:
                 self.set_controls(self.driver(self.sample, self.referee.progress))
             due = self.sample.step + STEPS_PER_SAMPLE

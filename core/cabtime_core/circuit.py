@@ -4,25 +4,33 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from cabtime_core.spec import Fault, Fraction, Name, NonNegative, Positive, Spec, require_known
+from cabtime_core.spec import Fault, Fraction, Name, NonNegative, Positive, Spec, require_distinct, require_known
 
 TANK = "tank"
+RELIEF = "relief"
 MOST_VOLUMES = 16
 
 # Below this [L] the oil in a volume is too stiff a spring for the time step.
 SMALLEST_VOLUME = 0.2
 
-Joint = Literal["tilt", "stage", "free_lift"]
-Lever = Literal["lift", "tilt"]
-Position = Literal["raise", "lower", "forward", "back", "centre"]
+Joint = Literal["tilt", "stage", "free_lift", "side_shift"]
+Position = Literal["raise", "lower", "forward", "back", "left", "right", "centre", "burst_hose", "leaking_cylinder"]
+
+# These open as the faults of the same name come on.
+FAULT_POSITIONS = ("burst_hose", "leaking_cylinder")
 
 
 class Pump(Spec):
-    """Draws from the tank. Its motor turns as fast as the open spools ask, by their share in `demand`."""
+    """Draws from the tank as much as the open spools ask, by their share in `demand`, and as `power_kw` allows.
+
+    On an engine, `flow_l_min` is the flow at governed speed.
+    """
 
     outlet: Name
     flow_l_min: Positive
     leakage_l_min_per_mpa: NonNegative
+    power_kw: Positive
+    efficiency: Annotated[Fraction, Field(ge=0.1)] = 0.85
     demand: dict[Position, Fraction]
 
 
@@ -30,8 +38,9 @@ class Valve(Spec):
     """A passage that carries `flow_l_min` at a pressure drop of `drop_mpa`, and as the root of any other drop.
 
     With `open_at`, it is a land of a spool, open as far as that spool has moved that way; "centre" closes as any
-    spool moves. With `cracking_mpa`, it opens one way only, above that pressure difference: a relief or a
-    counterbalance valve. With `regulated_l_min`, a pressure compensator holds its flow down to that.
+    spool moves, and a fault's name makes it the hole that the fault opens. With `cracking_mpa`, it opens one way only,
+    above that pressure difference: a relief or a counterbalance valve. With `regulated_l_min`, a pressure compensator
+    holds its flow down to that.
     """
 
     name: Name
@@ -45,7 +54,7 @@ class Valve(Spec):
 
 
 class Cylinder(Spec):
-    """Pushes a joint of the mast. Without `rod_side` it is single-acting."""
+    """Pushes a joint of the mast. Without `rod_side` it is single-acting, and leaks to the tank."""
 
     name: Name
     joint: Joint
@@ -55,6 +64,7 @@ class Cylinder(Spec):
     rod_mm: NonNegative = 0.0
     seal_friction_n: NonNegative = 0.0
     seal_friction_share: Annotated[Fraction, Field(le=0.1)] = 0.0
+    leakage_l_min_per_mpa: NonNegative = 0.0
     damping_n_s_m: NonNegative = 0.0
     cushion_mm: NonNegative = 0.0
     cushion_n_s2_m2: NonNegative = 0.0
@@ -81,7 +91,12 @@ class Circuit(Spec):
         if TANK in self.volumes_l:
             raise Fault("the tank is always there", "Remove this entry.", "volumes_l", TANK)
         require_known(self.pump.outlet, self.volumes_l, "volume", "pump", "outlet")
+        require_distinct((valve.name for valve in self.valves), "valves", "valves")
+        if not any(valve.name == RELIEF for valve in self.valves):
+            raise Fault(f"no valve is called '{RELIEF}'", "Give that name to the pump's relief valve.", "valves")
         for index, valve in enumerate(self.valves):
+            if valve.name in ("pump", "fuel"):
+                raise Fault(f"another channel is called {valve.name}_flow_m3_s", "Rename it.", "valves", index, "name")
             for port in ("inlet", "outlet"):
                 require_known(getattr(valve, port), [*self.volumes_l, TANK], "volume", "valves", index, port)
         for index, cylinder in enumerate(self.cylinders):

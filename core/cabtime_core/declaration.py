@@ -5,6 +5,9 @@ from functools import cached_property
 
 POSE_COLUMNS = ("x_m", "y_m", "z_m", "qx", "qy", "qz", "qw")
 
+# A fault is a control whose name starts with this. It is 1 while the fault is present, and the driver cannot move it.
+FAULT = "fault_"
+
 
 @dataclass(frozen=True)
 class Control:
@@ -58,6 +61,15 @@ class Declaration:
         names = [item.name for item in self.controls] + [item.name for item in self.channels]
         names += [f"{part}.{column}" for part in self.parts for column in POSE_COLUMNS]
         return {name: index for index, name in enumerate(names)}
+
+    @cached_property
+    def faults(self) -> dict[str, str]:
+        """What a level or an instructor can set: each fault's name and meaning."""
+        return {item.name.removeprefix(FAULT): item.meaning for item in self.controls if item.name.startswith(FAULT)}
+
+    @cached_property
+    def driver_controls(self) -> tuple[Control, ...]:
+        return tuple(control for control in self.controls if not control.name.startswith(FAULT))
 
     @property
     def first_pose(self) -> int:

@@ -4,18 +4,21 @@ Its recorded parts, each with x forward and z up when at rest:
 
     chassis           origin on the ground below the middle of the front axle
     mast, stage       origin at the tilt pivot; `stage` is the inner mast, and rises
-    carriage          origin at the fork heel: on top of the blades, at the face of the shanks
-    steering          origin at the middle of the rear axle, which swivels as a whole
+    carriage          origin at the fork heel: on top of the blades, at the face of the shanks; it side-shifts
+    steering          origin at the middle of the rear axle, which swivels as a whole or rocks on its pivot
     wheel_front_left, wheel_front_right, wheel_rear_left, wheel_rear_right      origin at the hub
 """
 
+import math
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from cabtime_core.circuit import Circuit
+from cabtime_core.circuit import FAULT_POSITIONS, Circuit
+from cabtime_core.faults import FORKLIFT_FAULTS
 from cabtime_core.geometry import Box
 from cabtime_core.models import Model
+from cabtime_core.powertrain import DieselDrive, ElectricDrive
 from cabtime_core.spec import Colour, Document, Fault, NonNegative, Number, Positive, Size, Spec, Text, Vector
 
 WHEELS = ("wheel_front_left", "wheel_front_right", "wheel_rear_left", "wheel_rear_right")
@@ -26,6 +29,8 @@ Part = Literal[
 ]  # fmt: skip
 
 SHANK_THICKNESS = 0.12  # m: fork shank and the carriage plate behind it
+
+Switch = Annotated[bool, Field(strict=True)]
 
 
 class Mass(Spec):
@@ -46,9 +51,16 @@ class Chassis(Spec):
     eye_m: Vector
     masses: Annotated[dict[str, Mass], Field(min_length=1)]
 
+    @property
+    def tail(self) -> list[tuple[float, float]]:
+        return rounded_tail(self.wheelbase_m + self.rear_overhang_m, self.width_m)
+
 
 class Axle(Spec):
-    """Two wheels. Stiffnesses and inertia are for one; a driven wheel's inertia includes its motor's."""
+    """Two wheels. Stiffnesses and inertia are for one; a driven wheel's inertia includes its motor's.
+
+    Pneumatic tyres have a pressure, and the stiffnesses are those at `rated_pressure_kpa`.
+    """
 
     track_m: Positive
     tyre_radius_m: Positive
@@ -60,25 +72,63 @@ class Axle(Spec):
     cornering_stiffness_kn_rad: Positive
     relaxation_length_m: Positive
     rolling_resistance: NonNegative
+    rated_pressure_kpa: Positive | None = None
+    pressure_kpa: Positive | None = None
+
+    @model_validator(mode="after")
+    def _pressure_suits_the_tyre(self) -> Self:
+        if self.pressure_kpa and not self.rated_pressure_kpa:
+            raise Fault("a solid tyre has no pressure", "Give rated_pressure_kpa too.", "pressure_kpa")
+        if not 0.1 <= self.inflation <= 1.5:
+            raise Fault("is far from the rated pressure", "Keep it from 10% to 150% of that.", "pressure_kpa")
+        return self
+
+    @property
+    def inflation(self) -> float:
+        """The share of the rated pressure."""
+        return self.pressure_kpa / self.rated_pressure_kpa if self.pressure_kpa and self.rated_pressure_kpa else 1.0
+
+    @property
+    def stiffness_kn_m(self) -> float:
+        """Vertical, as inflated."""
+        return self.vertical_stiffness_kn_m * self.inflation
 
 
 class Steering(Spec):
+    """A three-wheel truck's twin wheels swivel together, turned by `torque_n_m`.
+
+    With `pivot_stop_deg` it is a four-wheel truck: the axle rocks that far each way on a pivot at hub height, and each
+    wheel turns on its own kingpin. `lock_deg` is then the angle of a wheel imagined at the axle's middle.
+    """
+
     lock_deg: Annotated[Positive, Field(le=90)]
     rate_deg_s: Positive
-    torque_n_m: Positive
+    torque_n_m: Positive | None = None
+    pivot_stop_deg: Annotated[Positive, Field(le=15)] | None = None
     axle: Mass
 
+    @model_validator(mode="after")
+    def _swivels_or_pivots(self) -> Self:
+        if (self.torque_n_m is None) != self.pivots:
+            remedy = "Give torque_n_m for a three-wheel truck, or pivot_stop_deg for a four-wheel one."
+            raise Fault("the rear axle must either swivel or pivot", remedy)
+        return self
 
-class Drive(Spec):
-    """A motor and a brake on each front wheel. Torques and power are for one wheel."""
+    @property
+    def pivots(self) -> bool:
+        return self.pivot_stop_deg is not None
 
-    top_speed_kmh: Annotated[Positive, Field(le=60)]
-    wheel_torque_n_m: Positive
-    power_kw: Positive
-    acceleration_m_s2: Positive
-    release_braking_m_s2: Positive
-    service_brake_n_m: NonNegative
-    parking_brake_n_m: NonNegative
+
+class Options(Spec):
+    """What the controller does for the driver's safety."""
+
+    curve_speed_reduction: Switch = False
+    curve_acceleration_m_s2: Positive = 2.0
+    height_speed_reduction: Switch = False
+    raised_above_m: Positive = 1.0
+    raised_speed_kmh: Positive = 3.0
+    seat_interlock: Switch = False  # an empty seat cuts drive and hydraulics
+    belt_interlock: Switch = False  # an open belt cuts the drive
 
 
 class Mast(Spec):
@@ -102,6 +152,13 @@ class Mast(Spec):
         return self.free_lift_m + self.stage_lift_m
 
 
+class SideShift(Spec):
+    """The carriage slides `travel_m` each way on a `frame`, which rises with it."""
+
+    travel_m: Annotated[Positive, Field(le=0.5)]
+    frame: Mass
+
+
 class Forks(Spec):
     """`heel_m` is the carriage's origin (x, z) in the chassis frame, lowered and upright."""
 
@@ -111,6 +168,11 @@ class Forks(Spec):
     carriage_width_m: Positive
     backrest_height_m: Positive
     carriage: Mass
+    side_shift: SideShift | None = None
+
+    @property
+    def lumps(self) -> tuple[Mass, ...]:
+        return (self.side_shift.frame, self.carriage) if self.side_shift else (self.carriage,)
 
 
 class Forklift(Document):
@@ -123,7 +185,8 @@ class Forklift(Document):
     front: Axle
     rear: Axle
     steering: Steering
-    drive: Drive
+    drive: Annotated[ElectricDrive | DieselDrive, Field(discriminator="kind")]
+    options: Options = Options()
     mast: Mast
     forks: Forks
     hydraulics: Circuit
@@ -135,17 +198,29 @@ class Forklift(Document):
             raise Fault("the forks are in the ground", "Raise the heel above the blade's thickness.", "forks", "heel_m")
         return self
 
+    @model_validator(mode="after")
+    def _side_shift_has_its_cylinder(self) -> Self:
+        if any(cylinder.joint == "side_shift" for cylinder in self.hydraulics.cylinders) != bool(self.forks.side_shift):
+            remedy = "Give both forks.side_shift and a cylinder whose joint is 'side_shift', or neither."
+            raise Fault("the side shift and its cylinder do not go together", remedy, "hydraulics", "cylinders")
+        return self
+
+    @property
+    def faults(self) -> dict[str, str]:
+        """Names and meanings. A hydraulic fault needs a valve that it opens."""
+        absent = set(FAULT_POSITIONS) - {valve.open_at for valve in self.hydraulics.valves}
+        return {name: meaning for name, meaning in FORKLIFT_FAULTS.items() if name not in absent}
+
     @property
     def mass_kg(self) -> float:
-        moving = self.steering.axle, self.mast.outer, self.mast.stage, self.forks.carriage
+        moving = self.steering.axle, self.mast.outer, self.mast.stage, *self.forks.lumps
         return sum(lump.mass_kg for lump in (*self.chassis.masses.values(), *moving))
 
     def solids(self) -> dict[str, list[Box]]:
         """What each part collides with, in its own frame."""
         chassis, mast, forks = self.chassis, self.mast, self.forks
-        nose, tail = mast.pivot_m[0], -chassis.wheelbase_m - chassis.rear_overhang_m
+        nose = mast.pivot_m[0]
         across, hood = _either_side(chassis.width_m), chassis.hood_height_m
-        # The tail is rounded so that it swings clear; two steps stand in for the curve.
         shoulder = -0.85 * chassis.wheelbase_m
         upright = Box.spanning(
             _either_side(mast.depth_m),
@@ -158,7 +233,7 @@ class Forklift(Document):
         return {
             "chassis": [
                 Box.spanning((shoulder, nose), across, (chassis.clearance_m, hood)),
-                Box.spanning((tail, shoulder), _either_side(0.75 * chassis.width_m), (chassis.clearance_m, hood)),
+                *(Box.spanning((x, shoulder), (-y, y), (chassis.clearance_m, hood)) for x, y in chassis.tail),
                 Box.spanning((shoulder, 0), _either_side(0.92 * chassis.width_m), (hood, chassis.guard_height_m)),
             ],
             "mast": [upright],
@@ -168,6 +243,12 @@ class Forklift(Document):
                 *blades,
             ],
         }
+
+
+def rounded_tail(reach: float, width: float) -> list[tuple[float, float]]:
+    """The left corners (x, y) of two steps that stand in for an arc about the middle of the front axle."""
+    outer = min(0.375 * width, reach / 2)
+    return [(-reach, 0.4 * outer), (-math.sqrt(reach**2 - outer**2), outer)]
 
 
 def _either_side(width: float) -> tuple[float, float]:

@@ -39,6 +39,15 @@ class Pose(NamedTuple):
         """The angle [rad] between this frame's z axis and the vertical."""
         return math.acos(max(-1.0, min(1.0, 1 - 2 * (self.qx**2 + self.qy**2))))
 
+    def shifted(self, offset: Sequence[float]) -> "Pose":
+        """Moved along its own axes."""
+        return Pose(*self.to_world(offset), self.qx, self.qy, self.qz, self.qw)
+
+    def pitched(self, angle: float) -> "Pose":
+        """With its nose raised by `angle` [rad]."""
+        sin, cos, (x, y, z, w) = -math.sin(angle / 2), math.cos(angle / 2), self.quaternion
+        return Pose(*self.position, x * cos - z * sin, y * cos + w * sin, z * cos + x * sin, w * cos - y * sin)
+
     def to_world(self, point: Sequence[float]) -> Triple:
         x, y, z = _rotate(*self.quaternion, point)
         return self.x + x, self.y + y, self.z + z

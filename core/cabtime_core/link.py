@@ -72,7 +72,7 @@ class Link:
     def __init__(self, declaration: Declaration, name: str | None = None) -> None:
         self._declaration = declaration
         sizes = (
-            len(declaration.controls) * _FLOAT_BYTES,
+            len(declaration.driver_controls) * _FLOAT_BYTES,
             _STATE.size + len(declaration.columns) * _FLOAT_BYTES,
             VERDICT_BYTES,
         )
@@ -86,12 +86,13 @@ class Link:
         self._verdict_json = TypeAdapter(Verdict)
 
     def write_controls(self, controls: dict[str, float]) -> None:
-        values = [controls.get(control.name, control.initial) for control in self._declaration.controls]
+        values = [controls.get(control.name, control.initial) for control in self._declaration.driver_controls]
         self._controls.write(np.array(values, float).tobytes())
 
     def read_controls(self) -> dict[str, float]:
         values = _floats(self._controls.read() or b"").tolist()
-        return {control.name: value for control, value in zip(self._declaration.controls, values, strict=False)}
+        controls = self._declaration.driver_controls
+        return {control.name: value for control, value in zip(controls, values, strict=False)}
 
     def write_state(self, state: State) -> None:
         self._state.write(_STATE.pack(state.sample.step, state.due, state.pace) + state.sample.values.tobytes())

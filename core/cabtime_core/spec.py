@@ -37,6 +37,15 @@ def require_known(name: str, known: Iterable[str], what: str, *key: str | int) -
         raise Fault(f"there is no {what} '{name}'", suggest(name, names), *key)
 
 
+def require_distinct(names: Iterable[str], what: str, key: str) -> None:
+    """Refuses a list in which two entries have the same `name`."""
+    seen = set()
+    for index, name in enumerate(names):
+        if name in seen:
+            raise Fault(f"two {what} are called '{name}'", "Rename one.", key, index, "name")
+        seen.add(name)
+
+
 class Spec(BaseModel):
     """A table of a file. Each key carries its unit in its name."""
 

@@ -1,20 +1,25 @@
-"""The world that a forklift drives in: flat ground, fixed props, and loads on pallets.
+"""The world that a forklift drives in: its ground, fixed props, racking, and loads on pallets.
 
 The boxes that `solids` gives are what the physics collides with and what the scene must cover.
 """
 
 import math
-from typing import Annotated, Literal, Self
+from itertools import product
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from cabtime_core.geometry import Box, Pose
+from cabtime_core.geometry import Box, Pose, Triple
+from cabtime_core.ground import MOST_PATCHES, MOST_SLABS, Friction, Height, Patch, Roughness, Slab
 from cabtime_core.models import Model
-from cabtime_core.spec import Colour, Fault, Name, Number, Point, Positive, Size, Spec
+from cabtime_core.placed import Placed as Placed
+from cabtime_core.racking import MOST_RACKING, Racking
+from cabtime_core.spec import Colour, Fault, Name, Positive, Size, Spec, Vector, require_distinct
 from cabtime_core.weather import Weather
 
 MOST_PROPS = 5000
 MOST_LOADS = 500
+MOST_PIECES = 12  # of one loose load
 
 WALL_THICKNESS = 0.3  # m
 
@@ -22,6 +27,10 @@ WALL_THICKNESS = 0.3  # m
 PALLET_HEIGHT = 0.144
 PALLET_DECK = 0.022
 PALLET_RUNNER = 0.1
+
+# Under loose goods, the pallet has this share of the load's mass: the contact solver lets a much lighter one creep.
+PALLET_SHARE = 0.1
+PIECE_GAP = 0.01  # m between loose pieces
 
 PropKind = Literal["container", "fence", "lamp", "rack", "barrier", "bollard", "stack"]
 
@@ -34,17 +43,6 @@ USUAL_SIZES: dict[PropKind, Size] = {
     "bollard": (0.2, 0.2, 1.1),
     "stack": (1.2, 1.0, 1.3),
 }
-
-
-class Placed(Spec):
-    """Stands on the ground, centred on `at_m`, its x axis turned `heading_deg` anticlockwise from the world's."""
-
-    at_m: Point
-    heading_deg: Number = 0.0
-
-    @property
-    def pose(self) -> Pose:
-        return Pose.on_ground(self.at_m, math.radians(self.heading_deg))
 
 
 class Prop(Placed):
@@ -97,14 +95,36 @@ class Warehouse(Placed):
         return boxes
 
 
+class Piece(NamedTuple):
+    """One rigid body of a load. `place` is the middle of its underside on the pallet, and `centre` is from there."""
+
+    part: str
+    place: Triple
+    size: Triple
+    mass: float
+    centre: Triple
+    solids: list[Box]
+
+
+Count = Annotated[int, Field(strict=True, ge=1)]
+
+
 class Load(Placed):
-    """Goods strapped to a pallet. Mass and size include the pallet, whose underside is the origin."""
+    """Goods on a pallet. Mass and size include the pallet, whose underside is the origin, at `elevation_m`.
+
+    The goods are strapped on, with the centre of mass at `centre_m` or else in the middle; or they stand `loose`, as
+    that many pieces along, across and up.
+    """
 
     name: Name
     mass_kg: Annotated[Positive, Field(le=50_000)]
     size_m: Size = (1.2, 1.2, 0.9)
     goods: Literal["bricks", "cartons", "drums", "crate"] = "cartons"
     model: Model | None = None  # drawn in place of pallet and goods, stretched to their size
+    elevation_m: Height = 0.0
+    centre_m: Vector | None = None
+    loose: tuple[Count, Count, Count] | None = None
+    friction: Friction = 0.7  # times 0.6 on the forks, the yard's on the floor, and itself between pieces
 
     @model_validator(mode="after")
     def _holds_a_pallet(self) -> Self:
@@ -113,13 +133,49 @@ class Load(Placed):
             raise Fault("is smaller than a pallet", remedy, "size_m")
         return self
 
+    @model_validator(mode="after")
+    def _goods_are_on_the_pallet(self) -> Self:
+        length, width, height = self.size_m
+        if (at := self.centre_m) and not (abs(at[0]) < length / 2 and abs(at[1]) < width / 2 and 0 < at[2] < height):
+            raise Fault("is outside the load", "Measure it from the middle of the pallet's underside.", "centre_m")
+        if self.loose and (self.centre_m or self.model):
+            raise Fault("loose goods have no centre_m or model", "Leave one or the other out.", "loose")
+        if self.loose and (math.prod(self.loose) > MOST_PIECES or min(self._cell(self.loose)) < 10 * PIECE_GAP):
+            remedy = f"Make at most {MOST_PIECES}, each {10 * PIECE_GAP:g} m or more a side."
+            raise Fault("makes too many pieces", remedy, "loose")
+        return self
+
+    @property
+    def pose(self) -> Pose:
+        return super().pose._replace(z=self.elevation_m)
+
     @property
     def part(self) -> str:
         """Its name among the recorded poses and in contacts."""
         return f"load_{self.name}"
 
+    def pieces(self) -> list[Piece]:
+        """The pallet, with any goods that are strapped to it, and then the loose ones: `load_<name>:1` and so on."""
+        origin, (length, width, height) = (0.0, 0.0, 0.0), self.size_m
+        if not self.loose:
+            centre = self.centre_m or (0, 0, height / 2)
+            return [Piece(self.part, origin, self.size_m, self.mass_kg, centre, self.solids())]
+        size, mass = (length, width, PALLET_HEIGHT), PALLET_SHARE * self.mass_kg
+        pieces = [Piece(self.part, origin, size, mass, (0, 0, PALLET_HEIGHT / 2), self.solids())]
+        (x, y, z), each = self._cell(self.loose), (self.mass_kg - mass) / math.prod(self.loose)
+        block = Box((0, 0, z / 2), (x - PIECE_GAP, y - PIECE_GAP, z))
+        for number, (i, j, k) in enumerate(product(*map(range, self.loose)), 1):
+            place = (i + 0.5) * x - length / 2, (j + 0.5) * y - width / 2, PALLET_HEIGHT + k * z
+            pieces.append(Piece(f"{self.part}:{number}", place, block.size, each, block.centre, [block]))
+        return pieces
+
+    def _cell(self, counts: tuple[int, int, int]) -> Triple:
+        length, width, height = self.size_m
+        return length / counts[0], width / counts[1], (height - PALLET_HEIGHT) / counts[2]
+
     def solids(self) -> list[Box]:
-        x, y, top = self.size_m[0] / 2, self.size_m[1] / 2, self.size_m[2]
+        """Of the pallet and what is strapped to it."""
+        x, y, top = self.size_m[0] / 2, self.size_m[1] / 2, PALLET_HEIGHT if self.loose else self.size_m[2]
         under_deck, half = PALLET_HEIGHT - PALLET_DECK, PALLET_RUNNER / 2
         runners = [Box.spanning((-x, x), (at - half, at + half), (0, under_deck)) for at in (half - y, 0, y - half)]
         return [Box.spanning((-x, x), (-y, y), (under_deck, top)), *runners]
@@ -131,19 +187,32 @@ class Yard(Spec):
     size_m: tuple[Positive, Positive]
     start: Placed
     weather: Weather = "day"
-    friction: Annotated[Positive, Field(le=2)] = 0.8
+    belt_fastened: Annotated[bool, Field(strict=True)] = True  # at the start
+    friction: Friction = 0.8
+    roughness: Roughness | None = None
+    slabs: Annotated[tuple[Slab, ...], Field(max_length=MOST_SLABS)] = ()
+    patches: Annotated[tuple[Patch, ...], Field(max_length=MOST_PATCHES)] = ()
+    racking: Annotated[tuple[Racking, ...], Field(max_length=MOST_RACKING)] = ()
     props: Annotated[
         tuple[Annotated[Prop | Warehouse, Field(discriminator="kind")], ...], Field(max_length=MOST_PROPS)
     ] = ()
     loads: Annotated[tuple[Load, ...], Field(max_length=MOST_LOADS)] = ()
 
     @model_validator(mode="after")
-    def _loads_have_their_own_names(self) -> Self:
-        names = [load.name for load in self.loads]
-        for index, name in enumerate(names):
-            if name in names[:index]:
-                raise Fault(f"two loads are called '{name}'", "Rename one.", "loads", index, "name")
+    def _names_are_distinct(self) -> Self:
+        require_distinct((load.name for load in self.loads), "loads", "loads")
+        require_distinct((row.name for row in self.racking), "rows of racking", "racking")
         return self
+
+    def height_at(self, x: float, y: float) -> float:
+        """Of the ground, without its roughness."""
+        return max((slab.height_at(x, y) for slab in self.slabs), default=0.0)
+
+    def standing(self, wheelbase: float) -> Pose:
+        """The pose of a truck at the start, with both axles on the ground."""
+        pose = self.start.pose
+        front, rear = (self.height_at(*pose.to_world((x, 0, 0))[:2]) for x in (0, -wheelbase))
+        return pose._replace(z=front).pitched(math.atan2(front - rear, wheelbase))
 
     def load(self, name: str) -> Load:
         return next(load for load in self.loads if load.name == name)

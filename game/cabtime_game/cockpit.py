@@ -5,12 +5,14 @@ from functools import partial
 
 from cabtime_core.link import Verdict
 from cabtime_core.sample import Sample
+from cabtime_game.hud.circuit import CircuitDiagram
 from cabtime_game.hud.forklift import ForkliftInstruments
 from cabtime_game.hud.forklift_prompts import forklift_prompt
 from cabtime_game.hud.gauge import Gauge, Situation
 from cabtime_game.hud.line_ahead import LineAhead
 from cabtime_game.hud.rail import RailInstruments
 from cabtime_game.hud.rail_prompts import rail_prompt
+from cabtime_game.hud.stability import StabilityView
 from cabtime_game.hud.status import KeyHelp, Prompt, Status
 from cabtime_game.hud.wheelset import WheelsetReadout
 from cabtime_game.hud.yard_map import YardMap
@@ -35,21 +37,35 @@ class Cockpit:
         self.scheme: Scheme
         self._prompt: Callable[[Sample, tuple[bool, ...], Callable[[str], str]], str]
         own: list[Gauge]
+        # Gauges that a key shows or hides, and the names of those that are shown.
+        self._optional: dict[str, Gauge] = {}
+        self._shown: set[str] = set()
+        own_help = []
         if level.kind == "forklift":
-            self.scheme, self._prompt = ForkliftScheme(keys), partial(forklift_prompt, level)
-            own = [YardMap(level), ForkliftInstruments(level.machine)]
+            self.scheme = scheme = ForkliftScheme(keys, level)
+            self._prompt, self._shown, own_help = partial(forklift_prompt, level), scheme.gauges, scheme.own_help
+            truck = level.machine
+            self._optional = {"stability": StabilityView(truck), "hydraulics": CircuitDiagram(truck.hydraulics)}
+            own = [YardMap(level), ForkliftInstruments(truck), *self._optional.values()]
         else:
             self.scheme, self._prompt = RailScheme(keys), partial(rail_prompt, level)
             own = [WheelsetReadout() if level.engineering else LineAhead(level), RailInstruments(level)]
 
-        rows = [([keys.label(action) for action in actions], does) for actions, does in self.scheme.HELP + _COMMON_HELP]
+        helps = self.scheme.HELP + own_help + _COMMON_HELP
+        rows = [([keys.label(action) for action in actions], does) for actions, does in helps]
         self.help = KeyHelp([*rows, (["Esc"], "Pause"), ([keys.label("help")], "Show or hide the keys")])
         self.gauges = [Status(level), *own, self.help, Prompt()]
+        for name, gauge in self._optional.items():
+            gauge.canvas.show(name in self._shown)
 
     def show(self, sample: Sample, verdict: Verdict, pace: float = 1.0) -> None:
         prompt = self._prompt(sample, verdict.progress.met, self.scheme.keys.label)
         if not prompt and pace < FULL_PACE:
             prompt = "This computer is behind, so time runs slow. Try a lower quality in the settings."
         situation = Situation(sample, verdict, prompt, self.scheme.note)
+        hidden = [gauge for name, gauge in self._optional.items() if name not in self._shown]
+        for gauge in self._optional.values():
+            gauge.canvas.show(gauge not in hidden)
         for gauge in self.gauges:
-            gauge.show(situation)
+            if gauge not in hidden:
+                gauge.show(situation)

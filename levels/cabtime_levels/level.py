@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self, TypeAlias
 from pydantic import Field, model_validator
 
 from cabtime_core.documents import included
+from cabtime_core.faults import NO_FAULT, ScheduledFault
 from cabtime_core.forklift import Forklift
 from cabtime_core.rail.railway import Railway
 from cabtime_core.rail.train import Train
@@ -14,6 +15,7 @@ from cabtime_levels.goals import PickUp, Place, RailGoal, Stop, YardGoal
 from cabtime_levels.rubric import Rubric
 
 MOST_GOALS = 200
+MOST_FAULTS = 100
 LONGEST_RUN = 4 * 3600  # s
 
 
@@ -47,6 +49,8 @@ class ForkliftLevel(BaseLevel):
     machine: Annotated[Forklift, included(Forklift, "machine")]
     world: Yard
     board: Placed | None = None
+    gauges: tuple[Literal["stability", "hydraulics"], ...] = ()  # shown from the start
+    faults: Annotated[tuple[ScheduledFault, ...], Field(max_length=MOST_FAULTS)] = ()
     goals: Annotated[tuple[YardGoal, ...], Field(max_length=MOST_GOALS)] = ()
 
     @model_validator(mode="after")
@@ -54,6 +58,12 @@ class ForkliftLevel(BaseLevel):
         for index, goal in enumerate(self.goals):
             if isinstance(goal, PickUp | Place):
                 require_known(goal.load, (load.name for load in self.world.loads), "load", "goals", index, "load")
+        return self
+
+    @model_validator(mode="after")
+    def _faults_exist(self) -> Self:
+        for index, fault in enumerate(self.faults):
+            require_known(fault.name, [*self.machine.faults, NO_FAULT], "fault", "faults", index, "name")
         return self
 
 

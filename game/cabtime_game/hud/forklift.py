@@ -3,6 +3,9 @@
 import math
 
 from cabtime_core.forklift import Forklift
+from cabtime_core.powertrain import RESERVE
+from cabtime_core.sample import Sample
+from cabtime_core.units import KMH, KW, RPM
 from cabtime_game.hud.dials import Bar, DirectionLamps, Lamp, Speedometer, caption
 from cabtime_game.hud.gauge import Gauge, Situation
 from cabtime_game.ui import theme
@@ -13,7 +16,7 @@ MAST_DRAWN = 62  # pixels for the whole lift
 
 class ForkliftInstruments(Gauge):
     def __init__(self, truck: Forklift) -> None:
-        super().__init__(548, 128, (1, 1))
+        super().__init__(548, 160, (1, 1))
         canvas, self._lift = self.canvas, truck.mast.lift_m
 
         canvas.line([(14, 98), (58, 98)], 2, theme.LINE)
@@ -39,7 +42,17 @@ class ForkliftInstruments(Gauge):
         self._throttle = Bar(canvas, "Go", 420, 98, 80, theme.GREEN)
         self._direction = DirectionLamps(canvas, 442, 19)
         self._parked = Lamp(canvas, "Park", 492, 19, 46, theme.RED)
+        self._belt = Lamp(canvas, "Belt", 492, 51, 46, theme.RED)
         self._creep = Lamp(canvas, "Creep", 492, 83, 46, theme.BLUE)
+
+        self._diesel, self._top_speed = truck.drive.kind == "diesel", truck.drive.top_speed_kmh * KMH
+        canvas.line([(14, 125), (534, 125)], 1, theme.LINE)
+        canvas.text("FUEL" if self._diesel else "BATTERY", 14, 147, 11.5, theme.MUTED, bold=True)
+        canvas.box(68, 137, 70, 11, theme.LINE, 3)
+        self._level = canvas.layer(68, 137)
+        self._level.box(0, 0, 70, 11, theme.GREEN, 3)
+        self._supply = canvas.text("", 146, 148, 15, bold=True)
+        self._notes = canvas.text("", 534, 148, 15, bold=True, align="right")
 
     def show(self, situation: Situation) -> None:
         sample = situation.sample
@@ -49,12 +62,29 @@ class ForkliftInstruments(Gauge):
         self._tilt.set(_angle(sample["tilt_rad"], "fwd", "back", "level"))
         self._pointer.turn(-sample["steer_angle_rad"])
         self._steer.set(_angle(sample["steer_angle_rad"], "left", "right", "straight"))
-        self._speed.show(sample["speed_m_s"])
+        self._speed.show(sample["speed_m_s"], sample["speed_limit_m_s"] / KMH)
         self._brake.show(sample["brake"])
         self._throttle.show(sample["throttle"])
         self._direction.show(sample["direction"])
         self._parked.show(bool(sample["parking_brake"]))
         self._creep.show(bool(situation.mode))
+        self._belt.show(not sample["seat_belt"])
+        self._show_supply(sample)
+        limit, notes = sample["speed_limit_m_s"], []
+        if limit < self._top_speed - 0.01:
+            notes.append(f"Limit {limit / KMH:.0f} km/h")
+        if shift := round(sample["side_shift_m"] * 100):
+            notes.append(f"Shift {abs(shift)} cm {'left' if shift > 0 else 'right'}")
+        self._notes.set(" · ".join(notes), theme.AMBER)
+
+    def _show_supply(self, sample: Sample) -> None:
+        if self._diesel:
+            left, rate = sample["fuel_level"], f"{round(sample['engine_speed_rad_s'] / RPM, -1):.0f} rpm"
+        else:
+            left, kilowatts = sample["battery_charge"], round(sample["supply_power_w"] / KW)
+            rate = f"{kilowatts} kW" if kilowatts >= 0 else f"{-kilowatts} kW back"
+        self._level.node.set_sx(max(left, 0.01))
+        self._supply.set(f"{left:.0%} · {rate}", theme.RED if left < RESERVE else theme.PAPER)
 
 
 def _angle(angle: float, positive: str, negative: str, zero: str) -> str:

@@ -3,7 +3,10 @@
 import math
 from collections.abc import Callable
 
+from cabtime_core.forklift import Forklift
+from cabtime_core.powertrain import CLUTCH_OPEN, RESERVE
 from cabtime_core.sample import Sample
+from cabtime_core.units import LITRE_PER_MIN
 from cabtime_core.yard import PALLET_DECK, PALLET_HEIGHT, Load
 from cabtime_levels.goals import FullLift, PickUp, Place
 from cabtime_levels.level import ForkliftLevel
@@ -13,15 +16,22 @@ LEVEL = math.radians(1.5)
 HOME = 0.15  # m between the load and the fork heel, at most
 IN_LINE = 0.14  # m to the side, at most
 TRAVEL_HEIGHT = 0.5  # m
+RELIEVING = 3 * LITRE_PER_MIN
+AT_THE_TOP = 0.02  # m
 
 
 def forklift_prompt(level: ForkliftLevel, sample: Sample, met: tuple[bool, ...], key: Callable[[str], str]) -> str:
+    if held := _held_back(level.machine, sample, key):
+        return held
     if sample["parking_brake"]:
         return f"The parking brake is on. Release it with {key('parking_brake')}."
     if not sample["direction"]:
         return f"In neutral. Select forward with {key('forward')}, or reverse with {key('reverse')}."
-    if sample["brake"] and sample["throttle"]:
-        return "The brake pedal cuts the drive."
+    if pedals := _pedals(level.machine, sample, key):
+        return pedals
+    options = level.machine.options
+    if options.height_speed_reduction and sample["lift_m"] > options.raised_above_m and sample["throttle"]:
+        return f"The truck only crawls with its forks raised. Lower them with {key('lower')}."
     if sample["fork_height_m"] > TRAVEL_HEIGHT and abs(sample["speed_m_s"]) > 1:
         return f"Lower the forks with {key('lower')} before you travel."
     if _forks_in_placed_load(level, sample, met):
@@ -35,6 +45,40 @@ def forklift_prompt(level: ForkliftLevel, sample: Sample, met: tuple[bool, ...],
             return _setting_down(level.world.load(goal.load), goal, sample, key)
         if isinstance(goal, FullLift) and abs(sample["speed_m_s"]) < 0.1:
             return f"For a bonus, hold {key('lift')} to raise the forks to the top."
+    return ""
+
+
+def _held_back(truck: Forklift, sample: Sample, key: Callable[[str], str]) -> str:
+    """What the truck itself refuses, and why."""
+    if truck.options.seat_interlock and not sample["seated"]:
+        return f"Nobody is on the seat, so drive and hydraulics are cut. Sit down with {key('seated')}."
+    if truck.options.belt_interlock and not sample["seat_belt"]:
+        return f"The drive is cut until the seat belt is fastened. Fasten it with {key('seat_belt')}."
+    if truck.drive.kind == "diesel":
+        if sample["fault_flat_battery"] or not sample["fuel_level"]:
+            return f"The engine has stopped: the {'battery is flat' if sample['fuel_level'] else 'tank is empty'}."
+    elif not sample["battery_charge"]:
+        return "The battery is empty. The forks can still be lowered."
+    elif sample["battery_charge"] < RESERVE and (sample["lift"] > 0 or sample["throttle"]):
+        return "The battery is nearly flat: the truck crawls, and will not lift."
+    below_the_top = sample["lift_m"] < truck.mast.lift_m - AT_THE_TOP
+    stalled = sample["relief_flow_m3_s"] > max(RELIEVING, 0.8 * sample["pump_flow_m3_s"])
+    if sample["lift"] > 0 and not sample["tilt"] and below_the_top and stalled:
+        return "The relief valve has opened: the load is too heavy, or the forks are caught."
+    return ""
+
+
+def _pedals(truck: Forklift, sample: Sample, key: Callable[[str], str]) -> str:
+    if truck.drive.kind == "electric":
+        return "The brake pedal cuts the drive." if sample["brake"] and sample["throttle"] else ""
+    if sample["inching"] >= CLUTCH_OPEN and sample["throttle"] > 0.5 and sample["lift"] <= 0:
+        return "The inching pedal has opened the clutch. Let it up to drive."
+    if sample["throttle"] or sample["inching"]:
+        return ""
+    if sample["lift"] > 0.9:
+        return f"The engine drives the pump. For a faster lift, hold {key('inching')} and {key('accelerate')}."
+    if not sample["brake"] and 0.05 < abs(sample["speed_m_s"]) < 0.5:
+        return f"A diesel creeps in gear. Hold it with {key('brake')}, or lock creep with {key('creep_lock')}."
     return ""
 
 
@@ -57,8 +101,11 @@ def _picking_up(load: Load, sample: Sample, key: Callable[[str], str]) -> str:
         return f"The forks are home. Stop, and raise the load a little with {key('lift')}."
     if abs(sample["tilt_rad"]) > LEVEL:
         return f"Level the mast with {key('tilt_back' if sample['tilt_rad'] > 0 else 'tilt_forward')}."
-    if sample["fork_height_m"] > PALLET_HEIGHT - PALLET_DECK - 0.01:
+    heel = sample.pose("carriage").z - sample.pose(load.part).z
+    if heel > PALLET_HEIGHT - PALLET_DECK - 0.01:
         return f"Lower the forks with {key('lower')}, to enter the pallet."
+    if heel < 0:
+        return f"Raise the forks with {key('lift')}, to enter the pallet."
     if abs(aside) > IN_LINE:
         return f"Line up with the pallet: it is {abs(aside):.1f} m to your {'left' if aside > 0 else 'right'}."
     return f"Creep in with {key('creep')} and {key('accelerate')}. {key('view')} changes the view."

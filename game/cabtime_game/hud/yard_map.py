@@ -12,12 +12,27 @@ from cabtime_levels.level import ForkliftLevel
 LONGEST_SIDE = 216
 BORDER = 10
 
+RACKING = theme.rgba("#ee6a12")
+PATCHES = {
+    "dry": theme.WELL,
+    "wet": theme.rgba("#2a5578"),
+    "oily": theme.rgba("#4a3560"),
+    "icy": theme.rgba("#9cc4d6"),
+    "gravel": theme.rgba("#5d5546"),
+}
+
 
 class YardMap(Gauge):
     def __init__(self, level: ForkliftLevel) -> None:
         self._level, yard = level, level.world
         self._scale = LONGEST_SIDE / max(yard.size_m)
         super().__init__(yard.size_m[0] * self._scale + 2 * BORDER, yard.size_m[1] * self._scale + 2 * BORDER, (1, 0))
+        for patch in yard.patches:
+            self.canvas.polygon(self._outline(patch.pose, patch.size_m), PATCHES[patch.surface])
+        for slab in yard.slabs:
+            self.canvas.polygon(self._outline(slab.pose, slab.size_m), theme.LINE)
+        for row in yard.racking:
+            self.canvas.polygon(self._outline(row.pose, (row.bays * row.bay_width_m, row.depth_m)), RACKING)
         for prop in yard.props:
             for (x, y, z), (length, width, height) in prop.solids():
                 if z < height:  # Roofs and lintels are driven under.

@@ -5,10 +5,13 @@ from typing import ClassVar
 from cabtime_core.sample import Sample
 from cabtime_game.keyboard.keys import Keys
 from cabtime_game.keyboard.scheme import Scheme, toward
+from cabtime_levels.forklift.pedals import Pedals
+from cabtime_levels.level import ForkliftLevel
 
 # Shares of full travel a second, when pressed and when let go.
 THROTTLE_RATES = 0.6, 3.0
 BRAKE_RATES = 1.5, 5.0
+INCHING_RATES = 2.5, 2.5
 LEVER_RATES = 1.2, 4.0
 
 # The steering, too, starts slowly and gathers pace over this time [s]; it halves at this speed [m/s].
@@ -23,10 +26,15 @@ DETENT = 0.3
 # The most throttle and lever while creeping.
 CREEP_THROTTLE = 0.1
 CREEP_LEVER = 0.2
+# Creeping in a diesel works the inching pedal too, for this speed [m/s].
+INCHING_SPEED = 0.45
+
+# A key of the same name shows or hides each.
+GAUGES = "stability", "hydraulics"
 
 
 class ForkliftScheme(Scheme):
-    """Like a real truck's, the steering stays where it is left."""
+    """Like a real truck's, the steering stays where it is left. `gauges` are the optional ones that are shown."""
 
     HELP: ClassVar = [
         (("parking_brake",), "Parking brake"),
@@ -39,10 +47,24 @@ class ForkliftScheme(Scheme):
         (("creep", "creep_lock"), "Creep: hold, lock"),
     ]
 
-    def __init__(self, keys: Keys) -> None:
+    def __init__(self, keys: Keys, level: ForkliftLevel) -> None:
         super().__init__(keys)
+        self._truck, self._pedals = level.machine, Pedals(level.machine)
+        self.gauges: set[str] = set(level.gauges)
         self._creep_locked = self._centring = False
         self._steering_for = self._resting_for = 0.0
+
+    @property
+    def own_help(self) -> list[tuple[tuple[str, ...], str]]:
+        """For what only some trucks have, and for the gauges."""
+        truck = self._truck
+        rows: list[tuple[bool, tuple[str, ...], str]] = [
+            (bool(truck.forks.side_shift), ("shift_left", "shift_right"), "Side shift"),
+            (truck.drive.kind == "diesel", ("inching",), "Inching pedal"),
+            (True, ("seat_belt", "seated"), "Seat belt, leave the seat"),
+            (True, GAUGES, "Stability, hydraulics"),
+        ]
+        return [(actions, meaning) for fitted, actions, meaning in rows if fitted]
 
     @property
     def note(self) -> str:
@@ -52,16 +74,24 @@ class ForkliftScheme(Scheme):
         super().update(controls, sample, seconds)
         keys = self.keys
         self._creep_locked ^= keys.toggled("creep_lock")
-        if keys.toggled("parking_brake"):
-            controls["parking_brake"] = 1 - controls["parking_brake"]
+        self.gauges ^= {gauge for gauge in GAUGES if keys.toggled(gauge)}
+        for switch in ("parking_brake", "seat_belt", "seated"):
+            if keys.toggled(switch):
+                controls[switch] = 1 - controls[switch]
         throttle, lever = (CREEP_THROTTLE, CREEP_LEVER) if self.note else (1.0, 1.0)
+        pedals = {"throttle": keys.held("accelerate") * throttle, "inching": float(keys.held("inching"))}
+        if self.note and "inching" in controls and not pedals["inching"]:
+            pedals = self._pedals.toward(INCHING_SPEED * keys.held("accelerate"), sample)
         for name, target, (press, release) in (
-            ("throttle", keys.held("accelerate") * throttle, THROTTLE_RATES),
+            ("throttle", pedals["throttle"], THROTTLE_RATES),
+            ("inching", pedals["inching"], INCHING_RATES),
             ("brake", keys.held("brake"), BRAKE_RATES),
             ("lift", keys.way("lift", "lower") * lever, LEVER_RATES),
             ("tilt", keys.way("tilt_forward", "tilt_back") * lever, LEVER_RATES),
+            ("side_shift", keys.way("shift_left", "shift_right") * lever, LEVER_RATES),
         ):
-            self.spring(controls, name, target, press * seconds, release * seconds)
+            if name in controls:
+                self.spring(controls, name, target, press * seconds, release * seconds)
         controls["steer"] = self._steer(controls["steer"], abs(sample["speed_m_s"]), seconds)
 
     def _steer(self, steer: float, speed: float, seconds: float) -> float:

@@ -8,8 +8,8 @@ import numpy as np
 
 from cabtime_core.geometry import Pose, wrap_angle
 from cabtime_core.spec import Point
-from cabtime_core.units import KMH
-from cabtime_core.yard import Load
+from cabtime_core.yard import PALLET_DECK, PALLET_HEIGHT, Load
+from cabtime_levels.forklift.pedals import Pedals
 from cabtime_levels.goals import Finish, FullLift, Gate, PickUp, Place
 from cabtime_levels.level import ForkliftLevel
 from cabtime_levels.script import Manoeuvre, ScriptedDriver
@@ -27,7 +27,6 @@ STRAIGHT_RUN_IN = 3.0  # m before a pallet or a zone
 
 TRAVEL_HEIGHT = 0.2  # m
 TRAVEL_TILT = math.radians(-5)
-ENTRY_HEIGHT = 0.085  # m: the blade is then halfway up the pallet's pocket
 HEEL_GAP = 0.04  # m left between the load and the fork shanks
 WITHDRAWAL = 4.5  # m
 
@@ -36,9 +35,12 @@ class ForkliftDemo(ScriptedDriver):
     def __init__(self, level: ForkliftLevel) -> None:
         super().__init__()
         self._level, self._truck = level, level.machine
+        self._pedals = Pedals(level.machine)
+        # The blade is then a little over halfway up the pallet's pocket.
+        self._entry_height = (PALLET_HEIGHT - PALLET_DECK + level.machine.forks.blade_m[2]) / 2 + 0.0065
 
     def script(self) -> Manoeuvre:
-        yield {"parking_brake": 0.0}
+        yield {"seat_belt": 1.0, "parking_brake": 0.0, "brake": 0.5}
         yield from self._forks_to(TRAVEL_HEIGHT)
         route: list[Point] = []
         for goal in self._level.goals:
@@ -53,7 +55,7 @@ class ForkliftDemo(ScriptedDriver):
                     yield from self._set_down(route, self._level.world.load(goal.load), goal.pose)
                 case FullLift():
                     yield from self._follow(route)
-                    yield from self._forks_to(self._truck.mast.lift_m)
+                    yield from self._work_lever("lift", "lift_m", self._truck.mast.lift_m, tolerance=0.01, gain=4.0)
                     yield from self.wait(0.5, lift=0.5)
                     yield from self._forks_to(TRAVEL_HEIGHT)
                 case Finish():
@@ -70,25 +72,20 @@ class ForkliftDemo(ScriptedDriver):
         clear = home + self._truck.forks.blade_m[0] + 0.3
         yield from self._follow([*route, _short_of(pallet, clear + STRAIGHT_RUN_IN), _short_of(pallet, clear)])
         yield from self._tilt_to(0)
-        yield from self._forks_to(ENTRY_HEIGHT)
+        yield from self._forks_to(self._entry_height)
         yield from self._follow([_short_of(pallet, home)], top_speed=0.5)
-        yield from self._forks_to(TRAVEL_HEIGHT + ENTRY_HEIGHT)
+        yield from self._forks_to(TRAVEL_HEIGHT + self._entry_height)
         yield from self._tilt_to(TRAVEL_TILT)
 
     def _set_down(self, route: list[Point], load: Load, zone: Pose) -> Manoeuvre:
         reach = self.seen.machine.to_local(self.seen.pose(load.part).position)[0]
         yield from self._follow([*route, _short_of(zone, reach + STRAIGHT_RUN_IN), _short_of(zone, reach)])
         yield from self._tilt_to(0)
-        yield from self._forks_to(ENTRY_HEIGHT)
+        yield from self._forks_to(self._entry_height)
         yield from self.wait(0.8, gaze_yaw_rad=math.radians(-150))
         start = self.seen.machine
-        yield from self.hold(
-            lambda: start.to_local(self.seen.machine.position)[0] < -WITHDRAWAL,
-            direction=-1,
-            steer=0,
-            brake=0,
-            throttle=self._pedal(1.0),
-        )
+        while start.to_local(self.seen.machine.position)[0] >= -WITHDRAWAL:
+            yield {"direction": -1.0, "steer": 0.0} | self._pedals.toward(1.0, self.seen)
         yield from self._stop()
         yield {"gaze_yaw_rad": 0.0}
         yield from self._forks_to(TRAVEL_HEIGHT)
@@ -111,11 +108,12 @@ class ForkliftDemo(ScriptedDriver):
             stopping = math.sqrt(2 * SLOWING * PATH_SPACING * max(last - nearest - 4, 0))
             wanted = max(min(top_speed, math.sqrt(CORNERING / sharpest), stopping), CREEPING_SPEED)
             steer = math.atan(curvature * self._truck.chassis.wheelbase_m) / math.radians(self._truck.steering.lock_deg)
-            yield {"direction": 1.0, "brake": 0.0, "steer": steer, "throttle": self._pedal(wanted)}
+            yield {"direction": 1.0, "steer": steer} | self._pedals.toward(wanted, self.seen)
         yield from self._stop()
 
     def _stop(self) -> Manoeuvre:
-        yield from self.hold(lambda: abs(self.seen["speed_m_s"]) < STANDSTILL, throttle=0)
+        while abs(self.seen["speed_m_s"]) >= STANDSTILL:
+            yield self._pedals.toward(0.0, self.seen)
         yield {"throttle": 0.0, "brake": 0.5}
 
     def _forks_to(self, height: float) -> Manoeuvre:
@@ -130,9 +128,6 @@ class ForkliftDemo(ScriptedDriver):
         while (remaining := way * (target - self.seen[channel])) > tolerance:
             yield {lever: way * min(0.1 + gain * remaining, self.seen.time_s - start, 1.0)}
         yield from self.wait(0.2, **{lever: 0.0})
-
-    def _pedal(self, speed: float) -> float:
-        return speed / (self._truck.drive.top_speed_kmh * KMH)
 
 
 def _short_of(target: Pose, distance: float) -> Point:

@@ -20,6 +20,9 @@ SETTLED = 0.5  # s for which a load or a parked truck must stay as it is
 # No truck rights itself from this lean.
 TIPPED = math.radians(45)
 
+# What the driver would call a body, by the start of its name.
+_OBSTACLES = {"load": "pallet", "racking": "racking"}
+
 
 def _goal_watcher(goal: YardGoal, level: ForkliftLevel) -> Watcher:
     match goal:
@@ -38,7 +41,8 @@ def _goal_watcher(goal: YardGoal, level: ForkliftLevel) -> Watcher:
 
 
 def watchers(level: ForkliftLevel) -> Watchers:
-    own_loads = {level.world.load(goal.load).part for goal in level.goals if isinstance(goal, PickUp | Place)}
+    handled = (level.world.load(goal.load) for goal in level.goals if isinstance(goal, PickUp | Place))
+    own_loads = {piece.part for load in handled for piece in load.pieces()}
     rules: dict[RuleName, Watcher] = {
         "collision": Episode(partial(_collision, own_loads), SCRAPE_GAP),
         "tip_over": Episode(lambda sample: "The truck tipped over" if sample.machine.lean > TIPPED else None, math.inf),
@@ -63,7 +67,7 @@ def _is_handled(part: str, sample: Sample) -> bool:
 
 
 def _lifted(load: Load, sample: Sample) -> str | None:
-    lifted = _is_handled(load.part, sample) and sample.pose(load.part).z > CLEAR_OF_GROUND
+    lifted = _is_handled(load.part, sample) and sample.pose(load.part).z > load.elevation_m + CLEAR_OF_GROUND
     return f"Picked up the {load.name}" if lifted else None
 
 
@@ -83,6 +87,6 @@ def _collision(own_loads: set[str], sample: Sample) -> str | None:
     """The truck touches something, or a load that it is handling does."""
     for body, other, *_ in sample.contacts:
         if other not in (FLOOR, MACHINE) and other not in own_loads and (body == MACHINE or _is_handled(body, sample)):
-            obstacle = "pallet" if other.startswith("load_") else other
+            obstacle = _OBSTACLES.get(other.partition("_")[0], other.replace("_", " "))
             return f"Hit the {obstacle}" if body == MACHINE else f"The load hit the {obstacle}"
     return None

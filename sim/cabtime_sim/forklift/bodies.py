@@ -6,24 +6,31 @@ from collections.abc import Iterable
 import numpy as np
 
 from cabtime_core.forklift import Forklift, Mass
-from cabtime_core.yard import Load
+from cabtime_core.yard import Piece
 from cabtime_sim import urdf
 from cabtime_sim.forklift.hydraulics import Linkage
 
-# The truck's links, each moved by the joint of the same number. The chassis is the base.
-LINKS = ("steering", "mast", "stage", "carriage")
-STEERING, MAST, STAGE, CARRIAGE = range(len(LINKS))
+# Bullet multiplies two bodies' values: wood on steel comes to 0.42, and wood on dry concrete to 0.56.
+STEEL_FRICTION = 0.6
+
+# The truck's joints, each moving the link of the same number. The chassis is the base.
+STEERING, MAST, STAGE, CARRIAGE, SIDE_SHIFT = range(5)
 CHASSIS = -1
 
 
 def linkages(truck: Forklift) -> dict[str, Linkage]:
-    mast = truck.mast
+    mast, shift = truck.mast, truck.forks.side_shift
     back, forward = math.radians(mast.tilt_back_deg), math.radians(mast.tilt_forward_deg)
     return {
         "tilt": Linkage(MAST, mast.tilt_arm_m, -back, forward),
         "stage": Linkage(STAGE, 1.0, 0.0, mast.stage_lift_m),
         "free_lift": Linkage(CARRIAGE, 1 / mast.chain_ratio, 0.0, mast.free_lift_m),
-    }
+    } | ({"side_shift": Linkage(SIDE_SHIFT, 1.0, -shift.travel_m, shift.travel_m)} if shift else {})
+
+
+def end_stops(truck: Forklift) -> dict[int, tuple[float, float]]:
+    swing = math.radians(truck.steering.pivot_stop_deg or truck.steering.lock_deg)
+    return {STEERING: (-swing, swing)} | {joint: (low, high) for joint, _, low, high in linkages(truck).values()}
 
 
 def combined(lumps: Iterable[Mass]) -> Mass:
@@ -37,35 +44,45 @@ def combined(lumps: Iterable[Mass]) -> Mass:
     return Mass(mass_kg=masses.sum(), centre_m=centre.tolist(), inertia_kg_m2=inertia.tolist())
 
 
-def truck_urdf(truck: Forklift) -> str:
-    solids, travel = truck.solids(), {joint: (low, high) for joint, _, low, high in linkages(truck).values()}
-    lumps = {
+def lumps(truck: Forklift) -> dict[str, Mass]:
+    """The base and the links, in order. A side shift's frame comes between the stage and the carriage."""
+    shift = truck.forks.side_shift
+    return {
         "chassis": combined(truck.chassis.masses.values()),
         "steering": truck.steering.axle,
         "mast": truck.mast.outer,
         "stage": truck.mast.stage,
+        **({"frame": shift.frame} if shift else {}),
         "carriage": truck.forks.carriage,
     }
-    links = [urdf.link(part, m.mass_kg, m.centre_m, m.inertia_kg_m2, solids.get(part, ())) for part, m in lumps.items()]
+
+
+def truck_urdf(truck: Forklift) -> str:
+    solids, travel, masses = truck.solids(), end_stops(truck), lumps(truck)
+    links = [
+        urdf.link(part, m.mass_kg, m.centre_m, m.inertia_kg_m2, solids.get(part, ())) for part, m in masses.items()
+    ]
     (pivot_x, pivot_z), (heel_x, heel_z) = truck.mast.pivot_m, truck.forks.heel_m
-    rear_axle = -truck.chassis.wheelbase_m, 0, truck.rear.tyre_radius_m
-    lock, up = math.radians(truck.steering.lock_deg), (0, 0, 1)
-    return urdf.robot(
-        *links,
-        # Its axis points down, because rear wheels swing to the right to turn the truck left.
-        urdf.joint("revolute", "chassis", "steering", rear_axle, (0, 0, -1), (-lock, lock)),
-        urdf.joint("revolute", "chassis", "mast", (pivot_x, 0, pivot_z), (0, 1, 0), travel[MAST]),
+    rear_axle, heel = (-truck.chassis.wheelbase_m, 0, truck.rear.tyre_radius_m), (heel_x - pivot_x, 0, heel_z - pivot_z)
+    # A swivel's axis points down, because rear wheels swing to the right to turn the truck left.
+    swing, left, up = (1, 0, 0) if truck.steering.pivots else (0, 0, -1), (0, 1, 0), (0, 0, 1)
+    joints = [
+        urdf.joint("revolute", "chassis", "steering", rear_axle, swing, travel[STEERING]),
+        urdf.joint("revolute", "chassis", "mast", (pivot_x, 0, pivot_z), left, travel[MAST]),
         urdf.joint("prismatic", "mast", "stage", (0, 0, 0), up, travel[STAGE]),
-        urdf.joint("prismatic", "stage", "carriage", (heel_x - pivot_x, 0, heel_z - pivot_z), up, travel[CARRIAGE]),
-    )
+        urdf.joint("prismatic", "stage", "frame" if "frame" in masses else "carriage", heel, up, travel[CARRIAGE]),
+    ]
+    if "frame" in masses:
+        joints.append(urdf.joint("prismatic", "frame", "carriage", (0, 0, 0), left, travel[SIDE_SHIFT]))
+    return urdf.robot(*links, *joints)
 
 
-def load_centre(load: Load) -> tuple[float, float, float]:
-    return 0.0, 0.0, load.size_m[2] / 2
+def piece_inertia(piece: Piece) -> list[float]:
+    """That of the largest even block about its centre of mass that fits inside it."""
+    offset = np.abs(np.subtract(piece.centre, (0, 0, piece.size[2] / 2)))
+    squares = np.square(piece.size - 2 * offset)
+    return (piece.mass / 12 * (squares.sum() - squares)).tolist()
 
 
-def load_urdf(load: Load) -> str:
-    """Pallet and goods are one body, of even density."""
-    squares = np.square(load.size_m)
-    inertia = load.mass_kg / 12 * (squares.sum() - squares)
-    return urdf.robot(urdf.link("load", load.mass_kg, load_centre(load), inertia.tolist(), load.solids()))
+def piece_urdf(piece: Piece) -> str:
+    return urdf.robot(urdf.link("load", piece.mass, piece.centre, piece_inertia(piece), piece.solids))

@@ -1,18 +1,42 @@
 """One step of everything that PyBullet does not do: drive, tyres and hydraulics."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from cabtime_core.forklift import Forklift
 from cabtime_core.geometry import Triple
-from cabtime_core.units import Floats
-from cabtime_sim.forklift.bodies import STEERING
-from cabtime_sim.forklift.drive import drive_wheels
+from cabtime_core.units import STEP, Floats
+from cabtime_sim.forklift.bodies import CARRIAGE, SIDE_SHIFT, STAGE, STEERING, combined
+from cabtime_sim.forklift.diesel import build_engine, run_engine
+from cabtime_sim.forklift.drive import build_drive, steer_and_limit
+from cabtime_sim.forklift.electric import build_motors, run_motors
 from cabtime_sim.forklift.hydraulics import Hydraulics, step_hydraulics
-from cabtime_sim.forklift.tyres import roll
-from cabtime_sim.forklift.vectors import Quaternion, cross, plus, rotated, scaled
+from cabtime_sim.forklift.terrain import Terrain
+from cabtime_sim.forklift.tyres import build_wheels, roll
+from cabtime_sim.forklift.vectors import Quaternion, cross, minus, plus, rotated, scaled
 from cabtime_sim.kernel import kernel
 
 FRONT_WHEELS = 2
+
+
+class Mechanics(NamedTuple):
+    """Either `motors` or `engine` is empty. A step writes each tyre's force and its point, and each joint's effort."""
+
+    centre_of_mass: Triple
+    wheels: Any
+    drive: Any
+    motors: Any
+    engine: Any
+    tyre_forces: Floats
+    efforts: Floats
+
+
+def build_mechanics(truck: Forklift) -> Mechanics:
+    centre, wheels = combined(truck.chassis.masses.values()).centre_m, build_wheels(truck)
+    results = np.zeros((len(wheels), 2, 3)), np.zeros(SIDE_SHIFT + 1)
+    return Mechanics(centre, wheels, build_drive(truck), build_motors(truck), build_engine(truck), *results)
 
 
 @kernel
@@ -21,28 +45,49 @@ def step_truck(
     motion: tuple[Triple, Triple],
     positions: Any,
     speeds: Any,
-    centre_of_mass: Triple,
-    wheels: Any,
-    drive: Any,
+    steering_torque: float,
+    mechanics: tuple[Any, ...],
     circuit: tuple[Any, ...],
-    tyre_forces: Floats,
-    efforts: Floats,
+    ground: tuple[Any, ...],
 ) -> None:
-    """From the motion of the chassis's centre of mass and of the joints, writes each tyre's force and its point of
-    action, and each joint's effort. The circuit is a plain tuple because Numba is slow to recognise a named one."""
+    """Works from the motion of the chassis's centre of mass and of the joints.
+
+    The models come as plain tuples, because Numba is slow to recognise named ones.
+    """
+    truck, hydraulics, terrain = Mechanics(*mechanics), Hydraulics(*circuit), Terrain(*ground)
     (position, orientation), (velocity, turning) = pose, motion
-    steer = positions[STEERING]
-    drive_wheels(drive[0], wheels[0], wheels[1], steer)
-    for index, wheel in enumerate(wheels):
-        swivel, swivel_rate = (steer, speeds[STEERING]) if index >= FRONT_WHEELS else (0.0, 0.0)
-        axis = rotated((math.sin(swivel), math.cos(swivel), 0.0), orientation)
-        swivelling = rotated((0.0, 0.0, -swivel_rate), orientation)
-        axle = rotated(plus((wheel.x, 0.0, wheel.radius), scaled(centre_of_mass, -1.0)), orientation)
-        stub = scaled(axis, wheel.y)
-        arm = plus(axle, stub)
-        hub_velocity = plus(velocity, plus(cross(turning, arm), cross(swivelling, stub)))
-        force, point = roll(wheel, plus(position, arm), axis, hub_velocity, plus(turning, swivelling))
+    drive, pump, left, right = truck.drive[0], hydraulics.supply[0], truck.wheels[0], truck.wheels[1]
+    steer_and_limit(drive, positions[STEERING], positions[STAGE] + positions[CARRIAGE])
+    for motors in truck.motors:
+        run_motors(motors, drive, pump, left, right, steering_torque * speeds[STEERING])
+    for engine in truck.engine:
+        run_engine(engine, drive, pump, left, right)
+    drive.energy_drawn += STEP * drive.supply_power
+    left.brake_torque = right.brake_torque = drive.brake_torque
+
+    for index, wheel in enumerate(truck.wheels):
+        beam, axis, swinging = (0.0, 1.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 0.0)
+        if index >= FRONT_WHEELS:
+            beam, axis, swinging = _rear_axle(drive, wheel, positions[STEERING], speeds[STEERING])
+        stub, swinging = rotated(scaled(beam, wheel.y), orientation), rotated(swinging, orientation)
+        arm = plus(rotated(minus((wheel.x, 0.0, wheel.z), truck.centre_of_mass), orientation), stub)
+        hub_velocity = plus(velocity, plus(cross(turning, arm), cross(swinging, stub)))
+        hub, axis = plus(position, arm), rotated(axis, orientation)
+        force, point = roll(wheel, terrain, hub, axis, hub_velocity, plus(turning, swinging))
         for component in range(3):
-            tyre_forces[index, 0, component] = force[component]
-            tyre_forces[index, 1, component] = point[component]
-    step_hydraulics(Hydraulics(*circuit), positions, speeds, efforts)
+            truck.tyre_forces[index, 0, component] = force[component]
+            truck.tyre_forces[index, 1, component] = point[component]
+    step_hydraulics(hydraulics, positions, speeds, truck.efforts)
+
+
+@kernel
+def _rear_axle(drive: Any, wheel: Any, angle: float, rate: float) -> tuple[Triple, Triple, Triple]:
+    """In the chassis's frame: the way the axle lies, the wheel's axis, and the axle's angular velocity."""
+    if not drive.pivots:
+        axis = math.sin(angle), math.cos(angle), 0.0
+        return axis, axis, (0.0, 0.0, -rate)
+    # Ackermann's condition: every wheel's axis passes through the centre of the turn.
+    sin, cos = math.sin(drive.steer), math.cos(drive.steer)
+    wheel.steer = math.atan2(drive.wheelbase * sin, drive.wheelbase * cos - wheel.y * sin)
+    beam = 0.0, math.cos(angle), math.sin(angle)
+    return beam, plus(scaled(beam, math.cos(wheel.steer)), (math.sin(wheel.steer), 0.0, 0.0)), (rate, 0.0, 0.0)

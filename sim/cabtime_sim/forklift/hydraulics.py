@@ -3,6 +3,7 @@
     volume      dp/dt = B / V · (Q_in − Q_out − dV/dt)
     valve       Q = C x √Δp
     spool       dx/dt = (lever − x) / τ
+    pump        Q = min(demand · Q_full, η P / p) − leakage · p
     cylinder    F = p₁ A₁ − p₂ A₂ − friction
 
 Small volumes between wide valves are far stiffer than the step, so the pressures are found by backward Euler, with
@@ -11,17 +12,23 @@ give the forces: the other order rings. Pressures are above the atmosphere, and 
 """
 
 import math
+from collections.abc import Mapping
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from cabtime_core.circuit import TANK, Circuit, Position
-from cabtime_core.units import LITRE, LITRE_PER_MIN, MM, MPA, STEP, Floats
+from cabtime_core.circuit import FAULT_POSITIONS, TANK, Circuit, Position
+from cabtime_core.declaration import FAULT
+from cabtime_core.units import KW, LITRE, LITRE_PER_MIN, MM, MPA, STEP, Floats
+from cabtime_sim.forklift.records import record
 from cabtime_sim.forklift.vectors import clamp
 from cabtime_sim.kernel import kernel
 
 POSITIONS = get_args(Position)
-RAISE, LOWER, FORWARD, BACK, CENTRE, ALWAYS = range(len(POSITIONS) + 1)
+CENTRE, ALWAYS = POSITIONS.index("centre"), len(POSITIONS)
+
+# Spool n opens land 2n one way and land 2n + 1 the other.
+LEVERS = ("lift", "tilt", "side_shift")
 
 # Shares of a spool's travel: its lands overlap by the first, and the open centre has closed by the second.
 SPOOL_OVERLAP = 0.02
@@ -33,19 +40,23 @@ LAMINAR_DROP = 2e4
 # The piston speed [m/s] over which seal friction builds up. Less is too stiff for the step.
 STICKING_SPEED = 0.01
 
+# The pump slows under load with this lag [s], as its motor's inertia makes it.
+PUMP_LAG = 0.05
+
 PASSES = 4
 
-
-def _record(integers: str, floats: str) -> np.dtype[Any]:
-    return np.dtype([(name, np.int64) for name in integers.split()] + [(name, float) for name in floats.split()])
-
-
-SUPPLY = _record("outlet", "bulk_modulus spool_lag full_flow leakage lift_lever tilt_lever lift_spool tilt_spool flow")
-VOLUME = _record("", "fixed size pressure inflow")
-LAND = _record("", "opening pump_demand")
-VALVE = _record("inlet outlet land one_way", "coefficient cracking most_flow")
-CYLINDER = _record(
-    "joint cap_side rod_side", "ratio retracted travel cap_area rod_area friction share damping cushion cushion_drag"
+SUPPLY = record(
+    "bulk_modulus spool_lag full_flow leakage most_power efficiency speed_share felt_pressure flow power",
+    integers="outlet may_lift",
+    arrays="levers spools",
+    length=len(LEVERS),
+)
+VOLUME = record("fixed size pressure inflow")
+LAND = record("opening pump_demand")
+VALVE = record("coefficient cracking most_flow conductance flow", integers="inlet outlet land one_way")
+CYLINDER = record(
+    "ratio retracted travel cap_area rod_area friction share leakage damping cushion cushion_drag",
+    integers="joint cap_side rod_side",
 )
 
 
@@ -74,6 +85,8 @@ def build_hydraulics(circuit: Circuit, linkages: dict[str, Linkage]) -> Hydrauli
     supply["bulk_modulus"], supply["spool_lag"] = circuit.bulk_modulus_mpa * MPA, circuit.spool_time_constant_s
     supply["outlet"], supply["full_flow"] = port[pump.outlet], pump.flow_l_min * LITRE_PER_MIN
     supply["leakage"] = pump.leakage_l_min_per_mpa * LITRE_PER_MIN / MPA
+    supply["most_power"], supply["efficiency"] = pump.power_kw * KW, pump.efficiency
+    supply["speed_share"] = supply["may_lift"] = 1
 
     volumes = np.zeros(len(port), VOLUME)
     volumes["fixed"][:-1] = [litres * LITRE for litres in circuit.volumes_l.values()]
@@ -96,16 +109,22 @@ def build_hydraulics(circuit: Circuit, linkages: dict[str, Linkage]) -> Hydrauli
         cylinder["cap_area"] = math.pi / 4 * (ram.bore_mm * MM) ** 2
         cylinder["rod_area"] = cylinder["cap_area"] - math.pi / 4 * (ram.rod_mm * MM) ** 2
         cylinder["friction"], cylinder["share"] = ram.seal_friction_n, ram.seal_friction_share
-        cylinder["damping"] = ram.damping_n_s_m
+        cylinder["damping"], cylinder["leakage"] = ram.damping_n_s_m, ram.leakage_l_min_per_mpa * LITRE_PER_MIN / MPA
         cylinder["cushion"], cylinder["cushion_drag"] = ram.cushion_mm * MM, ram.cushion_n_s2_m2
     return Hydraulics(supply, volumes, lands, valves, cylinders)
+
+
+def command_hydraulics(circuit: Hydraulics, controls: Mapping[str, float], enabled: bool) -> None:
+    circuit.supply["levers"] = [controls.get(lever, 0.0) * enabled for lever in LEVERS]
+    for fault in FAULT_POSITIONS:
+        circuit.lands["opening"][POSITIONS.index(fault)] = controls.get(FAULT + fault, 0.0)
 
 
 @kernel
 def step_hydraulics(circuit: Hydraulics, positions: Any, speeds: Any, efforts: Floats) -> None:
     """Takes one step from the joints' positions and speeds, and writes the cylinders' `efforts` on each joint."""
     supply, volumes = circuit.supply[0], circuit.volumes
-    _move_spools(supply, circuit.lands)
+    _run_pump(supply, _move_spools(supply, circuit.lands), volumes[supply.outlet].pressure)
     for volume in volumes:
         volume.size, volume.inflow = volume.fixed, 0.0
     volumes[supply.outlet].inflow += supply.flow
@@ -128,17 +147,27 @@ def step_hydraulics(circuit: Hydraulics, positions: Any, speeds: Any, efforts: F
 
 
 @kernel
-def _move_spools(supply: Any, lands: Any) -> None:
+def _move_spools(supply: Any, lands: Any) -> float:
+    """Returns the share of the pump's flow that they ask for."""
     closing = 1 - math.exp(-STEP / supply.spool_lag)
-    supply.lift_spool += closing * (supply.lift_lever - supply.lift_spool)
-    supply.tilt_spool += closing * (supply.tilt_lever - supply.tilt_spool)
-    lift, tilt = supply.lift_spool, supply.tilt_spool
-    demand = 0.0
-    for land, travel in ((RAISE, lift), (LOWER, -lift), (FORWARD, tilt), (BACK, -tilt)):
-        lands[land].opening = max(travel - SPOOL_OVERLAP, 0.0) / (1 - SPOOL_OVERLAP)
-        demand += lands[land].opening * lands[land].pump_demand
-    lands[CENTRE].opening = max(1 - max(abs(lift), abs(tilt)) / CENTRE_CLOSED, 0.0)
-    supply.flow = supply.full_flow * min(demand + lands[CENTRE].opening * lands[CENTRE].pump_demand, 1.0)
+    demand = furthest = 0.0
+    for spool in range(len(LEVERS)):
+        lever = supply.levers[spool] if spool > 0 or supply.may_lift else min(supply.levers[spool], 0.0)
+        supply.spools[spool] += closing * (lever - supply.spools[spool])
+        furthest = max(furthest, abs(supply.spools[spool]))
+        for land, travel in ((2 * spool, supply.spools[spool]), (2 * spool + 1, -supply.spools[spool])):
+            lands[land].opening = max(travel - SPOOL_OVERLAP, 0.0) / (1 - SPOOL_OVERLAP)
+            demand += lands[land].opening * lands[land].pump_demand
+    lands[CENTRE].opening = max(1 - furthest / CENTRE_CLOSED, 0.0)
+    return min(demand + lands[CENTRE].opening * lands[CENTRE].pump_demand, 1.0)
+
+
+@kernel
+def _run_pump(supply: Any, demand: float, pressure: float) -> None:
+    supply.felt_pressure += STEP / PUMP_LAG * (pressure - supply.felt_pressure)
+    affordable = supply.most_power * supply.efficiency / supply.felt_pressure
+    supply.flow = supply.speed_share * min(supply.full_flow * demand, affordable)
+    supply.power = supply.flow * pressure / supply.efficiency
 
 
 @kernel
@@ -176,16 +205,25 @@ def _solve_pressures(circuit: Hydraulics) -> None:
             system[row, row] = volume.size / (supply.bulk_modulus * STEP)
             system[row, count] = system[row, row] * volume.pressure + volume.inflow
         system[supply.outlet, supply.outlet] += supply.leakage
+        for cylinder in circuit.cylinders:
+            _join(system, cylinder.cap_side, cylinder.rod_side, cylinder.leakage, 0.0)
         for valve in circuit.valves:
             drop = pressures[valve.inlet] - pressures[valve.outlet] - valve.cracking
-            conductance = _conductance(valve, circuit.lands[valve.land].opening, drop)
-            for row, sign in ((valve.inlet, 1.0), (valve.outlet, -1.0)):
-                system[row, valve.inlet] += sign * conductance
-                system[row, valve.outlet] -= sign * conductance
-                system[row, count] += sign * conductance * valve.cracking
+            valve.conductance = _conductance(valve, circuit.lands[valve.land].opening, drop)
+            _join(system, valve.inlet, valve.outlet, valve.conductance, valve.cracking)
         _eliminate(system, pressures)
     for row, volume in enumerate(volumes):
         volume.pressure = pressures[row]
+    for valve in circuit.valves:
+        valve.flow = valve.conductance * (pressures[valve.inlet] - pressures[valve.outlet] - valve.cracking)
+
+
+@kernel
+def _join(system: Floats, inlet: int, outlet: int, conductance: float, cracking: float) -> None:
+    for row, sign in ((inlet, 1.0), (outlet, -1.0)):
+        system[row, inlet] += sign * conductance
+        system[row, outlet] -= sign * conductance
+        system[row, -1] += sign * conductance * cracking
 
 
 @kernel

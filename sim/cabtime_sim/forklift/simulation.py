@@ -5,26 +5,23 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from cabtime_core import stability
 from cabtime_core.forklift import Forklift
-from cabtime_core.geometry import Box, Pose, Triple
-from cabtime_core.sample import FLOOR, MACHINE, Contact
-from cabtime_core.units import Floats
+from cabtime_core.geometry import Pose
+from cabtime_core.sample import MACHINE, Contact
+from cabtime_core.stability import Weight
+from cabtime_core.units import GRAVITY, Floats
 from cabtime_core.yard import Yard
 from cabtime_sim.engine import Engine, bullet
 from cabtime_sim.forklift import bodies
-from cabtime_sim.forklift.bodies import CARRIAGE, CHASSIS, MAST, STAGE, STEERING
+from cabtime_sim.forklift.bodies import CARRIAGE, CHASSIS, MAST, SIDE_SHIFT, STAGE, STEEL_FRICTION, STEERING
 from cabtime_sim.forklift.declaration import declare
-from cabtime_sim.forklift.drive import build_drive
-from cabtime_sim.forklift.forces import step_truck
-from cabtime_sim.forklift.hydraulics import build_hydraulics
-from cabtime_sim.forklift.tyres import build_wheels
-
-# Bullet multiplies two bodies' values: wood on steel comes to 0.42, and wood on dry concrete to 0.56.
-STEEL_FRICTION = 0.6
-WOOD_FRICTION = 0.7
-
-# The ground reaches this far [m] past the yard, for a level without a fence.
-GROUND_MARGIN = 1000.0
+from cabtime_sim.forklift.drive import command_drive
+from cabtime_sim.forklift.forces import build_mechanics, step_truck
+from cabtime_sim.forklift.hydraulics import build_hydraulics, command_hydraulics
+from cabtime_sim.forklift.terrain import build_terrain
+from cabtime_sim.forklift.tyres import fit_tyres
+from cabtime_sim.forklift.world import Cargo, RackingRow, add_scenery, origin
 
 # Bullet's own end stops give way at 100 kN or 100 kN·m, which the tilt cylinders exceed at relief pressure.
 END_STOP_STRENGTH = 1e9
@@ -32,115 +29,168 @@ END_STOP_STRENGTH = 1e9
 # Steps in which the truck sinks onto its tyres before the run's clock starts.
 SETTLING_STEPS = 2000
 
-_JOINTS = (STEERING, MAST, STAGE, CARRIAGE)
 _WHEEL_LINKS = (CHASSIS, CHASSIS, STEERING, STEERING)
 
 
 class ForkliftSimulation:
-    def __init__(self, truck: Forklift, yard: Yard) -> None:
+    """The `seed` shapes the ground's roughness."""
+
+    def __init__(self, truck: Forklift, yard: Yard, seed: int = 0) -> None:
         self.declaration = declare(truck, yard)
-        self._truck = truck
-        self._wheels = build_wheels(truck, yard.friction)
-        self._drive = build_drive(truck)
+        self._truck, self._yard, self._support = truck, yard, stability.support_polygon(truck)
+        self._mechanics, self._terrain = build_mechanics(truck), build_terrain(yard, seed)
         self._hydraulics = build_hydraulics(truck.hydraulics, bodies.linkages(truck))
-        self._centre_of_mass = bodies.combined(truck.chassis.masses.values()).centre_m
-        self._tyre_forces = np.zeros((len(self._wheels), 2, 3))
-        self._efforts = np.zeros(len(_JOINTS))
+        self._lumps = [Weight(lump.mass_kg, lump.centre_m) for lump in bodies.lumps(truck).values()]
+        self._joints = tuple(range(len(self._lumps) - 1))
 
         self._engine = engine = Engine()
-        length, width = (side + 2 * GROUND_MARGIN for side in yard.size_m)
-        engine.add_fixed(FLOOR, Pose(), Box((0, 0, -1), (length, width, 2)), yard.friction)
-        for prop in yard.props:
-            for box in prop.solids():
-                engine.add_fixed(prop.kind, prop.pose, box, STEEL_FRICTION)
-        self._body = engine.add_moving(MACHINE, yard.start.pose, bodies.truck_urdf(truck), STEEL_FRICTION)
-        for joint, _, low, high in bodies.linkages(truck).values():
+        add_scenery(engine, yard)
+        self._racking = [RackingRow(engine, row) for row in yard.racking]
+        start = yard.standing(truck.chassis.wheelbase_m)
+        self._body = engine.add_moving(MACHINE, start, bodies.truck_urdf(truck), STEEL_FRICTION)
+        for joint, (low, high) in bodies.end_stops(truck).items():
             stops = {"jointLowerLimit": low, "jointUpperLimit": high, "jointLimitForce": END_STOP_STRENGTH}
             bullet.changeDynamics(self._body, joint, **stops, physicsClientId=engine.client)
-        self._loads = {
-            load.part: (engine.add_moving(load.part, load.pose, bodies.load_urdf(load), WOOD_FRICTION), load)
-            for load in yard.loads
-        }
+        self.cargo = {load.name: Cargo(engine, load) for load in yard.loads}
         self._watched = [self._body]
+        self._carried: list[Cargo] = []
+        self._speed = 0.0
+        self._tyre_faults = False, False
 
         self.set_controls(self.declaration.initial_controls())
         self.advance(SETTLING_STEPS)
+        self._mechanics.drive["energy_drawn"] = 0.0
         self.take_contacts()
 
     def set_controls(self, controls: Mapping[str, float]) -> None:
-        drive, supply, steering = self._drive, self._hydraulics.supply, self._truck.steering
-        drive["throttle"], drive["direction"] = controls["throttle"], controls["direction"]
-        drive["brake"], drive["parked"] = controls["brake"], controls["parking_brake"]
-        supply["lift_lever"], supply["tilt_lever"] = controls["lift"], controls["tilt"]
-        bullet.setJointMotorControl2(
-            self._body,
-            STEERING,
-            bullet.POSITION_CONTROL,
-            targetPosition=controls["steer"] * math.radians(steering.lock_deg),
-            maxVelocity=math.radians(steering.rate_deg_s),
-            force=steering.torque_n_m,
-            physicsClientId=self._engine.client,
-        )
+        truck, self._controls = self._truck, controls
+        command_drive(self._mechanics.drive, truck, controls)
+        command_hydraulics(self._hydraulics, controls, not truck.options.seat_interlock or bool(controls["seated"]))
+        if (faults := (bool(controls["fault_blowout"]), bool(controls["fault_soft_tyre"]))) != self._tyre_faults:
+            self._tyre_faults = faults
+            fit_tyres(self._mechanics.wheels, truck, *faults)
+        if not truck.steering.pivots:
+            bullet.setJointMotorControl2(
+                self._body,
+                STEERING,
+                bullet.POSITION_CONTROL,
+                targetPosition=self._mechanics.drive["steer_target"][0],
+                maxVelocity=math.radians(truck.steering.rate_deg_s),
+                force=truck.steering.torque_n_m,
+                physicsClientId=self._engine.client,
+            )
+
+    def incline(self, slope: float, downhill: tuple[float, float]) -> None:
+        """Tilts the whole yard, as a tilt table does, by turning gravity the other way."""
+        normal = GRAVITY / math.hypot(1, slope)
+        along = (normal * slope * component for component in downhill)
+        bullet.setGravity(*along, -normal, physicsClientId=self._engine.client)
 
     def advance(self, steps: int) -> None:
-        body, client = self._body, self._engine.client
-        models = self._centre_of_mass, self._wheels, self._drive, tuple(self._hydraulics)
+        body, client, joints = self._body, self._engine.client, self._joints
+        models = tuple(self._mechanics), tuple(self._hydraulics), tuple(self._terrain)
+        tyre_forces, efforts = self._mechanics.tyre_forces, self._mechanics.efforts[: len(joints)]
+        # Five joints are read whether or not there is a side shift, so that one compiled step serves every truck.
+        read = *joints[:SIDE_SHIFT], joints[-1]
         for _ in range(steps):
             pose, motion = bullet.getBasePositionAndOrientation(body, client), bullet.getBaseVelocity(body, client)
-            positions, speeds, _, _ = zip(*bullet.getJointStates(body, _JOINTS, client), strict=True)
-            step_truck(pose, motion, positions, speeds, *models, self._tyre_forces, self._efforts)
-            for link, (force, point) in zip(_WHEEL_LINKS, self._tyre_forces.tolist(), strict=True):
+            positions, speeds, _, torques = zip(*bullet.getJointStates(body, read, client), strict=True)
+            step_truck(pose, motion, positions, speeds, torques[STEERING], *models)
+            for link, (force, point) in zip(_WHEEL_LINKS, tyre_forces.tolist(), strict=True):
                 bullet.applyExternalForce(body, link, force, point, bullet.WORLD_FRAME, client)
             bullet.setJointMotorControlArray(
-                body, _JOINTS, bullet.TORQUE_CONTROL, forces=self._efforts.tolist(), physicsClientId=client
+                body, joints, bullet.TORQUE_CONTROL, forces=efforts.tolist(), physicsClientId=client
             )
             self._engine.step(self._watched)
 
     def observe(self) -> Floats:
-        body, client, wheels = self._body, self._engine.client, self._wheels
-        chassis = self._origin(body, self._centre_of_mass)
-        states = bullet.getLinkStates(body, _JOINTS, computeForwardKinematics=True, physicsClientId=client)
+        chassis = origin(self._engine, self._body, self._mechanics.centre_of_mass)
+        client = self._engine.client
+        states = bullet.getLinkStates(self._body, self._joints, computeForwardKinematics=True, physicsClientId=client)
         links = [Pose(*state[4], *state[5]) for state in states]
-        steer, tilt, stage, free_lift = (state[0] for state in bullet.getJointStates(body, _JOINTS, client))
-        unturned = Pose(0, 0, 0, *chassis.quaternion)
-        velocity, turning = map(unturned.to_local, bullet.getBaseVelocity(body, client))
-        values = [
-            velocity[0],
-            turning[2],
-            steer,
-            tilt,
-            free_lift,
-            stage,
-            free_lift + stage,
-            links[CARRIAGE].z,
-            wheels["drive_torque"] @ wheels["spin"],
-            self._hydraulics.supply["flow"][0],
-            *wheels["load"].tolist(),
-            *self._hydraulics.volumes["pressure"][:-1].tolist(),
-        ]
-        for pose in (chassis, *links):
+        cargo = {load: load.poses() for load in self.cargo.values()}
+        carried = [weight for load in self._carried for weight in load.weights(cargo[load])]
+        values = [*self._motion(chassis, links), *self._balance(chassis, links, carried), *self._systems()]
+        for row in self._racking:
+            values += row.dents.values()
+        for pose in (chassis, *links[:CARRIAGE], links[-1], *self._wheel_poses(chassis, links[STEERING])):
             values += pose
-        front_axle = Pose(*chassis.to_world((0, 0, self._truck.front.tyre_radius_m)), *chassis.quaternion)
-        axles = front_axle, front_axle, links[STEERING], links[STEERING]
-        for axle, y, angle in zip(axles, wheels["y"].tolist(), wheels["angle"].tolist(), strict=True):
-            spun = 0, math.sin(angle / 2), 0, math.cos(angle / 2)
-            hub, orientation = bullet.multiplyTransforms(axle.position, axle.quaternion, (0, y, 0), spun)
-            values += hub + orientation
-        for load_body, load in self._loads.values():
-            values += self._origin(load_body, bodies.load_centre(load))
+        for poses in cargo.values():
+            for pose in poses:
+                values += pose
         return np.array(values)
 
     def take_contacts(self) -> tuple[Contact, ...]:
-        """The truck's contacts, and those of any load that it touches."""
+        """The truck's contacts, and those of any pallet that it touches. Racking takes its damage here."""
         contacts = self._engine.take_contacts()
-        handled = (contact.other for contact in contacts if contact.body == MACHINE and contact.other in self._loads)
-        self._watched = [self._body, *(self._loads[part][0] for part in handled)]
+        touched = {contact.other for contact in contacts if contact.body == MACHINE}
+        handled = [load for load in self.cargo.values() if load.part in touched]
+        self._watched = [self._body, *(load.bodies[0] for load in handled)]
+        if self._racking:
+            self._damage_racking(contacts)
+        self._carried = [load for load in handled if load.is_carried(contacts)]
         return contacts
 
     def close(self) -> None:
         self._engine.close()
 
-    def _origin(self, body: int, centre_of_mass: Triple) -> Pose:
-        """Bullet gives the pose of a base's centre of mass."""
-        position, orientation = bullet.getBasePositionAndOrientation(body, self._engine.client)
-        return Pose(*Pose(*position, *orientation).to_world([-length for length in centre_of_mass]), *orientation)
+    def _damage_racking(self, contacts: tuple[Contact, ...]) -> None:
+        before, self._speed = self._speed, math.hypot(*bullet.getBaseVelocity(self._body, self._engine.client)[0])
+        mass = self._truck.mass_kg + sum(load.mass for load in self._carried)
+        for row in self._racking:
+            row.absorb(contacts, mass / 2 * (before**2 - self._speed**2))
+
+    def _motion(self, chassis: Pose, links: list[Pose]) -> list[float]:
+        """The declaration's MOTION."""
+        body, client, drive = self._body, self._engine.client, self._mechanics.drive[0]
+        joints = [state[0] for state in bullet.getJointStates(body, self._joints, client)] + [0.0]
+        velocity, turning = map(Pose(0, 0, 0, *chassis.quaternion).to_local, bullet.getBaseVelocity(body, client))
+        centre = self._mechanics.centre_of_mass
+        speed = velocity[0] + turning[2] * centre[1]
+        steer, rock = (drive["steer"], joints[STEERING]) if drive["pivots"] else (joints[STEERING], 0.0)
+        lifts = joints[CARRIAGE], joints[STAGE], joints[CARRIAGE] + joints[STAGE]
+        height = links[-1].z - self._yard.height_at(chassis.x, chassis.y)
+        return [speed, turning[2], steer, rock, joints[MAST], *lifts, height, joints[SIDE_SHIFT]]
+
+    def _balance(self, chassis: Pose, links: list[Pose], carried: list[Weight]) -> list[float]:
+        """The declaration's BALANCE. The tyres' centre of pressure is where weight and inertia together act."""
+        lumps = zip((chassis, *links), self._lumps, strict=True)
+        whole = stability.together([*(Weight(mass, pose.to_world(centre)) for pose, (mass, centre) in lumps), *carried])
+        loads, centre = self._mechanics.wheels["load"].tolist(), chassis.to_local(whole.centre)
+        pressed = map(Weight, loads, self._mechanics.tyre_forces[:, 1].tolist())
+        x, y, _ = chassis.to_local(stability.together(pressed).centre) if any(loads) else centre
+        margin = stability.margin(self._support, x, y) if any(loads) else 0.0
+        return [*loads, sum(weight.mass for weight in carried), *centre, x, y, margin]
+
+    def _systems(self) -> list[float]:
+        """The declaration's SYSTEMS, the drive's own channels, and the circuit's."""
+        mechanics, hydraulics, controls = self._mechanics, self._hydraulics, self._controls
+        drive, wheels = mechanics.drive[0], mechanics.wheels
+        if len(mechanics.motors):
+            own = [charge := mechanics.motors["charge"][0]]
+            powered = charge > 0
+        else:
+            engine = mechanics.engine[0]
+            own = [engine["speed"], engine["fuel"] / engine["tank"], engine["fuel_flow"]]
+            powered = not controls["fault_flat_battery"]
+        return [
+            wheels["drive_torque"] @ wheels["spin"],
+            hydraulics.supply["flow"][0],
+            drive["speed_limit"],
+            drive["supply_power"],
+            drive["energy_drawn"],
+            float(powered and controls["horn"] and not controls["fault_dead_horn"]),
+            float(powered and not controls["fault_dead_lamp"]),
+            *own,
+            *hydraulics.volumes["pressure"][:-1].tolist(),
+            *hydraulics.valves["flow"].tolist(),
+        ]
+
+    def _wheel_poses(self, chassis: Pose, rear_axle: Pose) -> list[Pose]:
+        front_axle, poses = chassis.shifted((0, 0, self._truck.front.tyre_radius_m)), []
+        states = self._mechanics.wheels[["y", "steer", "angle"]].tolist()
+        for axle, (y, steer, angle) in zip((front_axle, front_axle, rear_axle, rear_axle), states, strict=True):
+            turned = Pose.on_ground((0, y), -steer).pitched(-angle)
+            hub, orientation = bullet.multiplyTransforms(axle[:3], axle[3:], turned[:3], turned[3:])
+            poses.append(Pose(*hub, *orientation))
+        return poses

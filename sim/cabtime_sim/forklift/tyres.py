@@ -1,6 +1,6 @@
-"""Wheels on Fiala tyres, over level ground.
+"""Wheels on Fiala tyres.
 
-The tyre is a vertical spring and damper under a thin disc. Its tread deflects by u as it slides at v_s, and relaxes as
+The tyre is a spring and damper along the ground's normal. Its tread deflects by u as it slides at v_s, and relaxes as
 it rolls at v, so that slip is defined at standstill too and a parked truck holds still:
 
     du/dt = −v_s − |v| u / σ,    slip = u / σ
@@ -10,6 +10,9 @@ Fiala's brush law takes the force that linear stiffness would give, F₀ = C · 
     F = μ F_z (1 − (1 − F₀ / (3 μ F_z))³),    up to F₀ = 3 μ F_z
 
 It is applied to longitudinal and lateral slip together, which keeps the force inside the friction circle.
+
+Inflation and blowout follow Universal Mechanism's manual: the stiffnesses go as the pressure and the damping as its
+root; a burst tyre runs on its rim, four times as stiff, with great drag and next to no side force.
 """
 
 import math
@@ -20,32 +23,54 @@ import numpy as np
 from cabtime_core.forklift import Forklift
 from cabtime_core.geometry import Triple
 from cabtime_core.units import KN, STEP
-from cabtime_sim.forklift.vectors import cross, dot, plus, scaled
+from cabtime_sim.forklift.records import record
+from cabtime_sim.forklift.terrain import Terrain, bump_at, surface_at, touch
+from cabtime_sim.forklift.vectors import cross, dot, length, minus, plus, scaled
 from cabtime_sim.kernel import kernel
 
 # The rubber's damping over its stiffness [s]. Without it a stopped truck would rock on its tread for ever.
 TREAD_RETARDATION = 0.006
 
-# A wheel whose axis stands closer to the vertical than this cosine lies on its side, and the body carries the truck.
+# A wheel whose axis stands closer to the ground's normal than this sine lies on its side, and does not roll.
 LYING_FLAT = 0.1
 
-_PARAMETERS = "x y radius inertia stiffness damping slip_stiffness cornering_stiffness relaxation rolling friction"
-_STATE = "spin angle stretch_along stretch_across load drive_torque brake_torque"
-WHEEL = np.dtype([(name, float) for name in f"{_PARAMETERS} {_STATE}".split()])
+SOFT_INFLATION = 0.3  # what the fault leaves of a tyre's pressure or stiffness
+RIM_RADIUS, RIM_STIFFNESS, RIM_CORNERING = 0.78, 4.0, 0.05  # of the sound tyre's
+RIM_DRAG = 0.3
+
+WHEEL = record(
+    "x y z radius width inertia stiffness damping slip_stiffness cornering_stiffness relaxation rolling"
+    " friction steer spin angle stretch_along stretch_across load drive_torque brake_torque"
+)
 
 
-def build_wheels(truck: Forklift, friction: float) -> Any:
-    """In the order of `WHEELS`. `x` is the axle's place on the chassis, and `y` the hub's along the axle."""
+def build_wheels(truck: Forklift) -> Any:
+    """In the order of `WHEELS`. `x` and `z` are the axle's place on the chassis, and `y` the hub's along the axle."""
     wheels = np.zeros(4, WHEEL)
     for pair, axle, x in ((wheels[:2], truck.front, 0.0), (wheels[2:], truck.rear, -truck.chassis.wheelbase_m)):
-        pair["x"], pair["y"] = x, (axle.track_m / 2, -axle.track_m / 2)
-        pair["radius"], pair["inertia"] = axle.tyre_radius_m, axle.wheel_inertia_kg_m2
-        pair["stiffness"], pair["damping"] = axle.vertical_stiffness_kn_m * KN, axle.vertical_damping_kn_s_m * KN
-        pair["slip_stiffness"] = axle.slip_stiffness_kn * KN
-        pair["cornering_stiffness"] = axle.cornering_stiffness_kn_rad * KN
-        pair["relaxation"], pair["rolling"] = axle.relaxation_length_m, axle.rolling_resistance
-    wheels["friction"] = friction
+        pair["x"], pair["y"], pair["z"] = x, (axle.track_m / 2, -axle.track_m / 2), axle.tyre_radius_m
+        pair["width"], pair["inertia"] = axle.tyre_width_m, axle.wheel_inertia_kg_m2
+        pair["relaxation"] = axle.relaxation_length_m
+    fit_tyres(wheels, truck)
     return wheels
+
+
+def fit_tyres(wheels: Any, truck: Forklift, left_blown: bool = False, right_soft: bool = False) -> None:
+    """The faults are those of the front tyres."""
+    axles, shares = (truck.front, truck.front, truck.rear, truck.rear), (1, SOFT_INFLATION if right_soft else 1, 1, 1)
+    for wheel, axle, share in zip(wheels, axles, shares, strict=True):
+        inflation = axle.inflation * share
+        wheel["radius"], wheel["stiffness"] = axle.tyre_radius_m, axle.vertical_stiffness_kn_m * KN * inflation
+        wheel["damping"] = axle.vertical_damping_kn_s_m * KN * math.sqrt(inflation)
+        wheel["slip_stiffness"] = axle.slip_stiffness_kn * KN * inflation
+        wheel["cornering_stiffness"] = axle.cornering_stiffness_kn_rad * KN * inflation
+        # The loss goes with the length of the footprint, and that with the root of the deflection.
+        wheel["rolling"] = axle.rolling_resistance / math.sqrt(inflation)
+    if left_blown:
+        wheels["radius"][0] *= RIM_RADIUS
+        wheels["stiffness"][0] *= RIM_STIFFNESS
+        wheels["cornering_stiffness"][0] *= RIM_CORNERING
+        wheels["rolling"][0] = RIM_DRAG
 
 
 @kernel
@@ -80,29 +105,32 @@ def tread_force(wheel: Any, along: float, across: float) -> tuple[float, float]:
 
 
 @kernel
-def turn_wheel(wheel: Any, ground_force: float) -> None:
+def turn_wheel(wheel: Any, ground_force: float, ground_rolling: float) -> None:
     """Brake and rolling resistance are dry friction: they stop the wheel dead if they are strong enough."""
     free_spin = wheel.spin + STEP * (wheel.drive_torque - ground_force * wheel.radius) / wheel.inertia
-    drag = STEP * (wheel.brake_torque + wheel.rolling * wheel.load * wheel.radius) / wheel.inertia
+    drag = STEP * (wheel.brake_torque + (wheel.rolling + ground_rolling) * wheel.load * wheel.radius) / wheel.inertia
     wheel.spin = math.copysign(max(abs(free_spin) - drag, 0.0), free_spin)
     wheel.angle += STEP * wheel.spin
 
 
 @kernel
-def roll(wheel: Any, hub: Triple, axis: Triple, velocity: Triple, turning: Triple) -> tuple[Triple, Triple]:
-    """Steps a wheel whose hub has this place, velocity and angular velocity. Returns the ground's force, and where."""
-    upright = math.hypot(axis[0], axis[1])
-    if upright < LYING_FLAT:
-        wheel.load = 0.0
-        return (0.0, 0.0, 0.0), hub
-    forward = axis[1] / upright, -axis[0] / upright, 0.0
-    left = axis[0] / upright, axis[1] / upright, 0.0
-    spoke = scaled(cross(axis, forward), wheel.radius)
-    point, motion = plus(hub, spoke), plus(velocity, cross(turning, spoke))
+def roll(
+    wheel: Any, terrain: Terrain, hub: Triple, axis: Triple, velocity: Triple, turning: Triple
+) -> tuple[Triple, Triple]:
+    """Steps a wheel whose hub has this place and motion. Returns the ground's force and its point."""
+    wheel.friction, ground_rolling, roughness = surface_at(terrain.patches, hub[0], hub[1])
+    slope_x, slope_y, bump = scaled(bump_at(terrain.field, hub[0], hub[1]), roughness)
+    squash, normal, spoke = touch(terrain.faces, minus(hub, (0.0, 0.0, bump)), axis, wheel.radius, wheel.width)
+    normal = minus(normal, (slope_x * normal[2], slope_y * normal[2], 0.0))
+    normal = scaled(normal, 1 / length(normal))
+    motion = plus(velocity, cross(turning, spoke))
+    wheel.load = max(wheel.stiffness * squash - wheel.damping * dot(motion, normal), 0.0) if squash > 0 else 0.0
 
-    squash = -point[2]
-    wheel.load = max(wheel.stiffness * squash - wheel.damping * motion[2], 0.0) if squash > 0 else 0.0
-    along, across = tread_force(wheel, dot(motion, forward), dot(motion, left))
-    turn_wheel(wheel, along)
-    force = plus(scaled(forward, along), scaled(left, across))
-    return (force[0], force[1], wheel.load), (point[0], point[1], 0.0)
+    force, along, forward = scaled(normal, wheel.load), 0.0, cross(axis, normal)
+    if length(forward) > LYING_FLAT:
+        forward = scaled(forward, 1 / length(forward))
+        left = cross(normal, forward)
+        along, across = tread_force(wheel, dot(motion, forward), dot(motion, left))
+        force = plus(force, plus(scaled(forward, along), scaled(left, across)))
+    turn_wheel(wheel, along, ground_rolling)
+    return force, plus(hub, spoke)

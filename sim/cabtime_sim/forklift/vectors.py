@@ -1,5 +1,7 @@
 """Three-vectors as tuples, which compiled code keeps in registers."""
 
+import math
+
 from cabtime_core.geometry import Triple
 from cabtime_sim.kernel import kernel
 
@@ -36,3 +38,13 @@ def rotated(vector: Triple, by: Quaternion) -> Triple:
 @kernel
 def clamp(value: float, low: float, high: float) -> float:
     return min(max(value, low), high)
+
+
+@kernel
+def minus(a: Triple, b: Triple) -> Triple:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@kernel
+def length(a: Triple) -> float:
+    return math.sqrt(dot(a, a))

@@ -1,0 +1,1 @@
+"""Makes a machine file from one row of a forklift's data sheet."""

@@ -1,0 +1,51 @@
+"""`cabtime new`: writes files for the user to edit."""
+
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cabtime_core.errors import InputError
+
+app = typer.Typer(help="Write a new file to edit.", no_args_is_help=True)
+
+
+@app.callback()
+def _group() -> None:
+    """Keeps `machine` a subcommand while it is the only one."""
+
+
+@app.command()
+def machine(
+    datasheet: Annotated[
+        Path, typer.Option("--from-datasheet", metavar="CSV", help="VDI 2198 figures, one truck a row.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The machine file to write.")],
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="Which row, by its `model` column.")] = None,
+) -> None:
+    """Write a forklift's machine file from its data sheet. What the sheet lacks is estimated, and marked so."""
+    import tomllib
+
+    from cabtime_assets.twin.sheet import read_sheet
+    from cabtime_assets.twin.sizing import machine_file
+    from cabtime_core.forklift import Forklift
+    from cabtime_levels.catalogue import LIBRARY
+
+    text = machine_file(read_sheet(datasheet, model))
+    truck = LIBRARY.check(Forklift, tomllib.loads(text), datasheet)
+    if output.exists() and output.samefile(datasheet):
+        raise InputError(output, "", "is the data sheet itself", "Name another file, such as truck.toml.")
+    _write(output, text.encode())
+    print(f"Wrote {output}: {truck.title}. Drive it with: cabtime play yard --machine {output}")
+
+
+def _write(path: Path, content: bytes) -> None:
+    """A file that is in the way may hold someone's edits, so it is kept under another name."""
+    try:
+        if path.is_file() and path.read_bytes() not in (b"", content):
+            backups = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+            print(f"Kept the earlier {path} as {path.rename(next(name for name in backups if not name.exists()))}.")
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(path, "", f"cannot be written ({error.strerror})", "Name another file.") from None
