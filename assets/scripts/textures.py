@@ -69,8 +69,8 @@ def grime() -> Texture:
 def asphalt() -> Texture:
     grit = noise(70, 300, slope=0.3)
     cracks = (1 - ramp(stones(7)[1] + 2.5 * noise(8, 80), 0, 1.4)) * ramp(noise(1, 4), 0.8, 1.6)
-    shade = 0.41 + 0.03 * grit + 0.012 * noise(3, 50) + 0.1 * ramp(grit, 1.8, 3) - 0.07 * cracks
-    return Texture(tint(shade, (1, 1, 1.02)), 0.16 * grit)
+    shade = 0.34 + 0.024 * grit + 0.007 * noise(3, 50) + 0.1 * ramp(grit, 1.8, 3) - 0.07 * cracks
+    return Texture(tint(shade, (0.985, 1, 1.015)), 0.16 * grit)
 
 
 def concrete() -> Texture:
@@ -116,19 +116,19 @@ def brick() -> Texture:
     along = (U + row % 2 / 8) % 1
     face = ramp(np.minimum(from_edge(along, 4), from_edge(V, 14)) + 0.4 * noise(20, 120), 1, 3.2)
     fired = random.normal(size=(14, 4))[row, (along * 4).astype(int)]
-    clay = tint(0.66 + 0.05 * fired + 0.03 * noise(10, 250, slope=0.5), (1, 0.52, 0.38))
+    clay = tint(0.66 + 0.05 * fired + 0.03 * noise(10, 250, slope=0.5), (0.95, 0.56, 0.43))
     return Texture(mix(clay, (0.3, 0.24, 0.21), 1 - face), 2 * face)
 
 
 def grass() -> Texture:
     blades = noise(50, 300, slope=0.3)
-    lush = tint(1 + 0.1 * blades + 0.05 * noise(6, 50), (0.33, 0.42, 0.19))
+    lush = tint(1 + 0.1 * blades + 0.05 * noise(6, 50), (0.31, 0.385, 0.19))
     return Texture(mix(lush, (0.48, 0.47, 0.27), 0.5 * ramp(noise(3, 90, slope=0.8), -0.3, 2.2)), 0.25 * blades)
 
 
 def ballast() -> Texture:
     shade, edge = stones(2200)
-    colour = tint((0.56 + 0.08 * shade + 0.02 * noise(60, 250)) * (0.5 + 0.5 * ramp(edge, 0, 3.5)), (1, 0.96, 0.91))
+    colour = tint((0.52 + 0.08 * shade + 0.02 * noise(60, 250)) * (0.5 + 0.5 * ramp(edge, 0, 3.5)), (1, 0.98, 0.94))
     return Texture(mix(colour, (0.4, 0.31, 0.24), 0.35 * ramp(noise(2, 20), -0.5, 2)), 2.2 * ramp(edge, 0, 7))
 
 
@@ -159,9 +159,38 @@ def facade() -> Texture:
     )
 
 
+def cartons() -> Texture:
+    """Three cartons across and three up."""
+    across, up = U * 3 % 1, V * 3 % 1
+    seam = ramp(np.minimum(from_edge(U, 3), from_edge(V, 3)), 0, 5)
+    shade = 1 + 0.04 * random.normal(size=(3, 3))[(V * 3).astype(int), (U * 3).astype(int)]
+    card = tint(
+        shade * (0.45 + 0.55 * seam) * (1 - 0.18 * ((np.abs(across - 0.5) < 0.07) & (up < 0.3))), (0.73, 0.58, 0.38)
+    )
+    return Texture(mix(card, 0.92, (np.abs(across - 0.72) < 0.13) & (np.abs(up - 0.68) < 0.1) & (shade > 1)), 2 * seam)
+
+
+def saloon() -> Texture:
+    """A look into a car: strip lights, poles and the backs of seats. The picture is 3.5 m high from rail level."""
+    z = 3.5 * (1 - V)
+    seats = ramp(np.hypot(np.maximum(from_edge(U, 7) - 20, 0), np.maximum(z - 2.3, 0) * SIZE / 3.5), 11, 13)
+    far_side = 1 - 0.6 * ramp(np.minimum(from_edge(U + 0.1, 3) - 14, 36 - np.abs(z - 2.6) * SIZE / 3.5), 0, 3)
+    lit = (
+        (0.55 * far_side + 0.45 * ramp(z, 2.88, 3.02))
+        * (0.15 + 0.85 * seats)
+        * (0.3 + 0.7 * ramp(from_edge(U + 0.2, 4), 1, 3))
+    )
+    return Texture(tint(0.45 + 0.55 * lit), alpha=lit)
+
+
 def barcode() -> Texture:
     bars = (random.random(64) > 0.5)[(U * 64).astype(int)] & (np.abs(U - 0.5) < 0.42) & (np.abs(V - 0.5) < 0.3)
     return Texture(tint(0.95 - 0.85 * bars))
+
+
+def ripples() -> Texture:
+    waves = noise(6, 50, 0.4)
+    return Texture(tint(0.85 + 0.05 * waves), 0.3 * waves)
 
 
 def worn() -> Texture:
@@ -207,12 +236,25 @@ def _foliage(clumps: list[tuple[float, float, float]], green: tuple[float, float
 def broadleaf() -> Texture:
     angles, reaches = random.uniform(0, 2 * np.pi, 120), np.sqrt(random.random(120))
     xs, ys = 254 + 200 * reaches * np.cos(angles), 228 + 182 * reaches * np.sin(angles)
-    return _foliage(list(zip(xs, ys, random.uniform(22, 42, 120), strict=True)), (0.44, 0.58, 0.24), 0)
+    return _foliage(list(zip(xs, ys, random.uniform(22, 42, 120), strict=True)), (0.42, 0.53, 0.25), 0)
 
 
 def conifer() -> Texture:
     ys = 20 + 420 * np.sqrt(np.sort(random.random(230)))[::-1]
     return _foliage([(254 + random.uniform(-0.47, 0.47) * (y - 18), y, 8 + y / 16) for y in ys], (0.27, 0.43, 0.27), 1)
+
+
+def weeds() -> Texture:
+    picture = Image.new("RGBA", (SIZE, SIZE), (84, 100, 50, 0))
+    pen = ImageDraw.Draw(picture)
+    for root, length, lean, dry in random.uniform((-1, 0.3, -0.5, 0), (1, 1, 0.5, 1), (420, 4)):
+        rise = np.linspace(0, 1, 6)
+        x = 256 + 150 * root + (70 * root + 60 * lean) * rise**2
+        y = SIZE - 490 * length * (1 - 0.6 * root**2) * rise
+        colour = np.array((78 + 75 * dry**3, 104 + 40 * dry**3, 48 + 30 * dry**3)) * (0.7 + 0.5 * length)
+        pen.line(list(zip(x, y, strict=True)), (*colour.astype(int).tolist(), 255), 3)
+    pixels = np.asarray(picture) / 255
+    return Texture(pixels[..., :3], alpha=pixels[..., 3])
 
 
 def save(make: Callable[[], Texture]) -> None:
@@ -226,6 +268,20 @@ def save(make: Callable[[], Texture]) -> None:
 
 if __name__ == "__main__":
     surfaces = plain, grime, asphalt, concrete, slabs, corrugated, cladding, slats, wood, brick, grass, ballast
-    details = hazard, treadplate, chain, facade, barcode, worn, chainlink, blot, clouds, broadleaf, conifer
-    for maker in surfaces + details:
+    details = (
+        hazard,
+        treadplate,
+        chain,
+        facade,
+        cartons,
+        saloon,
+        barcode,
+        worn,
+        chainlink,
+        blot,
+        clouds,
+        broadleaf,
+        conifer,
+    )
+    for maker in (*surfaces, *details, ripples, weeds):
         save(maker)

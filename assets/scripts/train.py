@@ -29,8 +29,8 @@ def _side_opening(x: tuple[float, float], z: tuple[float, float]) -> Manifold:
 
 
 def _cab_openings(grown: float = 0.0) -> Manifold:
-    windscreen = box((7.9, 10), (-1.08 - grown, 1.08 + grown), (2.3 - grown, 3.36 + grown), 0.1)
-    return windscreen + _side_opening((7.05 - grown, 7.95 + grown), (2.3 - grown, 3.2 + grown))
+    windscreen = box((7.9, 10), (-0.86 - grown, 0.86 + grown), (2.3 - grown, 3.3 + grown), 0.1)
+    return windscreen + _side_opening((7.05 - grown, 8.1 + grown), (2.3 - grown, 3.2 + grown))
 
 
 def _car(nose: bool) -> Part:
@@ -49,7 +49,8 @@ def _car(nose: bool) -> Part:
         box(x, (-1.2, 1.2), (z, 1.08), 0.02) for x, z in (((-3.4, -1.5), 0.35), ((-1.3, 0.9), 0.28), ((1.1, 2.2), 0.42))
     ]
     part: Part = {
-        "body": [body],
+        "body": [body ^ box(ALL, ALL, (0, 3.62))],
+        "roof": [body ^ box(ALL, ALL, (3.62, 5))],
         "paint": [(proud ^ stripe ^ flanks) - seals, _hull(nose, -0.007) ^ leaves ^ flanks],
         "black": [proud ^ (band + seals) ^ flanks],
         "window": [prouder ^ union(panes) ^ flanks],
@@ -63,10 +64,10 @@ def _car(nose: bool) -> Part:
         ],
     }
     if nose:
-        front = box((7.98, 10), ALL, ALL)
-        mask = box((7.9, 10), (-1.17, 1.17), (1.62, 3.66), 0.14)
+        front = box((8.17, 10), ALL, ALL)
+        mask = box((7.9, 10), (-1.1, 1.1), (1.62, 3.66), 0.14)
         part["paint"].append((_hull(True, -0.006) ^ front) - mask)
-        part["black"] += [proud ^ mask, proud ^ _cab_openings(0.05) ^ box((6.9, 7.98), ALL, ALL)]
+        part["black"] += [proud ^ mask, proud ^ _cab_openings(0.05) ^ box((6.9, 8.17), ALL, ALL)]
         hollow = (_hull(True, 0.03) ^ box((BULKHEAD, 10), ALL, ALL)) + _cab_openings()
         part = {name: [union(pieces) - hollow] for name, pieces in part.items()}
         part["frame"].append(
@@ -80,7 +81,7 @@ def _car(nose: bool) -> Part:
             )
             - box((8.3, 10), (-0.35, 0.35), (0.7, 2))
         )
-        part["black"].append(pipe([(8.7, -0.2, 2.24), (8.66, -0.98, 2.42)], 0.009))
+        part["black"].append(pipe([(8.69, -0.72, 2.24), (8.56, -0.8, 2.95)], 0.009))
     return part
 
 
@@ -96,6 +97,16 @@ def windscreen() -> Part:
     return {"glass": [(_hull(True) - _hull(True, 0.004)) ^ _cab_openings()]}
 
 
+def pantograph() -> Part:
+    """From the roof, 1.3 m up to the wire."""
+    bow = [(0, 0.8, 1.14), (0, 0.6, 1.265), (0, 0, 1.275)]
+    return {
+        "red": [pipe([(0, 0, 0.22), (-1.1, 0, 0.7)], 0.035), both(pipe([(-1.1, 0.04, 0.7), (0, 0.3, 1.22)], 0.016))],
+        "frame": [box((-0.7, 0.3), (-0.45, 0.45), (0.14, 0.2)), ends(both(pipe(bow, 0.016)).translate((0.14, 0, 0)))],
+        "white": [both(rod((x, 0.38, -0.05), (x, 0.38, 0.14), 0.06)) for x in (-0.6, 0.2)],
+    }
+
+
 def lamps() -> Part:
     """The game paints them white at the front of a train and red at its back."""
     return {
@@ -108,10 +119,14 @@ def lamps() -> Part:
 def interior() -> Part:
     room = box((BULKHEAD, 10), ALL, ALL)
     lining = ((_hull(True, 0.031) ^ room) - (_hull(True, 0.07) ^ room.translate((0.04, 0, 0)))) - _cab_openings(-0.004)
-    seals = (_hull(True, 0.02) - _hull(True, 0.08)) ^ (_cab_openings(0.035) - _cab_openings(-0.012))
+    seals = (_hull(True, -0.012) - _hull(True, 0.08)) ^ (_cab_openings(0.035) - _cab_openings(-0.02))
     return {
         "lining": [lining],
-        "black": [seals, rod((8.3, -1.0, 3.33), (8.3, 1.0, 3.33), 0.03)],
+        "black": [
+            seals,
+            rod((8.36, -0.9, 3.3), (8.36, 0.9, 3.3), 0.03),
+            blob([(x, y, z) for x, z in ((8.36, 3.3), (8.43, 3.06)) for y in (-0.8, 0.8)], 0.004),
+        ],
         "desk": [box((BULKHEAD + 0.04, BULKHEAD + 0.07), (-0.35, 0.35), (1.15, 3.15), 0.01)],
         "mat": [box((BULKHEAD, 8.4), (-1.28, 1.28), (1.15, 1.2))],
     }
@@ -120,21 +135,25 @@ def interior() -> Part:
 def desk() -> Part:
     """From the driver's eye. The instrument panel leans back by 25°."""
     top = slab([(0.48, -0.56), (0.48, -0.62), (0.92, -0.5), (0.92, -1.0), (0.75, -1.0)], (-1.22, 1.22), 0.025)
-    hood = slab([(0.7, -0.52), (0.798, -0.31), (0.92, -0.34), (0.92, -0.52)], (-0.47, 0.47), 0.02)
+    hood = slab([(0.7, -0.52), (0.78, -0.348), (0.92, -0.42), (0.92, -0.52)], (-0.29, 0.29), 0.02)
 
     def button(y: float, x: float) -> Manifold:
         return rod((x, y, -0.54), (x - 0.003, y, -0.522 + 0.136 * (x - 0.48)), 0.014)
 
     return {
         "desk": [top],
-        "plastic": [hood, both(box((0.54, 0.74), (0.53, 0.63), (-0.54, -0.492), 0.012))],
+        "green_lamp": [box((0.81, 0.83), (y, y + 0.04), (-0.46, -0.44), 0.004) for y in (0.6, 0.66)],
+        "amber_lamp": [box((0.81, 0.83), (y, y + 0.04), (-0.46, -0.44), 0.004) for y in (-0.64, -0.76, 0.72)],
+        "frame": [both(slab([(0.82, -0.5), (0.835, -0.43), (0.9, -0.45)], (0.33, 0.8), 0.012))],
+        "plastic": [hood, both(box((0.6, 0.8), (0.42, 0.52), (-0.54, -0.482), 0.012))],
         "black": [
-            both(box((0.56, 0.72), (0.572, 0.588), (-0.5, -0.49))),
-            box((0.58, 0.78), (0.8, 0.87), (-0.52, -0.46), 0.02),
+            both(box((0.62, 0.78), (0.462, 0.478), (-0.5, -0.48))),
+            box((0.6, 0.77), (0.66, 0.72), (-0.52, -0.475), 0.02),
         ],
-        "green": [button(y, 0.62) for y in (0.16, 0.22)],
-        "yellow": [button(y, 0.62) for y in (-0.16, -0.22)] + [rod((0.7, -0.8, -0.52), (0.7, -0.8, -0.495), 0.05, 20)],
-        "white": [button(y, 0.62) for y in (-0.06, 0, 0.06)],
+        "green": [button(y, 0.66) for y in (0.16, 0.22)],
+        "yellow": [button(y, 0.66) for y in (-0.16, -0.22)]
+        + [rod((0.74, -0.66, -0.52), (0.74, -0.66, -0.495), 0.05, 20)],
+        "white": [button(y, 0.66) for y in (-0.06, 0, 0.06)],
         "vinyl": [
             box((-0.25, 0.22), (-0.25, 0.25), (-0.9, -0.78), 0.04),
             box((-0.36, -0.25), (-0.24, 0.24), (-0.85, -0.2), 0.04),
@@ -246,5 +265,5 @@ def passenger() -> Part:
 
 
 if __name__ == "__main__":
-    makers = cab, coach, windscreen, lamps, interior, desk, handle, plunger, bogie, wagon, leaf, passenger
+    makers = cab, coach, windscreen, pantograph, lamps, interior, desk, handle, plunger, bogie, wagon, leaf, passenger
     save("train", {make.__name__: make() for make in makers})

@@ -54,6 +54,28 @@ def crate() -> Part:
     return {"timber": [box((-0.58, 0.58), (-0.58, 0.58), (0, 0.79))], "block": [cage, brace, brace.rotate((0, 0, 90))]}
 
 
+def rough_pallet() -> Part:
+    """The rough parts stand in for stored goods where triangles are dear."""
+    runners = [box(FULL, y, (0, 0.122)) for y in ((-0.6, -0.5), (-0.05, 0.05), (0.5, 0.6))]
+    return {"timber": [box(FULL, FULL, (0.11, 0.144))], "block": [union(runners).scale((0.99, 1, 1))]}
+
+
+def rough_cartons() -> Part:
+    return {"boxes": [box((-0.59, 0.59), (-0.59, 0.59), (0, 0.8))]}
+
+
+def rough_drums() -> Part:
+    return {"paint": [rod((x, y, 0), (x, y, 0.8), 0.29, 9) for x, y in product((-0.3, 0.3), repeat=2)]}
+
+
+def rough_bricks() -> Part:
+    return {"clay": [box(FULL, FULL, (0, 0.8))]}
+
+
+def rough_crate() -> Part:
+    return {"timber": [box(FULL, FULL, (0, 0.8))]}
+
+
 def barrier() -> Part:
     outline = [(0.3, 0), (0.3, 0.1), (0.14, 0.3), (0.09, 0.78), (0.07, 0.8)]
     block = plate(outline + [(-y, z) for y, z in outline[::-1]], (-1.5, 1.5)).rotate((0, 0, 90))
@@ -93,4 +115,5 @@ def container_end() -> Part:
 
 if __name__ == "__main__":
     makers = pallet, bricks, cartons, drums, crate, barrier, bollard, lamp, container_end
-    save("yard", {make.__name__: make() for make in makers})
+    rough = rough_pallet, rough_cartons, rough_drums, rough_bricks, rough_crate
+    save("yard", {make.__name__: make() for make in makers + rough})

@@ -3,27 +3,25 @@
 import numpy as np
 
 from cabtime_core.units import Floats
-from cabtime_game.scene.mesh import COLOUR, NORMAL, POSITION, UV, Finish, Mesh, join
-from cabtime_game.scene.shapes import about, box, panel, quads, unit
+from cabtime_game.scene.mesh import COLOUR, SURFACE, UV, Finish, Mesh
+from cabtime_game.scene.shapes import about, box, panel, quads
 
 GRASS = Finish("#ffffff", "grass", 1.0)
 WALL_COLOURS = ("#d9d2c4", "#b9846a", "#c7ccd1", "#a8705a", "#e2dccb", "#98a3ab")
 SHED_COLOURS = ("#aeb6bd", "#6f8796", "#c9c5b8", "#7d9483")
 ROOF = Finish("#565a60", "concrete", 0.9)
 STOREY_M = 3.0
+WIDTHS = {"broadleaf": 0.95, "conifer": 0.62, "weeds": 1.5}  # as shares of the height
 
 
 def trees(places: Floats, heights: Floats, kind: str, random: np.random.Generator) -> Mesh:
-    """Crossed cards, shaded as if they were one round crown."""
-    card = panel(0.9 if kind == "broadleaf" else 0.6, 1, Finish("#ffffff", kind, 1.0)).moved(z=0.48)
-    card = card.with_columns(UV, 0.01 + 0.98 * card.vertices[:, UV])
-    tree = join(card.turned(angle) for angle in (10, 70, 130))
-    tree = tree.with_columns(NORMAL, unit(tree.points * (1, 1, 0.6) + (0, 0, 0.3)))
-    wood, corners = tree.repeated(places), len(tree.vertices)
-    wood.vertices[:, POSITION] += (tree.points * (heights[:, None, None] - 1)).reshape(-1, 3)
-    wood.vertices[:, COLOUR] = np.repeat(
-        random.uniform((0.75, 0.85, 0.7), (1.1, 1.05, 1.0), (len(places), 3)), corners, 0
-    )
+    """Cards that turn about their trunks to face the eye: see `opened` in common.glsl."""
+    card = panel(WIDTHS[kind], 1, Finish("#ffffff", kind, 1.0)).moved(z=0.48)
+    wood = card.with_columns(UV, 0.01 + 0.98 * card.vertices[:, UV]).scaled(1, 1e-9, 1e-9).repeated(places)
+    mirrored = random.choice((-1, 1), len(places))
+    wood.vertices[:, 2] += np.outer(heights, card.points[:, 2]).ravel()
+    wood.vertices[:, SURFACE.stop - 1] = np.outer(heights * mirrored, card.points[:, 1]).ravel()
+    wood.vertices[:, COLOUR] = np.repeat(random.uniform((0.78, 0.85, 0.75), (1.12, 1.02, 1.0), (len(places), 3)), 4, 0)
     return wood
 
 

@@ -26,10 +26,10 @@ class Light:
 LIGHTS: dict[Weather, Light] = {
     "day": Light(
         to_sun=(-0.47, -0.64, 0.608),
-        sun=(1.75, 1.52, 1.2),
+        sun=(1.7, 1.45, 1.12),
         zenith=(0.06, 0.19, 0.62),
         horizon=(0.55, 0.7, 0.92),
-        skylight=(0.36, 0.45, 0.62),
+        skylight=(0.44, 0.52, 0.66),
         groundlight=(0.25, 0.23, 0.2),
         cloud=(1.5, 1.46, 1.42),
         cloud_cover=0.42,

@@ -31,13 +31,14 @@ class Mirrors:
     ) -> None:
         """The glass faces the `eye`, and shows what lies in the direction that it `sees`."""
         stage, (width, height) = self._stage, size
+        if not stage.preset.mirror_width:
+            return
         mount = parent.attach_new_node("mirror")
         mount.set_pos(*place)
         mount.look_at(parent, *eye)
         housing = box((-0.025, -0.003), about(width + 0.02), about(height + 0.02), HOUSING)
         stage.add((housing + panel(width, height, GLASS).moved(x=-0.002)).turned(90), "machine", mount).hide(MIRROR)
-        if not stage.preset.mirror_width:
-            return
+
         pixels = [round(stage.preset.mirror_width * side / max(size)) for side in size]
         buffer = stage.base.win.make_texture_buffer("mirror", *pixels)
         buffer.sort = -10

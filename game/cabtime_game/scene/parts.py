@@ -28,7 +28,7 @@ from cabtime_game.scene.mesh import COLOUR, Finish, Mesh, join, rgb
 from cabtime_game.scene.patterns import PATTERNS
 
 GAMMA = 2.2
-WINDOW_GLOW = 0.55
+WINDOW_GLOW = 0.8
 
 
 class Piece(NamedTuple):
@@ -49,7 +49,12 @@ def part(kit: str, name: str, paint: str = "#ffffff") -> Mesh:
 
 def own_model(path: str, size: Triple | None = None) -> list[Piece]:
     """A user's model: as it was made, or stretched to stand in a box of `size` on the origin."""
-    pieces = list(_pieces(_read(Path(path))))
+    try:
+        pieces = [piece for piece in _pieces(_read(Path(path))) if len(piece.mesh.triangles)]
+    except OSError as error:
+        raise InputError(path, "", f"cannot be read ({error.strerror})", "Check the path.") from None
+    except Exception as error:  # the loader checks nothing, so damage surfaces as any kind of error
+        raise InputError(path, "", f"is damaged, or is not a glTF model ({error})", EXPORT_AGAIN) from None
     if not pieces:
         raise InputError(path, "", "holds no triangles", EXPORT_AGAIN)
     if size is None:
@@ -69,12 +74,7 @@ def _kit(name: str) -> dict[str, list[Piece]]:
 
 
 def _read(path: Path) -> NodePath:
-    try:
-        return NodePath(gltf.load_model(str(path), gltf.GltfSettings(no_srgb=True, skip_animations=True)))
-    except OSError as error:
-        raise InputError(path, "", f"cannot be read ({error.strerror})", "Check the path.") from None
-    except Exception as error:  # the loader checks nothing, so damage surfaces as any kind of error
-        raise InputError(path, "", f"is damaged, or is not a glTF model ({error})", EXPORT_AGAIN) from None
+    return NodePath(gltf.load_model(str(path), gltf.GltfSettings(no_srgb=True, skip_animations=True)))
 
 
 def _pieces(root: NodePath) -> Iterator[Piece]:
@@ -90,6 +90,8 @@ def _piece(geom: Geom, state: RenderState) -> Piece:
     data = geom.get_vertex_data().convert_to(_plain_format())
     rows = np.frombuffer(data.get_array(0).get_handle().get_data(), np.float32).reshape(-1, 12).astype(float)
     triangles = np.concatenate([primitive.get_vertex_list() for primitive in geom.get_primitives()])
+    if not np.isfinite(rows).all() or not data.get_num_rows() or triangles.max() >= len(rows):
+        raise ValueError("its triangles do not match its vertices")
     material = state.get_attrib(MaterialAttrib).get_material() if state.has_attrib(MaterialAttrib) else Material()
     textures = state.get_attrib(TextureAttrib) or TextureAttrib.make()
     pictures = {stage.name: textures.get_on_texture(stage) for stage in textures.get_on_stages()}

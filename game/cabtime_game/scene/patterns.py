@@ -37,11 +37,15 @@ PATTERNS = {
     "treadplate": Pattern(0.3),
     "chain": Pattern(0.12),
     "facade": Pattern(12.0),
+    "cartons": Pattern(1.2),
+    "saloon": Pattern(3.5),
     "barcode": Pattern(0.2),
+    "ripples": Pattern(14.0),
     "worn": Pattern(2.0, "sheer"),
     "chainlink": Pattern(0.7, "sheer"),
     "blot": Pattern(1.0, "sheer"),
     "broadleaf": Pattern(1.0, "cutout"),
+    "weeds": Pattern(1.0, "cutout"),
     "conifer": Pattern(1.0, "cutout"),
 }
 LAYERS = {name: layer for layer, name in enumerate(PATTERNS)}

@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from direct.showbase.ShowBase import ShowBase
-from panda3d.core import loadPrcFileData
+from panda3d.core import (
+    FrameBufferProperties,
+    GraphicsEngine,
+    GraphicsPipe,
+    GraphicsPipeSelection,
+    WindowProperties,
+    loadPrcFileData,
+)
 
 Quality = Literal["low", "medium", "high"]
 
@@ -34,7 +41,7 @@ PRESETS: dict[Quality, Preset] = {
 
 def configure(quality: Quality | None) -> None:
     """Call before the window opens. With `None`, the window is fit for whatever `default_quality` then chooses."""
-    samples = PRESETS[quality or "high"].multisamples
+    samples = PRESETS[quality or _suited_to(_probe())].multisamples
     settings = ["textures-power-2 none", "depth-bits 24", f"multisamples {samples}"]
     settings.append(f"framebuffer-multisample {samples > 0}")
     if sys.platform == "darwin":
@@ -43,14 +50,27 @@ def configure(quality: Quality | None) -> None:
 
 
 def default_quality(base: ShowBase) -> Quality:
-    if is_software(base):
-        return "low"
-    return "medium" if "intel" in _renderer(base) else "high"
+    return _suited_to(base.win.get_gsg().get_driver_renderer())
 
 
 def is_software(base: ShowBase) -> bool:
-    return any(name in _renderer(base) for name in SOFTWARE_RENDERERS)
+    return default_quality(base) == "low"
 
 
-def _renderer(base: ShowBase) -> str:
-    return base.win.get_gsg().get_driver_renderer().lower()
+def _suited_to(renderer: str) -> Quality:
+    if any(name in renderer.lower() for name in SOFTWARE_RENDERERS):
+        return "low"
+    return "medium" if "intel" in renderer.lower() else "high"
+
+
+def _probe() -> str:
+    """The renderer's name, from a throwaway buffer. Multisampling must be chosen before the window opens."""
+    pipe, engine = GraphicsPipeSelection.get_global_ptr().make_default_pipe(), GraphicsEngine.get_global_ptr()
+    size, flags = WindowProperties.size(1, 1), GraphicsPipe.BF_refuse_window
+    buffer = pipe and engine.make_output(pipe, "probe", 0, FrameBufferProperties(), size, flags)
+    if not buffer:
+        return ""
+    engine.open_windows()
+    renderer = buffer.get_gsg().get_driver_renderer() if buffer.get_gsg() else ""
+    engine.remove_window(buffer)
+    return renderer

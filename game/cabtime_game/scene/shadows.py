@@ -39,7 +39,7 @@ class ShadowMap:
         depth.set_depth_bits(24)
         size, flags = WindowProperties.size(pixels, pixels), GraphicsPipe.BF_refuse_window
         self._buffer = base.graphics_engine.make_output(
-            base.pipe, name, -20, depth, size, flags, base.win.get_gsg(), base.win
+            base.win.get_pipe(), name, -20, depth, size, flags, base.win.get_gsg(), base.win
         )
         texture = Texture(name)
         self._buffer.add_render_texture(texture, GraphicsOutput.RTM_bind_or_copy, GraphicsOutput.RTP_depth)

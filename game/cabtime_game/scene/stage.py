@@ -11,6 +11,7 @@ from panda3d.core import (
     BitMask32,
     ColorBlendAttrib,
     GeomNode,
+    GraphicsOutput,
     NodePath,
     OmniBoundingVolume,
     PTA_float,
@@ -31,6 +32,7 @@ from cabtime_game.scene.programs import Programs
 from cabtime_game.scene.quality import Preset, is_software
 from cabtime_game.scene.shadows import CUTOUT_TAG, ShadowMap
 from cabtime_game.scene.shapes import about, box, panel
+from cabtime_game.scene.smoothing import Smoothing
 
 # Scenery's shadows are drawn seldom and the machine's every frame. Ground casts none, and is drawn after the rest.
 Role = Literal["scenery", "machine", "ground"]
@@ -79,7 +81,13 @@ class Stage:
             if pixels
         }
         self._everywhere(box(about(2), about(2), about(2), Finish()), "sky", "sky")
+        self._smoothing = Smoothing(base, preset.multisamples) if preset.multisamples and is_software(base) else None
         self.rain = self._rain() if self.light.wet else NodePath("no rain")
+
+    @property
+    def output(self) -> GraphicsOutput:
+        """What the main camera draws into."""
+        return self._smoothing.buffer if self._smoothing else self.base.win
 
     def add(
         self, mesh: Mesh, role: Role, parent: NodePath | None = None, picture: Texture | None = None, name: str = "mesh"
@@ -100,6 +108,8 @@ class Stage:
             if cover == "cutout":
                 node.set_two_sided(True)
                 node.set_tag(CUTOUT_TAG, CUTOUT_TAG)
+                if self.preset.multisamples:
+                    node.set_transparency(TransparencyAttrib.M_multisample)
         return group
 
     def add_model(self, pieces: Iterable[Piece], role: Role, parent: NodePath | None = None) -> NodePath:
@@ -143,6 +153,8 @@ class Stage:
     def destroy(self) -> None:
         for shadow in self._shadows.values():
             shadow.destroy()
+        if self._smoothing:
+            self._smoothing.destroy()
         self.root.remove_node()
 
     def _billboard(self, mesh: Mesh, parent: NodePath | None, picture: Texture | None, *style: str) -> NodePath:

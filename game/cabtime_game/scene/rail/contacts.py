@@ -10,18 +10,19 @@ from cabtime_core.rail.vehicle import Vehicle
 from cabtime_core.sample import Sample
 from cabtime_core.units import GRAVITY, Floats
 from cabtime_game.scene import signs
-from cabtime_game.scene.mesh import NOTHING, Finish, Mesh, join
+from cabtime_game.scene.mesh import COLOUR, Finish, Mesh, join, rgb
 from cabtime_game.scene.rail.route import Route
 from cabtime_game.scene.rail.track import simplified
 from cabtime_game.scene.shapes import extrusion, lathe, quads
 from cabtime_game.scene.stage import Stage
 
 SIDES = {"left": 1, "right": -1}
-STATIC_ARROW_M = 0.13  # the length of an arrow that stands for the wheel's static load
+STATIC_ARROW_M = 0.11  # the length of an arrow that stands for the wheel's static load
 LONGEST_ARROW_M = 0.4
 PATH_MAGNIFICATION = 30.0
 PATH_STEP_M, PATH_BREAK_M = 0.5, 25.0
-POINTS_A_PIECE, MOST_PIECES = 64, 10
+POINTS_A_PIECE, MOST_PIECES = 128, 6
+REDRAW_S = 0.09
 HOT_W, HOTTEST_W = 20.0, 3000.0
 ABOVE_SLEEPERS_M = -0.13
 
@@ -33,7 +34,7 @@ class Contacts:
         self.root = stage.root.attach_new_node("contacts")
         self.root.set_depth_test(False)
         self._wheelset, self._static_n = vehicle.wheelset, vehicle.mass_kg * GRAVITY / (2 * len(vehicle.axle_positions))
-        self._profile = vehicle.wheelset.profile.outline()
+        self._profile = np.asfortranarray(vehicle.wheelset.profile.outline())
         self._axle = self.root.attach_new_node("axle")
         tread = simplified(self._profile, 60) * (1, -1) + (self._wheelset.half_spacing, -self._wheelset.radius_m)
         stage.mark(_stroke(tread, signs.PAPER).both_sides(), self._axle)
@@ -45,9 +46,8 @@ class Contacts:
             )
             for name, letter, colour in (("vertical", "V", signs.GREEN), ("lateral", "L", signs.AMBER)):
                 self.arrows[side, name] = _Arrow(stage, self._axle, letter, colour)
-            for name, colour in (("tread", (0.24, 0.81, 0.56, 1)), ("flange", (1, 0.2, 0.2, 1))):
-                self.dots[side, name] = stage.mark(ball, self._axle)
-                self.dots[side, name].set_color_scale(colour)
+            for name, colour in (("tread", signs.GREEN), ("flange", signs.RED)):
+                self.dots[side, name] = stage.mark(ball.with_columns(COLOUR, rgb(colour)), self._axle)
 
     def show(self, sample: Sample, wheelset: NodePath, track: Quat, rails: tuple[Floats, Floats]) -> None:
         """`track` is the turn of the line's frame at the wheelset, and `rails` are its rails' places there."""
@@ -92,19 +92,24 @@ class Trail:
         self.root = stage.root.attach_new_node("trail")
         self._points: list[tuple[float, float, float, float]] = []
         self._pieces: deque[tuple[NodePath, Floats]] = deque()
-        self._growing = False
+        self._growing, self._drawn_s = False, -math.inf
 
     def extend(self, sample: Sample, distance: float, origin: Floats) -> None:
         gap = abs(distance - self._points[-1][0]) if self._points else math.inf
-        if gap < PATH_STEP_M:
-            return
-        if gap > PATH_BREAK_M or len(self._points) == POINTS_A_PIECE:
-            self._points, self._growing = [] if gap > PATH_BREAK_M else self._points[-1:], False
-        self._points.append(
-            (distance, sample["wheelset_shift_m"], sample["left_flange_wear_w"], sample["right_flange_wear_w"])
-        )
-        if len(self._points) < 2:
-            return
+        if gap > PATH_BREAK_M:
+            self._points, self._growing = [], False
+        if gap > PATH_STEP_M:
+            wears = sample["left_flange_wear_w"], sample["right_flange_wear_w"]
+            self._points.append((distance, sample["wheelset_shift_m"], *wears))
+        full = len(self._points) == POINTS_A_PIECE
+        due = gap > PATH_STEP_M and abs(sample.time_s - self._drawn_s) > REDRAW_S and not self.root.is_hidden()
+        if full or (due and len(self._points) > 1):
+            self._draw(origin)
+            self._drawn_s = sample.time_s
+        if full:
+            self._points, self._growing = self._points[-1:], False
+
+    def _draw(self, origin: Floats) -> None:
         if self._growing:
             self._pieces.pop()[0].remove_node()
         elif len(self._pieces) == MOST_PIECES:
@@ -113,7 +118,7 @@ class Trail:
         anchor, self._growing = mesh.points[0], True
         self._pieces.append((self._stage.mark(mesh.moved(*-anchor), self.root), anchor))
         for node, anchor in self._pieces:
-            node.set_pos(*(anchor - origin))
+            node.set_pos(*(anchor - origin).tolist())
 
     def _mesh(self) -> Mesh:
         x, shift, *wears = np.array(self._points).T
@@ -122,11 +127,13 @@ class Trail:
         path.vertices[:, 1] += np.repeat(np.clip(PATH_MAGNIFICATION * shift, -half_gauge, half_gauge), 2)
         flames = []
         for sign, wear in zip(SIDES.values(), wears, strict=True):
+            if wear.max() < HOT_W:
+                continue
             flame = extrusion(x, ((sign * (half_gauge - 0.003), -0.03),) * 2, Finish(signs.RED, alpha=0.75))
-            flame.vertices[1::2, 2] += 0.12 * np.clip(
+            flame.vertices[1::2, 2] += 0.09 * np.clip(
                 np.log(np.maximum(wear, 1) / HOT_W) / math.log(HOTTEST_W / HOT_W), 0, 1
             )
-            flames.append(flame if wear.max() > HOT_W else NOTHING)
+            flames.append(flame)
         return join((path, *flames))
 
 
@@ -138,7 +145,7 @@ def unspun(wheelset: Quat, up: Vec3) -> Quat:
     return turn
 
 
-def _stroke(outline: Floats, colour: str, width: float = 0.0016) -> Mesh:
+def _stroke(outline: Floats, colour: str, width: float = 0.0022) -> Mesh:
     """A line through points (y, z), as a ribbon that faces along x."""
     tangents = np.gradient(outline, axis=0)
     across = tangents[:, ::-1] * (-1, 1) / np.linalg.norm(tangents, axis=1, keepdims=True) * width / 2

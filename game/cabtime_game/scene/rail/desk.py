@@ -17,7 +17,7 @@ from cabtime_game.scene.stage import Stage
 
 HANDLE_THROW_DEG = 60.0
 PLUNGER_TRAVEL_M = 0.02
-PANEL_X_M, PANEL_Z_M, PANEL_LEAN_DEG = 0.729, -0.4, 25.0
+PANEL_X_M, PANEL_Z_M, PANEL_LEAN_DEG = 0.72, -0.42, 25.0
 USUAL_TOP_KMH = 120.0
 
 
@@ -32,22 +32,32 @@ class Desk:
             return node
 
         add("desk")
-        self.power, self.brake = add("handle", 0.64, 0.58, -0.53), add("handle", 0.64, -0.58, -0.53, "#c62a22")
-        self._reverser, self._plunger = add("handle", 0.62, 0.36, -0.53, signs.AMBER), add("plunger", 0.7, -0.8, -0.495)
+        self.power, self.brake = add("handle", 0.7, 0.47, -0.52), add("handle", 0.7, -0.47, -0.52, "#c62a22")
+        self._reverser, self._plunger = (
+            add("handle", 0.66, 0.345, -0.52, signs.AMBER),
+            add("plunger", 0.74, -0.66, -0.495),
+        )
         self._reverser.set_scale(0.5)
-        for y, word in ((0.58, "POWER"), (-0.58, "BRAKE")):
-            label = panel(0.12, 0.035, Finish(glow=0.1)).turned(-45, "y").turned(180).moved(0.77, y, -0.472)
+        for y, word in ((0.47, "POWER"), (-0.47, "BRAKE")):
+            label = panel(0.12, 0.035, Finish(glow=0.1)).turned(-12, "y").turned(180).moved(0.812, 0.85 * y, -0.452)
             stage.add(label.sheltered(*CAB_LIGHT), "machine", root, signs.notice(word, 3.4))
 
         motors = [vehicle.traction for vehicle in train.lineup if vehicle.traction]
         self._dials: list[tuple[Dial, str, float]] = []
         for channel, y, size, unit, scale, top in (
-            ("speed_m_s", 0.0, 0.2, "km/h", KMH, max((motor.top_speed_kmh for motor in motors), default=USUAL_TOP_KMH)),
-            ("tractive_effort_n", 0.23, 0.15, "pull kN", KN, sum(motor.effort_kn for motor in motors)),
+            (
+                "speed_m_s",
+                0.0,
+                0.18,
+                "km/h",
+                KMH,
+                max((motor.top_speed_kmh for motor in motors), default=USUAL_TOP_KMH),
+            ),
+            ("tractive_effort_n", 0.18, 0.14, "pull kN", KN, sum(motor.effort_kn for motor in motors)),
             (
                 "brake_effort_n",
-                -0.23,
-                0.15,
+                -0.18,
+                0.14,
                 "brake kN",
                 KN,
                 sum(vehicle.brake.emergency_kn for vehicle in train.lineup),

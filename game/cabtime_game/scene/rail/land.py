@@ -9,7 +9,7 @@ from scipy.spatial import cKDTree
 from cabtime_core.geometry import Pose
 from cabtime_core.units import Floats
 from cabtime_game.scene import greenery
-from cabtime_game.scene.mesh import COLOUR, NOTHING, Finish, Mesh, join
+from cabtime_game.scene.mesh import COLOUR, NOTHING, SHELTER, Finish, Mesh, join
 from cabtime_game.scene.patterns import PATTERNS
 from cabtime_game.scene.rail.route import Route
 from cabtime_game.scene.rail.structures import MOUND_M, VALLEY_DEPTH_M
@@ -24,7 +24,7 @@ WATER_DEPTH_M = 6.5
 TREES, BUSHES, PLOTS = 260, 500, 5  # tried on each tile; the plots stand in a square of this many each way
 TOWN_M = 260.0  # how far buildings spread from a station
 
-WATER = Finish("#274550", roughness=0.12)
+WATER = Finish("#2b4644", "ripples", 0.15)
 FIELD_TINTS = np.array(((1, 1, 1), (1.32, 1.14, 0.95), (0.86, 0.95, 0.85), (1.12, 1.08, 0.9), (1, 1, 1)))
 
 
@@ -66,6 +66,9 @@ class Land:
         fields = np.floor((places + 25 * self._waves(places, 90)[:, None]) / 110) @ (7, 13)
         tint = FIELD_TINTS[np.where(survey.away > 22, fields % len(FIELD_TINTS), 0).astype(int)]
         land = land.with_columns(COLOUR, tint * (0.95 + 0.07 * self._waves(places, 9))[:, None])
+        open_air = self._route.depth_in(self._route.tunnels, survey.along) < 0
+        spill = self._route.shelter(survey.along)[:, 1] * open_air / (1 + (survey.away / 8) ** 2)
+        land = land.with_columns(SHELTER.stop - 1, spill)
         inner = ((local >= 0) & (local <= TILE_M + 1e-6)).all(axis=-1).ravel()
         triangles = land.triangles[inner[land.triangles].all(axis=1)]
         level = survey.rail_level - WATER_DEPTH_M
@@ -85,7 +88,10 @@ class Land:
             wooded = (self._waves(places, 45) > 0.35) | (survey.away < 26) | (random.random(len(places)) < 0.06)
             unbuilt = np.linalg.norm(places[:, None] - plots, axis=2).min(axis=1, initial=np.inf) > 17
             chosen = wooded & unbuilt & self._is_free(survey, reach[0]) & (survey.away < reach[1])
-            roots, sizes = np.column_stack((places, survey.height))[chosen], random.uniform(*heights, chosen.sum())
+            roots, sizes = (
+                np.column_stack((places, survey.height))[chosen],
+                random.uniform(heights[0], heights[1], chosen.sum()),
+            )
             if tried == BUSHES:
                 roots[:, 2] -= 0.25 * sizes
             firs = (self._waves(roots[:, :2], 120) > 0.3) & (tried == TREES)

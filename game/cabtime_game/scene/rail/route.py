@@ -44,7 +44,7 @@ class Route:
         return np.column_stack(((1 - dark) ** 2, lamps))
 
     def bend(self, mesh: Mesh, *, canted: bool = True, lit: bool = True) -> Mesh:
-        """Lays a straight mesh along the line. Unless `canted`, it stays upright; if `lit`, it takes the track's light."""
+        """Lays a straight mesh along the line. If `canted` it leans, and if `lit` it takes the track's light."""
         distances, index = np.unique(mesh.points[:, 0], return_inverse=True)
         origin, axes = self.line.frames(distances)
         if not canted:

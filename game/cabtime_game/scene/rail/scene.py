@@ -23,9 +23,10 @@ from cabtime_levels.level import RailLevel
 SHADOW_SPANS_M = 300.0, 70.0
 SHADOWS_AHEAD_M, SHADOW_STEP_M = 70.0, 24.0
 HEADLAMP_REACH_M = 38.0
-CAB_PITCH, CAB_HEIGHT_DEG = math.radians(-9), 62.0
-CHASE_YAW, CHASE_ELEVATION, CHASE_HEIGHT_DEG = math.radians(24), math.radians(15), 48.0
-WHEEL_HEIGHT_DEG, WHEEL_DISTANCE_M = 34.0, 0.85
+CAB_PITCH, CAB_HEIGHT_DEG = math.radians(-10), 64.0
+CHASE_YAW, CHASE_ELEVATION, CHASE_HEIGHT_DEG = math.radians(21), math.radians(12), 48.0
+WHEEL_HEIGHT_DEG, WHEEL_DISTANCE_M = 27.0, 0.85
+GROUND_RISE = 0.17  # the land near the line is no steeper
 TUNNEL_APPROACH_M = 25.0  # over which an outside camera draws in to fit through the portal
 
 
@@ -38,7 +39,7 @@ class RailScene(Scene):
         self._level, train = level, level.machine
         self._route = Route(level.world, stage.light.night)
         self.scenery = Scenery(stage, self._route, level, abs(seed))
-        self._vehicles = Vehicles(stage, train, level.world.stations[-1].name if level.world.stations else "Test run")
+        self._vehicles = Vehicles(stage, train, level.world)
         self._first = self._vehicles.parts[0]
         self._lead = self._vehicles.nodes[self._first.name]
         self._middles = np.array(
@@ -97,7 +98,7 @@ class RailScene(Scene):
         ahead = self._upright().get_right()
         front = self._lead.get_pos() + ahead * self._first.behind_m
         self.stage.set_headlamp(
-            front + UP * 2.0 + ahead * 0.3, ahead, HEADLAMP_REACH_M, 2.0 * max(self._dark, self.stage.light.night**2)
+            front + UP * 2.0 + ahead * 0.3, ahead, HEADLAMP_REACH_M, 1.5 * max(self._dark, self.stage.light.night**2)
         )
         self.stage.cast_shadows("machine", front - ahead * min(self._level.machine.length_m / 2, SHADOW_SPANS_M[1] / 4))
 
@@ -155,10 +156,10 @@ class RailScene(Scene):
         )
         distance = closeness * (4.0 + 1.05 * vehicle.length_m)
         place = orbit(target, heading_of(turn) + yaw, min(max(elevation, -0.05), 1.5), distance, height_deg).place
-        ground = (
-            self.scenery.land.survey(np.array([place.xy]) + self.scenery.origin[:2]).height[0] - self.scenery.origin[2]
-        )
-        place.z = max(place.z, ground + 1.2)
+        if place.z - target.z < GROUND_RISE * distance:
+            origin = self.scenery.origin
+            ground = self.scenery.land.survey(np.array([place.xy]) + origin[:2]).height[0] - origin[2]
+            place.z = max(place.z, ground + 1.2)
         x, y, z = gaze(heading_of(turn), 0).conjugate().xform(place - target)
         along = self._distance - behind + x
         depth = self._route.depth_in(self._route.tunnels, np.linspace(along, self._distance - behind, 4)).max()
@@ -191,8 +192,8 @@ class RailScene(Scene):
             self._contacts.root.show()
             self._contacts.show(self._sample, wheelset, track, (left, right))
         target += track.xform(Vec3(0, 0, 0.06))
-        turn = gaze(math.pi - side * 0.24 + yaw, min(pitch - 0.05, 0.12)) * track
+        turn = gaze(math.pi - side * 0.1 + yaw, min(pitch - 0.02, 0.12)) * track
         place = target - turn.get_right() * WHEEL_DISTANCE_M
         # The headlamp turns round, to light the wheel under its car.
-        self.stage.set_headlamp(place + UP * 0.1, turn.get_right(), 1.5, 1.2)
+        self.stage.set_headlamp(place + UP * 0.1, turn.get_right(), 1.5, 0.8)
         return Shot(place, turn, WHEEL_HEIGHT_DEG)

@@ -31,7 +31,7 @@ PLAIN_M, PLAIN_DEPTH_M = 5000.0, 22.0
 
 class Key(NamedTuple):
     kind: str
-    index: tuple[int, int]
+    place: tuple[int, int]
 
 
 class Scenery:
@@ -89,20 +89,20 @@ class Scenery:
                 yield False
             key = self._waiting.pop()
             if key.kind == "line":
-                start, end = np.array((key.index[0], key.index[0] + 1)) / self._chunks * self._route.line.length
+                start, end = np.array((key.place[0], key.place[0] + 1)) / self._chunks * self._route.line.length
                 anchor, parent = self._route.point((start + end) / 2), self._line_root
             else:
-                anchor, parent = np.append(np.multiply(key.index, TILE_M), self.origin[2]), self._land_root
-            node = parent.attach_new_node(f"{key.kind} {key.index}")
+                anchor, parent = np.append(np.multiply(key.place, TILE_M), self.origin[2]), self._land_root
+            node = parent.attach_new_node(f"{key.kind} {key.place}")
             node.set_pos(*(anchor - self.origin))
             self._built[key] = node, anchor
             content = node.attach_new_node("content")
             if key.kind == "line":
                 yield from self._build_chunk((start, end), content, anchor)
             else:
-                self._stage.add(self.land.ground(key.index).moved(*-anchor), "ground", content)
+                self._stage.add(self.land.ground(key.place).moved(*-anchor), "ground", content)
                 yield True
-                self._stage.add(self.land.cover(key.index).moved(*-anchor), "scenery", content)
+                self._stage.add(self.land.cover(key.place).moved(*-anchor), "scenery", content)
                 yield True
 
     def _build_chunk(self, chunk: Stretch, node: NodePath, anchor: Floats) -> Iterator[bool]:
@@ -118,7 +118,10 @@ class Scenery:
             detail.node().add_switch(*reach)
             yield True
         stage.add(self._track.ballast(chunk).moved(*-anchor), "ground", node, name="ballast")
-        stage.add(laid(structures.overhead_line(route, chunk) + structures.fences(route, chunk)), "scenery", node)
+        weeds = structures.weeds(route, chunk, random, stage.preset.greenery**2)
+        stage.add(
+            laid(structures.overhead_line(route, chunk) + structures.fences(route, chunk) + weeds), "scenery", node
+        )
         yield True
 
         def within(distance: float) -> bool:

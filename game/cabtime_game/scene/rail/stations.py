@@ -71,7 +71,8 @@ def platform(station: Station, chunk: Stretch, random: np.random.Generator) -> M
         about(0.4, 1.7), (back - 0.5, back - 0.1), (0, 0.85), GALVANISED
     )
     pieces.append(bench.moved(z=top).repeated(multiples(PLATFORM_LAMP_PITCH_M, stations, 6.0)))
-    for x in random.uniform(stations[0], stations[-1], round((stations[-1] - stations[0]) / 9)):
+    waiting = random.uniform(stations[0], stations[-1], round((stations[-1] - stations[0]) / 9))
+    for x in waiting[waiting < station.stop_m - 4]:
         person = part("train", "passenger", str(random.choice(COATS))).turned(random.uniform(-170, -60))
         pieces.append(person.moved(x, edge + random.uniform(1.5, 3), top))
     for end in station.platform:

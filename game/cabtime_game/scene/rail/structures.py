@@ -17,14 +17,15 @@ MOUND_M = 34.0  # how far the hill over a tunnel reaches to each side
 VALLEY_DEPTH_M = 8.0
 WIRE_HEIGHT_M = 5.2
 MAST_OFFSET_M = 3.0
+WEEDS_PER_M = 5.0
 TRUSS_PANEL_M, TRUSS_HEIGHT_M, TRUSS_OFFSET_M = 7.5, 6.8, 2.9
 
 CONCRETE = Finish("#d9d6cf", "concrete", 0.9)
-LINING = Finish("#b5b0a6", "slabs", 0.98)
-MASONRY = Finish("#cdc4bd", "brick", 0.9)
+LINING = Finish("#8f8a80", "slabs", 0.98)
+MASONRY = Finish("#b9b6b2", "brick", 0.9)
 GALVANISED = Finish("#98a0a6", "grime", 0.5, 0.4)
 WIRE = Finish("#2c2f30", roughness=0.5)
-GIRDER = Finish("#2f6f6a", "grime", 0.45)
+GIRDER = Finish("#54696a", "grime", 0.45)
 
 _TURN = np.linspace(0, np.pi, 11)
 # From left to right over the crown, so that it faces inwards.
@@ -96,7 +97,7 @@ def bridge(span: Floats, chunk: Stretch) -> Mesh:
         GIRDER,
     )
     panels = max(round((span[1] - span[0]) / TRUSS_PANEL_M), 1)
-    joints, half = np.linspace(*span, panels + 1), (span[1] - span[0]) / panels / 2
+    joints, half = np.linspace(span[0], span[1], panels + 1), (span[1] - span[0]) / panels / 2
     pieces = [deck]
     for index in np.flatnonzero((joints[:-1] >= chunk[0]) & (joints[:-1] < chunk[1])):
         start, apex, end = joints[index], (joints[index] + half, y, TRUSS_HEIGHT_M), joints[index + 1]
@@ -109,12 +110,12 @@ def bridge(span: Floats, chunk: Stretch) -> Mesh:
             pieces.append(box(about(1.6, start), (0, y + 0.6), (foot, -1.4), CONCRETE))
     for end, outwards in zip(span, (-1, 1), strict=True):
         if end in stations[[0, -1]]:
-            pieces.append(box((end - outwards, end + 9 * outwards), (0, y + 1.8), (foot, -0.5), MASONRY))
+            pieces.append(box((end - outwards, end + 9 * outwards), (0, y + 1.8), (foot, -0.5), CONCRETE))
     return join(pieces).both_sides()
 
 
 def overhead_line(route: Route, chunk: Stretch) -> Mesh:
-    """One span, from a mast at the start of the chunk. Masts give way to tunnels, bridges and platforms."""
+    """One span, from a mast at the start of the chunk. At a station the masts stand on the platform's side."""
     stations = np.linspace(*chunk, 9)
     section = 0.011 * np.array(((-1, 0), (0, 1), (1, 0), (0, -1), (-1, 0)))
     wire = extrusion(stations, section, WIRE, smooth=True).moved(z=WIRE_HEIGHT_M)
@@ -129,7 +130,12 @@ def overhead_line(route: Route, chunk: Stretch) -> Mesh:
     ]
     pieces = [wire, messenger, *droppers]
     if max(route.depth_in(stretches, chunk[0])[0] for stretches in (route.tunnels, route.bridges)) < -1:
-        pieces.append(_MAST.moved(x=chunk[0]))
+        sides = [
+            station.side
+            for station in route.railway.stations
+            if station.platform[0] - 25 < chunk[0] < station.platform[1] + 25
+        ]
+        pieces.append(_MAST.scaled(1, -1 if "left" in sides else 1, 1).moved(x=chunk[0]))
     return join(pieces)
 
 
@@ -174,6 +180,17 @@ def fences(route: Route, chunk: Stretch) -> Mesh:
         )
         pieces += [join((posts, *bars)).both_sides(), trough]
     return join(pieces)
+
+
+def weeds(route: Route, chunk: Stretch, random: np.random.Generator, share: float) -> Mesh:
+    """They hide the edge where ballast meets grass."""
+    count = round(WEEDS_PER_M * share * (chunk[1] - chunk[0]))
+    x, sizes = random.uniform(chunk[0], chunk[1], count), random.uniform(0.35, 1.0, count)
+    y = random.choice((-1, 1), count) * (route.line.half_gauge + 2.4 + random.exponential(1.3, count).clip(max=6))
+    open_air = route.depth_in(np.vstack((route.tunnels, route.bridges)), x) < -10
+    return greenery.trees(
+        np.column_stack((x, y, -LAND_DEPTH_M - 0.1 * sizes))[open_air], sizes[open_air], "weeds", random
+    )
 
 
 def buffer_stop() -> Mesh:

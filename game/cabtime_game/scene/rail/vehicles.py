@@ -4,27 +4,30 @@ import numpy as np
 from panda3d.core import NodePath, PTA_LVecBase2f, Vec2
 
 from cabtime_core.geometry import Pose
+from cabtime_core.rail.railway import Railway
 from cabtime_core.rail.train import Part, Train
 from cabtime_core.rail.vehicle import Body, Vehicle, Wheelset
 from cabtime_core.units import Floats
 from cabtime_game.scene import signs
 from cabtime_game.scene.mesh import COLOUR, NOTHING, Finish, Landmarks, Mesh, fit, join, rgb
 from cabtime_game.scene.parts import part
+from cabtime_game.scene.rail.structures import WIRE_HEIGHT_M
 from cabtime_game.scene.rail.track import simplified
 from cabtime_game.scene.shapes import WHOLE_PICTURE, about, box, lathe, panel, patch
 from cabtime_game.scene.stage import Stage, put
 
-TREAD = Finish("#c4c7ca", roughness=0.33, metalness=0.8)
+TREAD = Finish("#b4b7ba", "grime", 0.28, 0.9)
 DISC = Finish("#574a42", "grime", 0.7)
 SHADE = Finish("#000000", "blot", 1.0, alpha=0.6)
 CAB_LENGTH_M = 2.1  # this much of a car's front keeps its shape however long the car is
-CAB_LIGHT = 0.3, 0.14
+CAB_LIGHT = 0.3, 0.3
 
 
 class Vehicles:
-    def __init__(self, stage: Stage, train: Train, destination: str) -> None:
+    def __init__(self, stage: Stage, train: Train, railway: Railway) -> None:
         self._stage, self._train = stage, train
         self.parts = train.parts
+        self._destination = railway.stations[-1].name if railway.stations else "Test run"
         self.nodes: dict[str, NodePath] = {}
         self._surroundings = [PTA_LVecBase2f.empty_array(1) for _ in train.consist]
         self.windscreen = NodePath("none")
@@ -33,7 +36,10 @@ class Vehicles:
             node = self.nodes[item.name] = stage.add(self._mesh(item), "machine", name=item.name)
             node.set_shader_input("surroundings", self._surroundings[item.place])
             if item.kind == "body" and item.vehicle.body:
-                self._fit_body(node, item, item.vehicle.body, destination)
+                self._fit_body(node, item, item.vehicle.body)
+                # Gauging gates measure bodies alone, and a pantograph would be seen to strike them.
+                if item.vehicle.traction and not railway.gates:
+                    stage.add(_pantograph(item.vehicle.body), "machine", node)
 
     def pose(self, name: str, pose: Pose, origin: Floats) -> None:
         x, y, z = origin.tolist()
@@ -63,7 +69,7 @@ class Vehicles:
         """The last car is drawn turned round, so that its cab is at the end of the train."""
         return 0 < item.place == len(self._train.consist) - 1
 
-    def _fit_body(self, node: NodePath, item: Part, body: Body, destination: str) -> None:
+    def _fit_body(self, node: NodePath, item: Part, body: Body) -> None:
         stage = self._stage
         length, width, _ = body.size_m
         if not stage.preset.machine_shadows:
@@ -80,8 +86,8 @@ class Vehicles:
         glass = stage.add(part("train", "windscreen").fitted(*landmarks), "machine", end, name="windscreen")
         if item.place == 0:
             self.windscreen = glass
-        blind = panel(1.1, 0.17, Finish(glow=0.3)).turned(-22, "y").moved(8.385, 0, 3.5).fitted(*landmarks)
-        stage.add(blind, "machine", end, signs.notice(destination, 6.5, "#08090a", signs.AMBER))
+        blind = panel(1.1, 0.17, Finish(glow=0.3)).turned(-22, "y").moved(8.39, 0, 3.5).fitted(*landmarks)
+        stage.add(blind, "machine", end, signs.notice(self._destination, 6.5, "#08090a", signs.AMBER))
         places = fit([(8.75, y, 1.86) for y in (-0.85, 0.85)], *landmarks)
         stage.halos(places, 0.7 + 1.3 * stage.light.night, Finish(colour, alpha=0.7), end)
 
@@ -118,6 +124,11 @@ def wheelset(spec: Wheelset, exact: bool) -> Mesh:
         (rim + 0.005, 0.97 * spec.radius_m), about(0.05), (back - 0.001, face + 0.001), Finish("#f0f0ea")
     ).both_ends()
     return join((lathe(tread, TREAD, sides), chalk, *pieces)).turned(-90, "x").both_sides()
+
+
+def _pantograph(body: Body) -> Mesh:
+    roof = body.underside_m + body.size_m[2] - 0.14
+    return part("train", "pantograph").scaled(1, 1, max(WIRE_HEIGHT_M - roof, 0.1) / 1.3).moved(z=roof)
 
 
 def _across(vehicle: Vehicle, modelled: float) -> Landmarks:

@@ -10,6 +10,9 @@ vec3 to_screen(vec3 x) { return sqrt(min(x * (1.6 * x + 0.06) / (x * (1.56 * x +
 
 float saturate(float x) { return clamp(x, 0.0, 1.0); }
 
+// A tree's corners all stand on its trunk. This is the way from there to one, on a card that faces `towards`.
+vec3 opened(vec3 towards, float sideways) { return normalize(vec3(-towards.y, towards.x, 0.0) + 1e-6) * sideways; }
+
 vec3 sky_colour(float up) {
     float low = 1.0 - saturate(up);
     low *= low;

@@ -8,6 +8,7 @@ out vec4 v_colour;
 out vec2 v_uv;
 
 uniform float clock[1];
+uniform vec4 headlamp[2];
 
 void main() {
     vec4 world = p3d_ModelMatrix * p3d_Vertex;
@@ -21,6 +22,9 @@ void main() {
 #endif
     gl_Position = p3d_ProjectionMatrix * (p3d_ViewMatrix * world);
     v_uv = pattern.xy;
-    // A wave of light runs along markers that have a phase, which they keep in place of a glow.
-    if (surface.z > 0.0) v_colour.a *= 0.75 + 0.25 * sin(surface.z - 5.0 * clock[0]);
+    // Guidance arrows keep a phase in place of a glow. A wave runs along them, and they fade from under the machine.
+    if (surface.z > 0.0) {
+        v_colour.a *= 0.75 + 0.25 * sin(surface.z - 5.0 * clock[0]);
+        v_colour.a *= saturate(distance(world.xy, headlamp[0].xy) - 2.2);
+    }
 }

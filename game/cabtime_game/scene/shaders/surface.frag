@@ -61,7 +61,7 @@ void main() {
     vec4 texel = texture(patterns, v_uv);
 #endif
 #ifdef CUTOUT
-    if (texel.a < 0.4) discard;
+    if (texel.a < 0.35) discard;
 #endif
     vec3 albedo = to_linear(texel.rgb * v_colour.rgb), normal = normalize(v_normal);
     float away = length(v_to_eye), roughness = v_surface.x, metalness = v_surface.y;
@@ -83,13 +83,18 @@ void main() {
     albedo *= 1.0 - wet * (0.35 + 0.2 * puddle);
     roughness = clamp(mix(roughness, 0.38 - 0.32 * puddle, wet), 0.08, 1.0);
 
-    float sunlit = lit(scenery_shadow, v_scenery_shadow) * saturate(dot(normal, TO_SUN)) * saturate(daylight * 5.0 - 1.5);
+    float sunlit = saturate(dot(normal, TO_SUN)) * saturate(daylight * 5.0 - 1.5);
+#ifdef CUTOUT
+    sunlit = 0.15 + 0.7 * sunlit;
+#else
+    sunlit *= lit(scenery_shadow, v_scenery_shadow);
 #ifdef MACHINE_SHADOWS
     sunlit *= lit(machine_shadow, v_machine_shadow);
 #endif
+#endif
     vec3 lamps = mix(INDOOR_LAMP, STREET_LAMP, daylight * daylight) * lamplight;
     vec3 ambient = mix(GROUNDLIGHT, SKYLIGHT, 0.5 + 0.5 * normal.z) * daylight;
-    ambient = (ambient + lamps * (0.66 + 0.3 * normal.z + 0.1 * normal.x)) * open;
+    ambient = (ambient + lamps * (0.56 + 0.34 * normal.z + 0.12 * normal.x)) * open;
     vec3 direct = SUN * sunlit;
 #ifdef HEADLAMP
     float reach = length(v_to_headlamp);
@@ -110,9 +115,11 @@ void main() {
 
     vec3 colour = albedo * (1.0 - metalness) * (ambient + direct) + mirrored * fresnel;
     colour += direct * head_on * highlight(normal, to_eye, TO_SUN, roughness);
-    colour += albedo * 4.0 * v_surface.z + STREET_LAMP * (NIGHT * v_surface.w * texel.a);
+    colour += albedo * 4.0 * v_surface.z + STREET_LAMP * (max(NIGHT, 1.0 - 4.0 * daylight) * v_surface.w * texel.a);
     result = vec4(to_screen(hazed(colour, away)), 1.0);
 #ifdef SHEER
     result.a = texel.a * v_colour.a;
+#elif defined(CUTOUT) && defined(FINE)
+    result.a = saturate(texel.a * 3.0 - 0.9);  // becomes multisample coverage
 #endif
 }

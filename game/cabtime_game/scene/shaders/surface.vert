@@ -1,4 +1,4 @@
-uniform mat4 p3d_ModelViewProjectionMatrix, p3d_ModelMatrix, p3d_ViewMatrixInverse;
+uniform mat4 p3d_ModelViewProjectionMatrix, p3d_ViewProjectionMatrix, p3d_ModelMatrix, p3d_ViewMatrixInverse;
 uniform mat4 scenery_shadow_matrix, machine_shadow_matrix;
 uniform vec4 lightmap_frame;  // scale, then offset
 uniform vec2 surroundings;    // the daylight and lamplight where a vehicle is
@@ -30,6 +30,13 @@ void main() {
     v_uv = pattern;
     v_colour = colour;
     v_surface = surface;
+#ifdef CUTOUT
+    // A tree is shaded as a round crown.
+    vec3 sideways = opened(v_to_eye, surface.w);
+    gl_Position += p3d_ViewProjectionMatrix * vec4(sideways, 0.0);
+    v_normal = normalize(sideways) * 0.7 + normalize(v_to_eye) * 0.5 + vec3(0.0, 0.0, 0.15 + pattern.y);
+    v_surface.w = 0.0;
+#endif
     v_shelter = vec2(shelter.x * surroundings.x, shelter.y + shelter.x * surroundings.y);
     // Looking a texel or so off the surface keeps it from shading itself.
     v_scenery_shadow = (scenery_shadow_matrix * vec4(world + SCENERY_TEXEL_M * 1.5 * v_normal, 1.0)).xyz;

@@ -23,6 +23,7 @@ CELLS = 4  # the props are batched in this many squares each way, so that those 
 TREES_PER_M = 0.55
 MOST_TREES = 600
 BUILDINGS = 18
+AREA_A_DRAIN_M2, MOST_DRAINS = 230.0, 200
 SHIPPING_LINES = ("NORDLINE", "OCEANIC", "TRANSBAY", "KESTREL")
 
 
@@ -43,7 +44,7 @@ def add_grounds(stage: Stage, yard: Yard, random: np.random.Generator) -> None:
         elif prop.model:
             put(stage.add_model(own_model(prop.model, prop.size), "scenery"), prop.pose)
         else:
-            batches[cell].append(prop_mesh(prop, random).placed(prop.pose))
+            batches[cell].append(prop_mesh(prop, random, stage.preset.fine).placed(prop.pose))
     for cell in sorted(batches):
         stage.add(join(batches[cell]), "scenery", name="props")
     plain = [prop for prop in yard.props if isinstance(prop, Prop) and not prop.model]
@@ -51,7 +52,7 @@ def add_grounds(stage: Stage, yard: Yard, random: np.random.Generator) -> None:
     if stage.light.night and (lanterns := [lantern(prop) for prop in plain if prop.kind == "lamp"]):
         stage.halos(lanterns, 4.5, Finish("#ffdca0", alpha=stage.light.night))
     stage.add(_surroundings(yard, stage.preset.greenery, random), "scenery", name="surroundings")
-    stage.add(join(floors) + _paving(yard), "ground", name="ground")
+    stage.add(join(floors) + _paving(yard, random), "ground", name="ground")
     stage.cast_shadows("scenery", (0, 0, 0))
 
 
@@ -69,12 +70,21 @@ def add_board(stage: Stage, place: Placed, rubric: Rubric) -> None:
     stage.add(face, "scenery", picture=signs.table("How you score", rows, (1024, 683)), name="board")
 
 
-def _paving(yard: Yard) -> Mesh:
+def _paving(yard: Yard, random: np.random.Generator) -> Mesh:
     length, width = yard.size_m
     land = frame(LAND_M + length, LAND_M + width, LAND_M / 2, 0, greenery.GRASS)
     edge_line = frame(max(length - 1.6, 1), max(width - 1.6, 1), 0.12, 0.006, WHITE_LINE)
     start = frame(4.4, 2.4, 0.1, 0.006, WHITE_LINE).placed(yard.start.pose)
-    return patch(about(length), about(width), 0, ASPHALT) + land + edge_line + start
+    cover = patch(about(0.6), about(0.6), 0.003, Finish("#4a4540", "treadplate", 0.6, 0.3))
+    cover += patch(about(0.76), about(0.76), 0.002, Finish("#8d8c88", "concrete", 0.9))
+    count = min(round(length * width / AREA_A_DRAIN_M2), MOST_DRAINS)
+    drains, repairs = random.uniform(-0.47, 0.47, (2, count, 3)) * (length, width, 0)
+    sizes = random.uniform((1, 0.8), (5, 2), (count, 2))
+    tar = ASPHALT._replace(colour="#e6e6e8")
+    mended = join(
+        patch(about(dx, x), about(dy, y), 0.001, tar) for (x, y, _), (dx, dy) in zip(repairs, sizes, strict=True)
+    )
+    return cover.repeated(drains) + mended + patch(about(length), about(width), 0, ASPHALT) + land + edge_line + start
 
 
 def _add_shipping_lines(stage: Stage, containers: list[Prop], random: np.random.Generator) -> None:

@@ -20,8 +20,8 @@ INDOOR_DAYLIGHT = 0.3
 BRIGHTEST = 2.0  # the lamplight that the shader reads from a full texel
 
 # The light straight below each kind of lamp.
-STREET_LAMP, DOCK_LAMP, HALL_LAMP = 1.5, 1.1, 0.27
-YARD_GLOW = 0.05
+STREET_LAMP, DOCK_LAMP, HALL_LAMP = 1.0, 0.8, 0.42
+YARD_GLOW = 0.015
 
 
 class Lightmap:
@@ -90,7 +90,9 @@ class Lightmap:
                 if isinstance(prop, Prop) and prop.kind == "lamp":
                     x, y, z = lantern(prop)
                     ahead = math.radians(prop.heading_deg)
-                    light += self._pool((x + 0.3 * z * math.cos(ahead), y + 0.3 * z * math.sin(ahead), z), STREET_LAMP)
+                    light += self._pool(
+                        (x + 0.3 * z * math.cos(ahead), y + 0.3 * z * math.sin(ahead), 0.7 * z), STREET_LAMP
+                    )
             for hall in self._halls:
                 places = [(x, hall.size[1] / 2 + 1.5) for x in dock_doors(hall)] + [(hall.size[0] / 2 + 1, 0)]
                 for x, y in places:
@@ -100,10 +102,10 @@ class Lightmap:
         return np.sqrt(light * night * self._inside_fence() / BRIGHTEST)
 
     def _hall_light(self) -> Floats:
-        light = np.full_like(self._x, 0.14)
+        light = np.full_like(self._x, 0.2)
         for hall in self._halls:
             for x, y, z in hall_lamps(hall):
-                light += self._pool(hall.pose.to_world((x, y, 0.7 * z)), HALL_LAMP)
+                light += self._pool(hall.pose.to_world((x, y, 0.6 * z)), HALL_LAMP)
         return np.sqrt(light / BRIGHTEST)
 
 

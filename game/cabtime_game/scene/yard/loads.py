@@ -13,17 +13,21 @@ DRUM_BLUE = "#1f5fae"
 
 
 @cache
-def pallet(length: float, width: float) -> Mesh:
+def pallet(length: float, width: float, fine: bool = True) -> Mesh:
     """However wide it is, its runners keep the width that the forks meet."""
     y, half = width / 2, PALLET_RUNNER / 2
     across = (-0.6, -0.5, -0.05, 0.05, 0.5, 0.6), (-y, PALLET_RUNNER - y, -half, half, y - PALLET_RUNNER, y)
-    return part("yard", "pallet").fitted((about(MODELLED_M[0]), about(length)), across)
+    return _part("pallet", fine).fitted((about(MODELLED_M[0]), about(length)), across)
 
 
 @cache
-def loaded_pallet(goods: str, size: Triple, paint: str = DRUM_BLUE) -> Mesh:
+def loaded_pallet(goods: str, size: Triple, paint: str = DRUM_BLUE, fine: bool = True) -> Mesh:
     length, width, height = size[0], size[1], size[2] - PALLET_HEIGHT
     if height < 0.01:
-        return pallet(length, width)
-    stack = part("yard", goods, paint).scaled(length / MODELLED_M[0], width / MODELLED_M[1], height / MODELLED_M[2])
-    return pallet(length, width) + stack.moved(z=PALLET_HEIGHT)
+        return pallet(length, width, fine)
+    stack = _part(goods, fine, paint).scaled(length / MODELLED_M[0], width / MODELLED_M[1], height / MODELLED_M[2])
+    return pallet(length, width, fine) + stack.moved(z=PALLET_HEIGHT)
+
+
+def _part(name: str, fine: bool, paint: str = DRUM_BLUE) -> Mesh:
+    return part("yard", name if fine else f"rough_{name}", paint)

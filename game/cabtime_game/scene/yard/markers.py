@@ -125,7 +125,7 @@ def _arrows(route: Sequence[Sequence[float]]) -> Mesh:
     points = _rounded(np.array(route, float))
     travelled = np.concatenate(([0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))))
     stations = np.arange(travelled[-1] - ARROWS_STOP_SHORT_M, 1.5, -max(ARROW_PITCH_M, travelled[-1] / MOST_ARROWS))
-    chevron = _chevron(0.75, Finish(signs.AMBER, alpha=0.9)).moved(z=ABOVE_GROUND_M)
+    chevron = _chevron(1.05, Finish(signs.AMBER, alpha=0.9)).moved(z=ABOVE_GROUND_M)
     arrows = []
     for station in stations:
         here, ahead = [[np.interp(at, travelled, axis) for axis in points.T] for at in (station, station + 0.3)]

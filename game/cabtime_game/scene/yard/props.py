@@ -1,6 +1,5 @@
 """The yard's fixed obstacles, each in its own frame and filling the box that it collides with."""
 
-from collections.abc import Callable
 from itertools import pairwise, product
 
 import numpy as np
@@ -24,13 +23,20 @@ DRUM_COLOURS = ("#1f5fae", "#b5352a", "#2f7d4f")
 Random = np.random.Generator
 
 
-def prop_mesh(prop: Prop, random: Random) -> Mesh:
-    if prop.kind in _BUILDERS:
-        return _BUILDERS[prop.kind](prop, random)
-    # The rest are whole parts, modelled at their usual size. A lamp keeps its girth and the reach of its arm.
-    x, y, z = np.divide(prop.size, USUAL_SIZES[prop.kind])
-    mesh = part("yard", prop.kind)
-    return _lamp(mesh, prop.size[2]) if prop.kind == "lamp" else mesh.scaled(x, y, z)
+def prop_mesh(prop: Prop, random: Random, fine: bool) -> Mesh:
+    match prop.kind:
+        case "container":
+            return _container(prop, random)
+        case "fence":
+            return _fence(prop)
+        case "stack":
+            return _stack(prop, random, fine)
+        case "rack":
+            return _rack(prop, random, fine)
+        case "lamp":
+            return _lamp(prop.size[2])
+    # The rest are whole parts, modelled at their usual size.
+    return part("yard", prop.kind).scaled(*np.divide(prop.size, USUAL_SIZES[prop.kind]))
 
 
 def lantern(prop: Prop) -> Triple:
@@ -48,9 +54,10 @@ def _count(length: float, pitch: float) -> int:
     return min(max(round(length / pitch), 1), MOST_REPEATS)
 
 
-def _lamp(column: Mesh, height: float) -> Mesh:
+def _lamp(height: float) -> Mesh:
+    """It keeps its girth and the reach of its arm."""
     lens = box(about(0.55, LANTERN_REACH_M), about(0.24), (7.93, 7.96), Finish("#e8e6dc", night_glow=8))
-    return (column + lens).fitted(z=((0, 7.5), (0, max(height - 0.5, 0.1))))
+    return (part("yard", "lamp") + lens).fitted(z=((0, 7.5), (0, max(height - 0.5, 0.1))))
 
 
 def _container(prop: Prop, random: Random) -> Mesh:
@@ -73,7 +80,7 @@ def _container(prop: Prop, random: Random) -> Mesh:
     return join(stack)
 
 
-def _fence(prop: Prop, _: Random) -> Mesh:
+def _fence(prop: Prop) -> Mesh:
     length, _thickness, height = prop.size
     paint = Finish(prop.colour, "grime", 0.5) if prop.colour else ZINC
     stations = np.linspace(-length / 2, length / 2, _count(length, FENCE_PANEL_M) + 1)
@@ -85,14 +92,14 @@ def _fence(prop: Prop, _: Random) -> Mesh:
     return posts + wire + rail + box(about(length), about(prop.size[1]), (0, 0.2), Finish("#d5d3cc", "concrete", 0.9))
 
 
-def _stack(prop: Prop, random: Random) -> Mesh:
+def _stack(prop: Prop, random: Random, fine: bool) -> Mesh:
     length, width, height = prop.size
     count = _count(height, PALLET_HEIGHT)
     offsets = np.column_stack((random.uniform(-0.02, 0.02, (count, 2)), PALLET_HEIGHT * np.arange(count)))
-    return pallet(length, width).repeated(offsets).scaled(1, 1, height / (count * PALLET_HEIGHT))
+    return pallet(length, width, fine).repeated(offsets).scaled(1, 1, height / (count * PALLET_HEIGHT))
 
 
-def _rack(prop: Prop, random: Random) -> Mesh:
+def _rack(prop: Prop, random: Random, fine: bool) -> Mesh:
     length, depth, height = prop.size
     x, y = length / 2 - 0.045, depth / 2 - 0.04
     blue, orange = Finish(prop.colour or "#1d4f9c", "grime", 0.4), Finish("#ee6a12", "grime", 0.4)
@@ -116,14 +123,6 @@ def _rack(prop: Prop, random: Random) -> Mesh:
         if not z or random.random() < 0.8:
             goods = str(random.choice(("cartons", "cartons", "drums", "crate", "bricks")))
             size = depth, round(0.42 * (right - left), 2), float(random.choice((0.9, 1.05, 1.25)))
-            stored = loaded_pallet(goods, size, str(random.choice(DRUM_COLOURS)))
+            stored = loaded_pallet(goods, size, str(random.choice(DRUM_COLOURS)), fine)
             pieces.append(stored.turned(90).moved(middle, 0, z))
     return join(pieces)
-
-
-_BUILDERS: dict[str, Callable[[Prop, Random], Mesh]] = {
-    "container": _container,
-    "fence": _fence,
-    "stack": _stack,
-    "rack": _rack,
-}

@@ -130,7 +130,7 @@ class Truck:
         stage, machine, cab = self._stage, self._machine, self._cab
         self._driver = stage.add(self._part("driver").moved(*self._seat_shift()), "machine", cab, name="driver")
         column = cab.attach_new_node("column")
-        column.set_pos_hpr(self._at(-0.35, 0, 1.2), (0, 0, -27))
+        column.set_pos_hpr(self._at(-0.39, 0, 1.15), (0, 0, -27))
         self._hand_wheel = stage.add(self._part("steering_wheel"), "machine", column, name="hand wheel")
         self._levers = [stage.add(self._part("lever"), "machine", cab, name="lever") for _ in range(4)]
         places = (-0.19, -0.24, 1.07), (-0.19, -0.34, 1.07), (-0.22, 0.1, 1.0), (-0.3, 0.4, 0.86)

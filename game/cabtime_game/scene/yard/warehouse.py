@@ -15,6 +15,7 @@ from cabtime_game.scene.stage import Stage, put
 BAY_M = 4.0
 MOST_BAYS = 60
 PLINTH_M = 1.3
+APRON_M = 2.8
 LAMP_DROP_M = 0.9
 
 CONCRETE = Finish("#e4e2dc", "concrete", 0.9)
@@ -23,7 +24,7 @@ STEEL = Finish("#4b5966", "grime", 0.5)
 TRIM = Finish("#dfe3e6", "grime", 0.45)
 DARK = Finish("#1d2024", "grime", 0.8)
 HAZARD = Finish("#ffffff", "hazard", 0.6)
-FLOOR = Finish("#c4cbcb", "slabs", 0.36)
+FLOOR = Finish("#b2bbba", "slabs", 0.36)
 YELLOW_LINE = Finish("#f2c218", "worn", 0.6)
 
 
@@ -37,7 +38,8 @@ def hall_floor(hall: Warehouse) -> Mesh:
     walkway = patch(about(length - 1.2), (aisle + 0.1, aisle + 0.95), 0.008, Finish("#2f8f62", "worn", 0.45))
     lines = patch(about(length - 1.2), about(0.1, aisle), 0.008, YELLOW_LINE)
     threshold = patch(about(0.5, length / 2 - 0.15), about(hall.door_width_m), 0.008, HAZARD._replace(alpha=0.8))
-    return patch(about(length), about(width), 0.004, FLOOR) + (walkway + lines + threshold).both_ends()
+    apron = frame(length + 2 * APRON_M, width + 2 * APRON_M, APRON_M, 0.004, Finish("#b9b7b2", "slabs", 0.85))
+    return patch(about(length), about(width), 0.004, FLOOR) + apron + (walkway + lines + threshold).both_ends()
 
 
 def hall_lamps(hall: Warehouse) -> list[Triple]:
