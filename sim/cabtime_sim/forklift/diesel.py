@@ -23,8 +23,8 @@ from cabtime_sim.kernel import kernel
 
 FUEL_ENERGY = 35.8e9  # J/m³
 
-# The pedal is taken back over this much speed [m/s] beyond the limit.
-LIMITER_BAND = 0.1
+# Beyond the speed limit, the pedal is taken back over the first of these [m/s], and the clutch opened over the second.
+PEDAL_BAND, CLUTCH_BAND = 0.1, 0.25
 
 # The clutch takes up in this time [s] once a direction is selected.
 ENGAGING = 0.4
@@ -61,9 +61,8 @@ def build_engine(truck: Forklift) -> Any:
 @kernel
 def run_engine(engine: Any, drive: Any, pump: Any, left: Any, right: Any) -> None:
     """Sets the front wheels' torques and the pump's speed, and burns the fuel for both."""
-    pedal = drive.throttle * clamp(
-        1 + (drive.speed_limit - abs(steered_speed(drive, left, right))) / LIMITER_BAND, 0, 1
-    )
+    too_fast = np.sign(engine.gear) * steered_speed(drive, left, right) - drive.speed_limit
+    pedal = drive.throttle * clamp(1 - too_fast / PEDAL_BAND, 0.0, 1.0)
     asked = engine.idle + pedal * (engine.governed - engine.idle)
     # With a flat battery the fuel valve drops shut.
     rack = clamp((asked - engine.speed) / engine.droop, 0.0, 1.0) if engine.fuel > 0 and not drive.flat_battery else 0.0
@@ -78,6 +77,8 @@ def run_engine(engine: Any, drive: Any, pump: Any, left: Any, right: Any) -> Non
         ratio = way * spin * engine.gear_ratio / engine.speed
         impeller = _read(engine.speed_ratios, engine.capacities, ratio) * engine.speed**2
         impeller *= abs(engine.gear) * drive.clutch
+        if impeller > 0:
+            impeller *= clamp(1 - too_fast / CLUTCH_BAND, 0.0, 1.0)
         axle = way * impeller * _read(engine.speed_ratios, engine.torque_ratios, ratio) * engine.gear_ratio
         axle *= engine.efficiency if axle * spin >= 0 else 1 / engine.efficiency
         pumping = pump.power / engine.speed

@@ -8,7 +8,8 @@
 
 Small volumes between wide valves are far stiffer than the step, so the pressures are found by backward Euler, with
 each valve as a conductance Q / Δp that is refined a few times. They follow the newest piston speeds, and only then
-give the forces: the other order rings. Pressures are above the atmosphere, and oil cavitates at zero.
+give the forces: the other order rings. As in any leapfrog, a step's pressures are therefore those of its middle.
+Pressures are above the atmosphere, and oil cavitates at zero.
 """
 
 import math
@@ -153,9 +154,10 @@ def _move_spools(supply: Any, lands: Any) -> float:
     demand = furthest = 0.0
     for spool in range(len(LEVERS)):
         lever = supply.levers[spool] if spool > 0 or supply.may_lift else min(supply.levers[spool], 0.0)
-        supply.spools[spool] += closing * (lever - supply.spools[spool])
-        furthest = max(furthest, abs(supply.spools[spool]))
-        for land, travel in ((2 * spool, supply.spools[spool]), (2 * spool + 1, -supply.spools[spool])):
+        position = supply.spools[spool]
+        supply.spools[spool] += closing * (lever - position)
+        furthest = max(furthest, abs(position))
+        for land, travel in ((2 * spool, position), (2 * spool + 1, -position)):
             lands[land].opening = max(travel - SPOOL_OVERLAP, 0.0) / (1 - SPOOL_OVERLAP)
             demand += lands[land].opening * lands[land].pump_demand
     lands[CENTRE].opening = max(1 - furthest / CENTRE_CLOSED, 0.0)

@@ -29,6 +29,9 @@ END_STOP_STRENGTH = 1e9
 # Steps in which the truck sinks onto its tyres before the run's clock starts.
 SETTLING_STEPS = 2000
 
+# The loads are sorted into near and far again when the truck has moved this far [m].
+ROUSING_TRAVEL = 0.5
+
 _WHEEL_LINKS = (CHASSIS, CHASSIS, STEERING, STEERING)
 
 
@@ -54,7 +57,7 @@ class ForkliftSimulation:
         self.cargo = {load.name: Cargo(engine, load) for load in yard.loads}
         self._watched = [self._body]
         self._carried: list[Cargo] = []
-        self._speed = 0.0
+        self._speed, self._roused_from = 0.0, (math.inf, 0.0, 0.0)
         self._tyre_faults = False, False
 
         self.set_controls(self.declaration.initial_controls())
@@ -126,6 +129,11 @@ class ForkliftSimulation:
         touched = {contact.other for contact in contacts if contact.body == MACHINE}
         handled = [load for load in self.cargo.values() if load.part in touched]
         self._watched = [self._body, *(load.bodies[0] for load in handled)]
+        place = bullet.getBasePositionAndOrientation(self._body, self._engine.client)[0]
+        if math.dist(place, self._roused_from) > ROUSING_TRAVEL:
+            self._roused_from = place
+            for load in self.cargo.values():
+                load.rouse(place)
         if self._racking:
             self._damage_racking(contacts)
         self._carried = [load for load in handled if load.is_carried(contacts)]
@@ -138,7 +146,9 @@ class ForkliftSimulation:
         before, self._speed = self._speed, math.hypot(*bullet.getBaseVelocity(self._body, self._engine.client)[0])
         mass = self._truck.mass_kg + sum(load.mass for load in self._carried)
         for row in self._racking:
-            row.absorb(contacts, mass / 2 * (before**2 - self._speed**2))
+            if row.absorb(contacts, mass / 2 * (before**2 - self._speed**2)):
+                for load in self.cargo.values():
+                    load.rouse(None)
 
     def _motion(self, chassis: Pose, links: list[Pose]) -> list[float]:
         """The declaration's MOTION."""

@@ -1,5 +1,6 @@
 """The yard in PyBullet: what is fixed, the loads, and racking that a blow can bring down."""
 
+import math
 from collections.abc import Sequence
 
 from cabtime_core.geometry import Box, Pose, Triple
@@ -12,6 +13,9 @@ from cabtime_core.yard import PALLET_DECK, Load, Yard
 from cabtime_sim.engine import Engine, bullet
 from cabtime_sim.forklift.bodies import STEEL_FRICTION, piece_inertia, piece_urdf
 from cabtime_sim.forklift.terrain import floor_size
+
+# A load this far [m] from the truck may fall asleep once it is still, and then costs little.
+OUT_OF_REACH = 7.0
 
 
 def add_scenery(engine: Engine, yard: Yard) -> None:
@@ -36,10 +40,23 @@ class Cargo:
     def __init__(self, engine: Engine, load: Load) -> None:
         self._engine, self._pieces = engine, load.pieces()
         self.part, self.mass = load.part, load.mass_kg
+        self._roused = True
         self.bodies = [
             engine.add_moving(piece.part, load.pose.shifted(piece.place), piece_urdf(piece), load.friction)
             for piece in self._pieces
         ]
+
+    def rouse(self, truck: Triple | None) -> None:
+        """Keeps it awake near the `truck`, or without one wakes it anyway: asleep, it would not miss its support."""
+        client = self._engine.client
+        places = (bullet.getBasePositionAndOrientation(body, client)[0] for body in self.bodies)
+        wanted = truck is None or any(math.dist(place, truck) < OUT_OF_REACH for place in places)
+        if wanted != self._roused:
+            self._roused = wanted
+            awake = bullet.ACTIVATION_STATE_DISABLE_SLEEPING | bullet.ACTIVATION_STATE_WAKE_UP
+            for body in self.bodies:
+                state = awake if wanted else bullet.ACTIVATION_STATE_ENABLE_SLEEPING
+                bullet.changeDynamics(body, -1, activationState=state, physicsClientId=client)
 
     def poses(self) -> list[Pose]:
         return [origin(self._engine, body, piece.centre) for body, piece in zip(self.bodies, self._pieces, strict=True)]
@@ -82,8 +99,11 @@ class RackingRow:
         }
         self._fallen: set[int] = set()
 
-    def absorb(self, contacts: Sequence[Contact], energy: float) -> None:
-        """Gives the `energy` [J] that the truck has just lost to the frame that it struck hardest, if that yielded."""
+    def absorb(self, contacts: Sequence[Contact], energy: float) -> bool:
+        """Gives the `energy` [J] that the truck has just lost to the frame that it struck hardest, if that yielded.
+
+        Returns whether the frame fell.
+        """
         strength = self._spec.yield_force_kn * KN
         blows = [(contact.force_n, contact.other) for contact in contacts if contact.other in self.dents]
         force, frame = max(blows, default=(0.0, ""))
@@ -93,6 +113,8 @@ class RackingRow:
                 for body in sorted(set(self._holds[frame]) - self._fallen):
                     self._engine.remove(body)
                 self._fallen.update(self._holds[frame])
+                return True
+        return False
 
     def _add_beam(self, beam: Box) -> list[int]:
         (x, y, z), (length, width, depth) = beam
