@@ -1,12 +1,30 @@
 """Makes parts/forklift.glb, at the sizes of `study-20`. The game stretches each part to the machine file's."""
 
 import numpy as np
+from manifold3d import Manifold
 from modelling import Part, around, blob, both, box, lathe, pipe, plate, ring, rod, save, slab, union
 
 WIDE = (-1.0, 1.0)
 
 
-def chassis() -> Part:
+def three_wheeler() -> Part:
+    return _chassis(rod((-1.422, 0, 0), (-1.422, 0, 0.42), 0.33, 20) + box((-1.7, -1.42), (-0.33, 0.33), (0, 0.42)))
+
+
+def four_wheeler() -> Part:
+    """Its rear arches span x = −1.58 to −1.14."""
+    arch = rod((-1.36, 0.2, 0.25), (-1.36, 1, 0.25), 0.22, 24) + box((-1.58, -1.14), (0.2, 1), (0, 0.25))
+    return _chassis(both(arch) + box((-1.46, -1.26), WIDE, (0, 0.3)))
+
+
+def exhaust() -> Part:
+    return {
+        "steel": [pipe([(-1.27, -0.4, 0.95), (-1.27, -0.4, 1.98), (-1.34, -0.4, 2.06)], 0.026)],
+        "black": [rod((-1.27, -0.4, 1.1), (-1.27, -0.4, 1.6), 0.05)],
+    }
+
+
+def _chassis(rear_arch: Manifold) -> Part:
     def plan(z: float, inset: float = 0.0, front: float = -0.27) -> list[tuple[float, float, float]]:
         """The body seen from above: straight flanks and a tail that swings clear."""
         sweep = np.linspace(0, np.pi, 17)
@@ -14,7 +32,6 @@ def chassis() -> Part:
         return tail + [(x, side * (0.53 - inset), z) for x in (front, -1.08) for side in (-1, 1)]
 
     body = blob(plan(0.14, 0.015) + plan(0.3) + plan(0.8) + plan(1.01, 0.06), 0.04)
-    rear_arch = rod((-1.422, 0, 0), (-1.422, 0, 0.42), 0.33, 20) + box((-1.7, -1.42), (-0.33, 0.33), (0, 0.42))
     footwell = box((-0.56, 0), WIDE, (0.56, 1.2))
     step = both(box((-0.53, -0.3), (0.42, 0.7), (0.3, 0.7), 0.02))
     hitch = box((-1.7, -1.52), (-0.11, 0.11), (0.56, 0.72), 0.02)
@@ -30,8 +47,8 @@ def chassis() -> Part:
         "paint": [shell - seams - skirt - vents, both(wing ^ box((-0.4, 0.125), WIDE, (0.25, 1)))],
         "frame": [
             shell ^ skirt,
-            box((-1.2, -0.58), (-0.556, 0.556), (0.2, 0.76)),
-            box((-1.53, -1.2), (-0.3, 0.3), (0.41, 0.75)),
+            box((-1.2, -0.58), (-0.556, 0.556), (0.2, 0.76)) - rear_arch,
+            box((-1.53, -1.2), (-0.3, 0.3), (0.44, 0.75)),
             box((-0.3, 0.06), (-0.35, 0.35), (0.1, 0.56), 0.02),
             rod((0, -0.4, 0.23), (0, 0.4, 0.23), 0.12),
             slab([(-0.17, 0.56), (-0.02, 0.56), (-0.02, 0.9), (-0.12, 0.9)], (-0.5, 0.5), 0.02),
@@ -226,5 +243,20 @@ def fork() -> Part:
 
 
 if __name__ == "__main__":
-    makers = chassis, guard, seat, driver, steering_wheel, lever, wheel, mast, stage, pulley, carriage, fork
+    makers = (
+        three_wheeler,
+        four_wheeler,
+        exhaust,
+        guard,
+        seat,
+        driver,
+        steering_wheel,
+        lever,
+        wheel,
+        mast,
+        stage,
+        pulley,
+        carriage,
+        fork,
+    )
     save("forklift", {make.__name__: make() for make in makers})

@@ -3,6 +3,7 @@
 from itertools import product
 
 import numpy as np
+from manifold3d import Manifold
 from modelling import Part, both, box, ends, lathe, pipe, plate, rod, save, slab, union
 
 FULL = (-0.6, 0.6)
@@ -40,18 +41,40 @@ def cartons() -> Part:
     }
 
 
-def drums() -> Part:
+def _drum() -> Manifold:
     hoops = [point for z in (0.27, 0.53) for point in ((0.28, z - 0.02), (0.295, z), (0.28, z + 0.02))]
-    drum = lathe([(0, 0), (0.285, 0), *hoops, (0.287, 0.8), (0.27, 0.78), (0, 0.78)], 14)
+    return lathe([(0, 0), (0.285, 0), *hoops, (0.287, 0.8), (0.27, 0.78), (0, 0.78)], 14)
+
+
+def drums() -> Part:
     places = [(x, y, 0) for x, y in product((-0.3, 0.3), repeat=2)]
     bung = rod((0.17, 0, 0.78), (0.17, 0, 0.8), 0.03, 6)
-    return {"paint": [drum.translate(at) for at in places], "zinc": [bung.translate(at) for at in places]}
+    return {"paint": [_drum().translate(at) for at in places], "zinc": [bung.translate(at) for at in places]}
 
 
 def crate() -> Part:
     cage = box(FULL, FULL, (0, 0.8)) - box((-1, 1), (-0.5, 0.5), (0.1, 0.7)) - box((-0.5, 0.5), (-1, 1), (0.1, 0.7))
     brace = plate([(-0.5, 0.1), (-0.36, 0.1), (0.5, 0.7), (0.36, 0.7)], (-0.598, 0.598))
     return {"timber": [box((-0.58, 0.58), (-0.58, 0.58), (0, 0.79))], "block": [cage, brace, brace.rotate((0, 0, 90))]}
+
+
+def one_cartons() -> Part:
+    """Each single piece is a unit cube."""
+    unit = -0.5, 0.5
+    tape, label = box((-0.503, 0.503), (-0.06, 0.06), (0.75, 1.003)), box((-0.503, 0.503), (0.12, 0.38), (0.2, 0.45))
+    return {"card": [box(unit, unit, (0, 1), 0.012)], "tape": [tape], "white": [label]}
+
+
+def one_drums() -> Part:
+    return {"paint": [_drum().scale((1 / 0.59, 1 / 0.59, 1 / 0.8))]}
+
+
+def one_bricks() -> Part:
+    return {"clay": [box((-0.5, 0.5), (-0.5, 0.5), (0, 1), 0.01)]}
+
+
+def one_crate() -> Part:
+    return {name: [union(pieces).scale((1 / 1.2, 1 / 1.2, 1 / 0.8))] for name, pieces in crate().items()}
 
 
 def rough_pallet() -> Part:
@@ -116,4 +139,4 @@ def container_end() -> Part:
 if __name__ == "__main__":
     makers = pallet, bricks, cartons, drums, crate, barrier, bollard, lamp, container_end
     rough = rough_pallet, rough_cartons, rough_drums, rough_bricks, rough_crate
-    save("yard", {make.__name__: make() for make in makers + rough})
+    save("yard", {make.__name__: make() for make in (*makers, *rough, one_cartons, one_drums, one_bricks, one_crate)})

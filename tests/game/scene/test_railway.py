@@ -103,11 +103,11 @@ def test_handles_needles_and_arrows_follow_the_sample(build):
         arrow = scene.root.find("**/arrow V")
         needle = scene.root.find("**/dial km*/needle").get_p()
         power = max(scene.root.find_all_matches("**/handle"), key=lambda handle: handle.get_y())
-        seen.append((power.get_r(), needle, arrow.get_child(1).get_z(arrow.parent) + 0.43))
+        seen.append((power.get_r(), needle, arrow.find("head").get_z(arrow.parent) - arrow.get_z()))
     (handle, needle, arrow), (full_handle, full_needle, full_arrow) = seen
     assert full_handle > handle
     assert (needle, full_needle) == pytest.approx((0, -130), abs=0.01)
-    assert full_arrow == pytest.approx(2 * arrow, rel=0.01)
+    assert arrow > 0.02 and full_arrow == pytest.approx(2 * arrow, rel=0.01)
 
 
 def test_the_chase_camera_follows_the_train_through_a_tunnel(build, base):

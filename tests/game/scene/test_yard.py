@@ -6,9 +6,11 @@ from panda3d.core import Point2, Point3
 
 from cabtime.run import Run
 from cabtime_core.progress import Progress
+from cabtime_core.sample import Sample
 from cabtime_core.yard import USUAL_SIZES, Prop
 from cabtime_game.scene.yard.loads import loaded_pallet
 from cabtime_game.scene.yard.props import prop_mesh
+from cabtime_game.scene.yard.terrain import lying, slab_mesh
 from cabtime_levels.catalogue import load_level
 
 BARE = ["level.world.props=[]"]
@@ -109,3 +111,35 @@ def test_arrows_lead_through_the_via_points_to_the_current_goal(build):
     for place in (*level.goals[2].via_m, level.goals[2].at_m):
         assert np.linalg.norm(points - place, axis=1).min() < 1.6
     assert np.linalg.norm(points - level.goals[3].at_m, axis=1).min() > 20
+
+
+def test_ramps_are_drawn_where_the_tyres_meet_them():
+    yard = load_level("proving-ground").world
+    ramp = yard.slabs[0]
+    top = slab_mesh(ramp).points
+    for along in (-0.5, 0.5):
+        x, _, _ = ramp.pose.to_world((along * ramp.size_m[0], 0, 0))
+        assert top[np.abs(top[:, 0] - x) < 0.02, 2].max() == pytest.approx(ramp.heights[along > 0], abs=0.005)
+    arrow = lying(yard, *ramp.at_m, heading=0.7)
+    for point in ((1, 0, 0), (0, 1, 0)):
+        x, y, z = arrow.to_world(point)
+        assert z == pytest.approx(yard.height_at(x, y), abs=1e-5)
+
+
+def test_loose_goods_follow_their_own_poses_and_a_buckled_frame_drops_its_beams(build, drawn):
+    level = load_level("proving-ground")
+    scene = build(level)
+    sample = show_start(scene, level)
+    values, columns = sample.values.copy(), sample.declaration.columns
+    values[columns["load_cartons:3.x_m"]] = 5.0
+    values[columns["racking_north_1_dent_m"]] = 0.2
+
+    def high_beams_in_first_bay():
+        row = scene.root.find("racking north")
+        x, _, z = drawn(row, row).T
+        return ((np.abs(x + 2.89) < 1.2) & (z > 1)).sum()
+
+    assert high_beams_in_first_bay() > 0
+    scene.show(Sample(sample.declaration, 0, values), Progress(0, (False,), 0))
+    assert scene.root.find("load_cartons:3").get_x() == 5.0
+    assert high_beams_in_first_bay() == 0

@@ -73,6 +73,7 @@ class _Arrow:
         self.head = stage.mark(
             lathe(((0, -0.016), (0.007, -0.016), (0, 0)), Finish(colour), 10).turned(-90, "x"), self.node
         )
+        self.head.name = "head"
         stage.label(signs.tag(letter, colour), 0.028, self.head).set_y(0.018)
 
     def show(self, start: Vec3, direction: Vec3, length: float) -> None:

@@ -11,7 +11,7 @@ from cabtime_game.scene.mesh import UV, Finish, Mesh, join
 from cabtime_game.scene.parts import own_model
 from cabtime_game.scene.shapes import about, box, frame, panel, patch
 from cabtime_game.scene.stage import Stage, put
-from cabtime_game.scene.yard import warehouse
+from cabtime_game.scene.yard import terrain, warehouse
 from cabtime_game.scene.yard.lightmap import Lightmap
 from cabtime_game.scene.yard.props import ZINC, container_tiers, lantern, prop_mesh
 from cabtime_levels.rubric import Rubric
@@ -45,6 +45,7 @@ def add_grounds(stage: Stage, yard: Yard, random: np.random.Generator) -> None:
             put(stage.add_model(own_model(prop.model, prop.size), "scenery"), prop.pose)
         else:
             batches[cell].append(prop_mesh(prop, random, stage.preset.fine).placed(prop.pose))
+    batches[()] += [terrain.slab_mesh(slab) for slab in yard.slabs]
     for cell in sorted(batches):
         stage.add(join(batches[cell]), "scenery", name="props")
     plain = [prop for prop in yard.props if isinstance(prop, Prop) and not prop.model]
@@ -52,7 +53,7 @@ def add_grounds(stage: Stage, yard: Yard, random: np.random.Generator) -> None:
     if stage.light.night and (lanterns := [lantern(prop) for prop in plain if prop.kind == "lamp"]):
         stage.halos(lanterns, 4.5, Finish("#ffdca0", alpha=stage.light.night))
     stage.add(_surroundings(yard, stage.preset.greenery, random), "scenery", name="surroundings")
-    stage.add(join(floors) + _paving(yard, random), "ground", name="ground")
+    stage.add(terrain.patches(yard) + join(floors) + _paving(yard, random), "ground", name="ground")
     stage.cast_shadows("scenery", (0, 0, 0))
 
 

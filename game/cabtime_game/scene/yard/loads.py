@@ -2,14 +2,49 @@
 
 from functools import cache
 
-from cabtime_core.geometry import Triple
-from cabtime_core.yard import PALLET_HEIGHT, PALLET_RUNNER
-from cabtime_game.scene.mesh import Mesh
-from cabtime_game.scene.parts import part
-from cabtime_game.scene.shapes import about
+from cabtime_core.geometry import Pose, Triple
+from cabtime_core.sample import Sample
+from cabtime_core.yard import PALLET_HEIGHT, PALLET_RUNNER, Load
+from cabtime_game.scene import signs
+from cabtime_game.scene.mesh import Finish, Mesh
+from cabtime_game.scene.parts import own_model, part
+from cabtime_game.scene.shapes import WHOLE_PICTURE, about, patch
+from cabtime_game.scene.stage import Stage, put
 
 MODELLED_M = 1.2, 1.2, 0.8
 DRUM_BLUE = "#1f5fae"
+
+
+SHADE = Finish("#000000", "blot", 1.0, alpha=0.7)
+
+
+class DrawnLoad:
+    """`node` is the pallet with what is strapped to it. The scene keeps `label` above it and `shade` below."""
+
+    def __init__(self, stage: Stage, load: Load) -> None:
+        self.spec = load
+        strapped, *self._loose = load.pieces()
+        if load.model:
+            self.node = stage.add_model(own_model(load.model, load.size_m), "machine")
+        else:
+            self.node = stage.add(loaded_pallet(load.goods, strapped.size), "machine")
+        self.node.name = load.part
+        self._nodes = [
+            stage.add(loose_piece(load.goods, piece.size), "machine", name=piece.part) for piece in self._loose
+        ]
+        self.label = stage.label(signs.tag(f"{load.mass_kg:,.0f} kg".replace(",", " "), signs.PAPER), 0.36)
+        shade = patch(about(load.size_m[0] + 0.8), about(load.size_m[1] + 0.8), 0, SHADE, WHOLE_PICTURE)
+        self.shade = stage.add(shade, "ground")
+
+    def show(self, sample: Sample) -> None:
+        for node in (self.node, *self._nodes):
+            put(node, sample.pose(node.name))
+
+    def rest(self) -> None:
+        pose = self.spec.pose
+        put(self.node, pose)
+        for node, piece in zip(self._nodes, self._loose, strict=True):
+            put(node, Pose(*pose.to_world(piece.place), *pose.quaternion))
 
 
 @cache
@@ -27,6 +62,11 @@ def loaded_pallet(goods: str, size: Triple, paint: str = DRUM_BLUE, fine: bool =
         return pallet(length, width, fine)
     stack = _part(goods, fine, paint).scaled(length / MODELLED_M[0], width / MODELLED_M[1], height / MODELLED_M[2])
     return pallet(length, width, fine) + stack.moved(z=PALLET_HEIGHT)
+
+
+def loose_piece(goods: str, size: Triple) -> Mesh:
+    """One of a load's unstrapped goods, standing on the origin."""
+    return part("yard", f"one_{goods}", DRUM_BLUE).scaled(*size)
 
 
 def _part(name: str, fine: bool, paint: str = DRUM_BLUE) -> Mesh:

@@ -9,10 +9,12 @@ from panda3d.core import NodePath
 from cabtime_core.geometry import Pose
 from cabtime_core.progress import Progress
 from cabtime_core.units import Floats
+from cabtime_core.yard import Placed, Yard
 from cabtime_game.scene import signs
 from cabtime_game.scene.mesh import ALPHA, SURFACE, Finish, Mesh, join
 from cabtime_game.scene.shapes import about, box, frame, patch, quads
 from cabtime_game.scene.stage import Stage, put
+from cabtime_game.scene.yard.terrain import lying
 from cabtime_levels.goals import Finish as FinishGoal
 from cabtime_levels.goals import Gate, PickUp, Place
 from cabtime_levels.level import ForkliftLevel
@@ -54,12 +56,15 @@ class Markers:
             if isinstance(goal, PickUp | Gate | Place | FinishGoal):
                 end = self._level.world.load(goal.load).at_m if isinstance(goal, PickUp) else goal.at_m
                 if is_next:
-                    self._stage.mark(_arrows([start, *goal.via_m, end]), self.root).name = "arrows"
+                    self._stage.mark(_arrows(self._level.world, [start, *goal.via_m, end]), self.root).name = "arrows"
                 start = end
+
+    def _on_ground(self, place: Placed) -> Pose:
+        return lying(self._level.world, *place.at_m, place.pose.heading)
 
     def _gate(self, gate: Gate, number: int, is_next: bool, met: bool) -> None:
         node = self.root.attach_new_node(f"gate {number}")
-        put(node, gate.pose)
+        put(node, self._on_ground(gate))
         colour = signs.GREEN if met else signs.AMBER if is_next else signs.PAPER
         solid = Finish(colour, alpha=0.9 if is_next else LATER_ALPHA)
         y, top = gate.width_m / 2, GATE_HEIGHT_M if is_next else 1.2
@@ -90,7 +95,7 @@ class Markers:
         node: NodePath = self._stage.mark(
             walls + frame(2 * x, 2 * y, 0.06, ABOVE_GROUND_M, Finish(colour, alpha=0.9)), self.root
         )
-        put(node, zone.pose)
+        put(node, self._on_ground(zone))
         self._stage.label(
             signs.tag("Set down here" if isinstance(zone, Place) else "Park here", colour), 0.42, node
         ).set_z(2.7)
@@ -101,12 +106,12 @@ class Markers:
         border = Finish("#ffffff", "hazard", alpha=0.9) if drop else Finish("#f2f2ec", "worn")
         paint = patch(about(length), about(width), 0.009, Finish("#2668a8" if drop else "#23724f", "worn", alpha=0.8))
         paint += frame(length + 0.36, width + 0.36, 0.18, 0.01, border)
-        self._stage.add(paint.placed(zone.pose), "ground", self._painted)
+        self._stage.add(paint.placed(self._on_ground(zone)), "ground", self._painted)
         size = 0.8 * min(length, width)
         canvas = signs.Canvas(256, 256, "#ffffff00")
         canvas.write("DROP" if drop else "P", 128, 128, 260, "#ffffff")
         word = patch(about(size), about(size), 0.012, Finish(alpha=0.8), ((0, 0), (1, 0), (1, 1), (0, 1))).turned(-90)
-        self._stage.add(word.placed(zone.pose), "ground", self._painted, canvas.texture())
+        self._stage.add(word.placed(self._on_ground(zone)), "ground", self._painted, canvas.texture())
 
 
 def _chevron(width: float, finish: Finish) -> Mesh:
@@ -121,15 +126,15 @@ def _curtain(start: Sequence[float], end: Sequence[float], height: float, colour
     return wall.with_columns(ALPHA, (0.35, 0.35, 0, 0))
 
 
-def _arrows(route: Sequence[Sequence[float]]) -> Mesh:
+def _arrows(yard: Yard, route: Sequence[Sequence[float]]) -> Mesh:
     points = _rounded(np.array(route, float))
     travelled = np.concatenate(([0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))))
     stations = np.arange(travelled[-1] - ARROWS_STOP_SHORT_M, 1.5, -max(ARROW_PITCH_M, travelled[-1] / MOST_ARROWS))
     chevron = _chevron(1.05, Finish(signs.AMBER, alpha=0.9)).moved(z=ABOVE_GROUND_M)
     arrows = []
     for station in stations:
-        here, ahead = [[np.interp(at, travelled, axis) for axis in points.T] for at in (station, station + 0.3)]
-        pose = Pose.on_ground(here, math.atan2(ahead[1] - here[1], ahead[0] - here[0]))
+        here, ahead = [[float(np.interp(at, travelled, axis)) for axis in points.T] for at in (station, station + 0.3)]
+        pose = lying(yard, here[0], here[1], math.atan2(ahead[1] - here[1], ahead[0] - here[0]))
         arrows.append(chevron.placed(pose).with_columns(SURFACE, (0, 0, 0.6 * station, 0)))
     return join(arrows)
 

@@ -10,6 +10,7 @@ from cabtime_game.scene.mesh import Finish, Mesh, join
 from cabtime_game.scene.parts import part
 from cabtime_game.scene.shapes import about, box, panel, rod
 from cabtime_game.scene.yard.loads import loaded_pallet, pallet
+from cabtime_game.scene.yard.racking import BEAM, LABEL, UPRIGHT
 
 ZINC = Finish("#a9afb5", "grime", 0.45, 0.5)
 CONTAINER_HEIGHT_M = 2.59
@@ -102,19 +103,19 @@ def _stack(prop: Prop, random: Random, fine: bool) -> Mesh:
 def _rack(prop: Prop, random: Random, fine: bool) -> Mesh:
     length, depth, height = prop.size
     x, y = length / 2 - 0.045, depth / 2 - 0.04
-    blue, orange = Finish(prop.colour or "#1d4f9c", "grime", 0.4), Finish("#ee6a12", "grime", 0.4)
+    blue = UPRIGHT._replace(colour=prop.colour or UPRIGHT.colour)
     stations = np.linspace(-x, x, _count(length, RACK_BAY_M) + 1)
     tiers = RACK_TIER_M * np.arange(_count(height - 0.6, RACK_TIER_M))
     zigzag = [(0, y * (-1) ** step, z) for step, z in enumerate(np.linspace(0.2, height - 0.2, 2 * len(tiers) + 1))]
     post = box(about(0.09), about(0.08, y), (0, height), blue)
     post += box(about(0.13), about(0.12, y), (0, 0.45), Finish("#f0bc12", "grime", 0.45))
     upright = post.both_sides() + join(rod(low, high, 0.018, ZINC, 4) for low, high in pairwise(zigzag))
-    beams = box((-x, x), about(0.05, y), (-0.12, 0), orange).both_sides()
+    beams = box((-x, x), about(0.05, y), (-0.12, 0), BEAM).both_sides()
     pieces = [
         upright.repeated(np.outer(stations, (1, 0, 0))),
         beams.repeated(np.outer([*tiers[1:], height - 0.1], (0, 0, 1))),
     ]
-    label = panel(0.2, 0.075, Finish("#ffffff", "barcode")).turned(90).moved(y=y + 0.028, z=-0.06).both_ends()
+    label = LABEL.moved(y=y + 0.028, z=-0.06).both_ends()
     for (left, right), z, share in product(pairwise(stations), tiers, (0.26, 0.74)):
         middle = left + share * (right - left)
         if z:

@@ -8,23 +8,23 @@ from panda3d.core import NodePath, Point3, Vec3
 
 from cabtime_core.progress import Progress
 from cabtime_core.sample import Sample
-from cabtime_core.yard import Load
 from cabtime_game.scene import signs
 from cabtime_game.scene.mesh import Finish
-from cabtime_game.scene.parts import own_model
 from cabtime_game.scene.quality import Preset
 from cabtime_game.scene.scene import Scene, Shot, gaze, heading_of, orbit, seated
 from cabtime_game.scene.shapes import WHOLE_PICTURE, about, patch
 from cabtime_game.scene.stage import Stage, put
 from cabtime_game.scene.yard.grounds import add_board, add_grounds
-from cabtime_game.scene.yard.loads import loaded_pallet
+from cabtime_game.scene.yard.loads import SHADE, DrawnLoad
 from cabtime_game.scene.yard.markers import Markers
 from cabtime_game.scene.yard.obstacles import Obstacles
+from cabtime_game.scene.yard.racking import DrawnRacking
+from cabtime_game.scene.yard.terrain import lying
 from cabtime_game.scene.yard.truck import Truck
 from cabtime_levels.level import ForkliftLevel
 
 MACHINE_SHADOW_SPAN_M = 22.0
-SHADE = Finish("#000000", "blot", 1.0, alpha=0.7)
+
 SHADE_HEIGHT_M = 0.013
 
 CAB_PITCH, CAB_HEIGHT_DEG = math.radians(-15), 72.0
@@ -52,10 +52,11 @@ class YardScene(Scene):
         add_grounds(stage, level.world, random)
         if level.board:
             add_board(stage, level.board, level.rubric)
+        self._racking = [DrawnRacking(stage, row) for row in level.world.racking]
         self._obstacles = Obstacles(level.world)
         self._markers = Markers(stage, level)
         self._truck = Truck(stage, self.mirrors, level.machine)
-        self._loads = [_DrawnLoad(stage, load) for load in level.world.loads]
+        self._loads = [DrawnLoad(stage, load) for load in level.world.loads]
         chassis, forks = level.machine.chassis, level.machine.forks
         body = -chassis.wheelbase_m - chassis.rear_overhang_m - 0.5, forks.heel_m[0] + 0.45
         self._shade = stage.add(patch(body, about(chassis.width_m + 1), 0, SHADE, WHOLE_PICTURE), "ground")
@@ -73,28 +74,34 @@ class YardScene(Scene):
         self.stage.set_clock(sample.time_s)
         self._truck.show(sample)
         for load in self._loads:
-            put(load.node, sample.pose(load.spec.part))
+            load.show(sample)
+        if sum(row.show(sample) for row in self._racking):
+            self.stage.cast_shadows("scenery", (0, 0, 0))
         self._markers.root.show()
         self._markers.show(progress)
         self._follow()
 
     def _rest(self) -> None:
-        self._truck.rest(self._level.world.start.pose)
+        self._truck.rest(self._level.world.standing(self._machine.chassis.wheelbase_m))
         for load in self._loads:
-            put(load.node, load.spec.pose)
+            load.rest()
         self._follow()
 
     def _follow(self) -> None:
         carriage = self._truck.parts["carriage"]
-        _lay_below(self._shade, self._truck.chassis)
-        _lay_below(self._fork_shade, carriage)
+        self._lay_below(self._shade, self._truck.chassis)
+        self._lay_below(self._fork_shade, carriage)
         for load in self._loads:
-            _lay_below(load.shade, load.node)
+            self._lay_below(load.shade, load.node)
             load.label.set_pos(load.node.get_pos() + Vec3(0, 0, load.spec.size_m[2] + 0.45))
             load.label.set_alpha_scale(1 - self._engagement(load))
         self.stage.cast_shadows("machine", carriage.get_pos())
 
-    def _engagement(self, load: "_DrawnLoad") -> float:
+    def _lay_below(self, shade: NodePath, thing: NodePath) -> None:
+        pose = lying(self._level.world, thing.get_x(), thing.get_y(), heading_of(thing.get_quat()))
+        put(shade, pose._replace(z=pose.z + SHADE_HEIGHT_M))
+
+    def _engagement(self, load: DrawnLoad) -> float:
         """From 0 while the fork tips are short of a load to 1 when they are home in it."""
         x, y, z = load.node.get_pos(self._truck.parts["carriage"])
         length, width, _ = load.spec.size_m
@@ -113,7 +120,7 @@ class YardScene(Scene):
         if view == "fork":
             return self._fork_shot(yaw, pitch, shake)
         # As the forks rise, the camera draws back to keep them in the picture.
-        lift = max(0.0, self._truck.parts["carriage"].get_z() - 1.0)
+        lift = max(0.0, self._truck.parts["carriage"].get_z(chassis) - 1.0)
         guard = self._machine.chassis.guard_height_m
         elevation = min(max(CHASE_ELEVATION - pitch, -0.1), 1.5)
         target = self._middle(0.72 * guard + 0.4 * lift)
@@ -142,32 +149,17 @@ class YardScene(Scene):
         self._truck.show_driver(True)
         self._guides.hide()
         self._markers.root.hide()
+        for load in self._loads:
+            load.label.set_alpha_scale(0)
         heading = self._level.world.start.pose.heading + math.radians(118 + 34 * math.sin(seconds / 11))
         guard = self._machine.chassis.guard_height_m
         return self._clear(self._middle(0.6 * guard), heading, math.radians(5), 3.2 * guard, 38)
 
     def _middle(self, height: float) -> Point3:
-        x, y, _ = self._truck.chassis.get_mat().xform_point(Point3(-0.2 * self._machine.chassis.wheelbase_m, 0, 0))
-        return Point3(x, y, height)
+        x, y, z = self._truck.chassis.get_mat().xform_point(Point3(-0.2 * self._machine.chassis.wheelbase_m, 0, 0))
+        return Point3(x, y, z + height)
 
     def _clear(self, target: Point3, heading: float, elevation: float, distance: float, height_deg: float) -> Shot:
         """An orbit that comes closer rather than pass behind a wall or a roof."""
         back = -gaze(heading, -elevation).get_right()
         return orbit(target, heading, elevation, self._obstacles.free_distance(target, back, distance), height_deg)
-
-
-class _DrawnLoad:
-    def __init__(self, stage: Stage, load: Load) -> None:
-        self.spec = load
-        if load.model:
-            self.node = stage.add_model(own_model(load.model, load.size_m), "machine")
-        else:
-            self.node = stage.add(loaded_pallet(load.goods, load.size_m), "machine")
-        self.node.name = load.part
-        self.label = stage.label(signs.tag(f"{load.mass_kg:,.0f} kg".replace(",", " "), signs.PAPER), 0.36)
-        shade = patch(about(load.size_m[0] + 0.8), about(load.size_m[1] + 0.8), 0, SHADE, WHOLE_PICTURE)
-        self.shade = stage.add(shade, "ground")
-
-
-def _lay_below(shade: NodePath, thing: NodePath) -> None:
-    shade.set_pos_quat((thing.get_x(), thing.get_y(), SHADE_HEIGHT_M), gaze(heading_of(thing.get_quat()), 0))

@@ -10,7 +10,7 @@ from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_game.scene import signs
 from cabtime_game.scene.instruments import Dial
-from cabtime_game.scene.mesh import Finish, Landmarks, Mesh, fit
+from cabtime_game.scene.mesh import Finish, Landmarks, Mesh, fit, join
 from cabtime_game.scene.mirrors import Mirrors
 from cabtime_game.scene.parts import own_model, part
 from cabtime_game.scene.shapes import about, box, panel, rod
@@ -30,6 +30,7 @@ class Truck:
     def __init__(self, stage: Stage, mirrors: Mirrors, machine: Forklift) -> None:
         self._stage, self._machine = stage, machine
         self._fit = _body_landmarks(machine)
+        self._lamps, self._seated = 1.0, True
         self.parts: dict[str, NodePath] = {}
         for name, mesh in self._meshes().items():
             self.parts[name] = stage.root.attach_new_node(name)
@@ -74,12 +75,15 @@ class Truck:
         throws = -sample["lift"], sample["tilt"], sample["direction"], 1 - 2 * sample["parking_brake"]
         for lever, throw in zip(self._levers, throws, strict=True):
             lever.set_r(LEVER_THROW_DEG * throw)
-        self._reversing.set_alpha_scale(float(sample["direction"] < 0))
-        self._braking.set_alpha_scale(sample["brake"])
+        if self._machine.forks.side_shift:
+            self._shift_lever.set_r(LEVER_THROW_DEG * sample["side_shift"])
+        self._lamps, self._seated = sample["lamps_lit"], sample["seated"] > 0
+        self._reversing.set_alpha_scale(self._lamps * (sample["direction"] < 0))
+        self._braking.set_alpha_scale(self._lamps * sample["brake"])
         self._follow(sample.time_s)
 
     def show_driver(self, seen: bool) -> None:
-        self._driver.show() if seen else self._driver.hide()
+        self._driver.show() if seen and self._seated else self._driver.hide()
 
     def _part(self, name: str) -> Mesh:
         return part("forklift", name, self._machine.colour)
@@ -91,7 +95,8 @@ class Truck:
     def _meshes(self) -> dict[str, Mesh]:
         machine = self._machine
         chassis, mast, forks, rear = machine.chassis, machine.mast, machine.forks, machine.rear
-        body = (self._part("chassis") + self._part("guard")).fitted(*self._fit)
+        names = ["four_wheeler" if machine.steering.pivots else "three_wheeler", "guard"]
+        body = join(map(self._part, names + ["exhaust"] * (machine.drive.kind == "diesel"))).fitted(*self._fit)
         upright = (
             ((-0.08, 0.08), about(mast.depth_m)),
             (
@@ -137,6 +142,10 @@ class Truck:
         for lever, place in zip(self._levers, places, strict=True):
             lever.set_pos(self._at(*place))
 
+        if machine.forks.side_shift:
+            self._shift_lever = stage.add(self._part("lever"), "machine", cab, name="side-shift lever")
+            self._shift_lever.set_pos(self._at(-0.19, -0.43, 1.04))
+
         step = math.ceil(machine.drive.top_speed_kmh / 4)
         self._dial_top_kmh = 5 * step
         speeds = [str(step * index) for index in range(6)]
@@ -170,7 +179,8 @@ class Truck:
         )
         self._reversing.set_alpha_scale(0)
         self._braking.set_alpha_scale(0)
-        glare(0.03, 0.585, 1.845, 0.6, "#fff4dc", 0.1 + 0.9 * stage.light.night).hide(MIRROR)
+        self._headlamps = glare(0.03, 0.585, 1.845, 0.6, "#fff4dc", 0.1 + 0.9 * stage.light.night)
+        self._headlamps.hide(MIRROR)
 
     def _fit_mast(self) -> None:
         stage, mast = self._stage, self._mast
@@ -205,20 +215,24 @@ class Truck:
         lug = self.chassis.get_relative_point(parts["mast"], (0, 0, mast.tilt_arm_m))
         self._barrels.look_at(lug)
         self._tilt_rams.set_sy((lug - self._barrels.get_pos()).length())
-        self._beacon.set_alpha_scale(max(0.0, math.sin(math.tau * BEACON_HZ * seconds)) ** 4)
+        self._beacon.set_alpha_scale(self._lamps * max(0.0, math.sin(math.tau * BEACON_HZ * seconds)) ** 4)
         frame = self.chassis.get_mat()
         lamp = frame.xform_point(Point3(machine.forks.heel_m[0], 0, machine.chassis.guard_height_m))
-        self._stage.set_headlamp(lamp, frame.xform_vec((0.9, 0, -0.436)), HEADLAMP_REACH_M, 2.2)
+        self._stage.set_headlamp(lamp, frame.xform_vec((0.9, 0, -0.436)), HEADLAMP_REACH_M, 2.2 * self._lamps)
+        self._headlamps.set_alpha_scale(self._lamps)
 
 
 def _body_landmarks(machine: Forklift) -> tuple[Landmarks, Landmarks, Landmarks]:
     """The body as modelled against this truck's, along, across and up."""
     chassis, tyre = machine.chassis, machine.front.tyre_radius_m
     axle = -chassis.wheelbase_m
-    along = (
+    along: Landmarks = (
         (-1.629, -1.422, -0.3, 0, 0.125),
         (axle - chassis.rear_overhang_m, axle, max(-1.3 * tyre, axle / 2), 0, machine.mast.pivot_m[0]),
     )
-    arch = min(2.3 * tyre, 0.8 * chassis.hood_height_m)
+    if machine.steering.pivots:
+        gap = min(1.22 * machine.rear.tyre_radius_m, 0.95 * chassis.rear_overhang_m, -axle / 3)
+        along = (-1.629, -1.58, -1.14, *along[0][2:]), (along[1][0], axle - gap, axle + gap, *along[1][2:])
+    arch = min(2 * tyre + 0.069, 0.8 * chassis.hood_height_m)
     up = (0.1, 0.529, 1.05, 2.1), (chassis.clearance_m, arch, chassis.hood_height_m, chassis.guard_height_m)
     return along, (about(1.14), about(chassis.width_m)), up
