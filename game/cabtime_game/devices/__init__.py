@@ -114,7 +114,8 @@ class Devices:
                     device.forces.steer(touch.spring * force, touch.damper * force, wheel.rest)
 
     def rest(self) -> None:
-        self._feel = Feel()
+        """Driving has stopped: so do the forces, and the very next press works the menus."""
+        self._feel, self._driving = Feel(), False
         for device in self.plugged:
             device.forces.rest()
 

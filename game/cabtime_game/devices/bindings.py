@@ -48,7 +48,7 @@ class Binding(Spec):
     @model_validator(mode="after")
     def _has_travel(self) -> Self:
         if abs(self.full - self.rest) < SHORTEST_TRAVEL:
-            raise Fault("is the same as at rest", "Calibrate it again under Settings, Controls.", "full")
+            raise Fault("is the same as at rest", "Calibrate it again under Settings, Controllers.", "full")
         return self
 
     def position(self, raw: float, former: float = 0.0) -> float:

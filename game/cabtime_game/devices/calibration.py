@@ -74,19 +74,17 @@ class Editor:
 
     def bind(self, binding: Binding) -> Layout:
         """Takes the input from any other action. An axis that rests mid-way gives the partner its other half."""
-        axis, partner = is_axis(binding.input), self.action.partner
-        binding = _with(binding, notches=self.action.notches if axis else 0)
-        # The menus' buttons may also turn the head, since nobody does both at once.
-        rivals = {
-            name for name in self._bound if _in_menus(self._section, name) == _in_menus(self._section, self._name)
-        }
-        changes: dict[str, Binding | None] = {name: None for name in rivals if self._bound[name].input == binding.input}
-        if axis and partner and abs(binding.rest) < 1 - 2 * LEAST_MOVEMENT:
-            former, way = self._bound.get(partner), binding.full - binding.rest
-            if former and former.input == binding.input and (former.full - binding.rest) * way < -SHORTEST_TRAVEL:
-                changes[partner] = _with(former, rest=binding.rest)
-            else:
-                changes[partner] = self._other_half(binding, min(max(binding.rest - way, -1.0), 1.0))
+        binding = _with(binding, notches=self.action.notches if is_axis(binding.input) else 0)
+        changes: dict[str, Binding | None] = {}
+        for name, other in self._bound.items():
+            # The menus' buttons may also turn the head, since nobody does both at once.
+            if other.input == binding.input and (name in MENU) == (self._name in MENU):
+                changes[name] = _with(other, rest=binding.rest) if _opposed(binding, other) else None
+        partner = self.action.partner
+        # A brake that has a pedal of its own keeps it.
+        apart = partner in self._bound and ACTIONS[self._section][partner].control != self.action.control
+        if partner and _rests_midway(binding) and not changes.get(partner) and (partner in changes or not apart):
+            changes[partner] = self._other_half(binding, min(max(2 * binding.rest - binding.full, -1.0), 1.0))
         return self._changed(changes | {self._name: binding})
 
     def clear(self) -> Layout:
@@ -125,8 +123,15 @@ class Editor:
         return self._layout.model_copy(update={self._section: bound})
 
 
-def _in_menus(section: str, name: str) -> bool:
-    return section == "game" and name in MENU
+def _rests_midway(binding: Binding) -> bool:
+    """A gamepad's trigger rests at 0 too, but has no other half."""
+    return is_axis(binding.input) and "trigger" not in binding.input and abs(binding.rest) < 1 - 2 * LEAST_MOVEMENT
+
+
+def _opposed(binding: Binding, other: Binding) -> bool:
+    """Whether the other has the other half of the axis."""
+    beyond = (other.full - binding.rest) * (1 if binding.full < binding.rest else -1)
+    return _rests_midway(binding) and abs(other.rest - binding.rest) < HOME and beyond > LEAST_MOVEMENT
 
 
 def _with(binding: Binding, **values: float) -> Binding:

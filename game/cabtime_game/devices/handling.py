@@ -18,6 +18,8 @@ TAKE_OVER = 0.04
 # A button in place of a pedal or a lever moves it by this share of its travel a second, so that a tap is gentle.
 BUTTON_RATE = 2.0
 
+TOGGLES = "parking_brake", "emergency_brake", "seat_belt", "seated"
+
 # After an unplugging. A forklift is held by its parking brake, since nothing would let go of its pedal.
 SAFE = {
     "forklift": {"parking_brake": 1.0, "direction": 0.0},
@@ -98,7 +100,7 @@ class Handling:
         controls = self.controls
         if action in DIRECTIONS:
             controls["direction"] = DIRECTIONS[action]
-        elif action in ("parking_brake", "emergency_brake"):
+        elif action in TOGGLES:
             controls[action] = 1 - controls[action]
         else:
             if action == "centre":

@@ -45,7 +45,7 @@ GAMEPAD = Preset(
         | _stick("rightx", "tilt_back", "tilt_forward")
         | {"accelerate": Binding(input="righttrigger", curve=1.5), "brake": Binding(input="lefttrigger")}
         | _buttons(forward="rightshoulder", reverse="leftshoulder", neutral="x", parking_brake="a", horn="b")
-        | _buttons(shift_left="leftstick", shift_right="rightstick"),
+        | _buttons(shift_left="leftstick", shift_right="rightstick", seat_belt="back"),
         # A trigger springs back, so it steps through the notches: the brake holds by itself.
         rail=_buttons(accelerate="righttrigger", brake="lefttrigger", centre="a", emergency_brake="back", horn="b")
         | _buttons(forward="rightshoulder", reverse="leftshoulder", neutral="x"),
@@ -71,7 +71,7 @@ G29 = Preset(
     Layout(
         forklift=_axis("axis 0", "steer_left", "steer_right", dead_zone=0.0)
         | {"accelerate": _pedal(_THROTTLE), "brake": _pedal(_BRAKE), "inching": _pedal(_CLUTCH)}
-        | _buttons(forward=4, reverse=5, neutral=1, parking_brake=0, horn=2),
+        | _buttons(forward=4, reverse=5, neutral=1, parking_brake=0, horn=2, seat_belt=6, seated=7),
         rail=_buttons(accelerate=4, brake=5, centre=0, emergency_brake=8, horn=2, forward=6, reverse=7, neutral=1),
         game=_HAT_MENU
         | _buttons(back=2, view=3, pause=9)
@@ -87,12 +87,12 @@ EXTREME_3D = Preset(
     Layout(
         # As on a real truck's lever, pulling raises.
         forklift=_axis("axis 1", "lower", "lift", dead_zone=0.12, curve=1.5)
-        | _axis("axis 0", "tilt_back", "tilt_forward", dead_zone=0.15, curve=1.5)
+        | _axis("axis 0", "tilt_back", "tilt_forward", dead_zone=0.18, curve=1.5)
         | _axis("axis 2", "shift_left", "shift_right", dead_zone=0.35)
         | _buttons(horn=0),
         rail={
-            "power_lever": Binding(input="axis 3", full=-1.0, dead_zone=0.1, notches=POWER_NOTCHES),
-            "brake_lever": Binding(input="axis 3", dead_zone=0.1, notches=BRAKE_NOTCHES),
+            "power_lever": Binding(input="axis 3", full=-1.0, dead_zone=0.12, notches=POWER_NOTCHES),
+            "brake_lever": Binding(input="axis 3", dead_zone=0.12, notches=BRAKE_NOTCHES),
         }
         | _buttons(horn=0, forward=4, reverse=2, neutral=3, emergency_brake=10),
         game=_HAT_MENU | _HAT_LOOK | _buttons(look_back=1, view=5, pause=6),

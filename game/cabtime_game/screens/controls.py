@@ -19,7 +19,7 @@ WIDTH, HEIGHT = 1180, 688
 LEFT = 740  # the width of the part that is worked; the raw values are to its right
 SIDE_X = MARGIN + LEFT + 40
 SIDE = WIDTH - SIDE_X - MARGIN
-ROWS = 8
+ROWS = 9
 
 # Someone with only a pad cannot press Esc, so the wait for a control ends by itself after this time [s].
 PATIENCE = 15.0
@@ -39,20 +39,26 @@ class _Screens:
     def __init__(self, show: Show, devices: Devices, save: Callable[[Bindings], object], back: Action) -> None:
         self._show, self._devices, self._save, self._back = show, devices, save, back
         self._section = "forklift"
-        self._device: Device
+        self._chosen: Device | None = None
+        self._discarded: dict[str, Layout] = {}
+
+    @property
+    def _device(self) -> Device:
+        assert self._chosen, "the overview chooses one before any other screen can be reached"
+        return self._chosen
 
     def overview(self, focus: str = "") -> None:
         plugged = self._devices.plugged
         if not plugged:
             self._nothing_plugged()
             return
-        if getattr(self, "_device", None) not in plugged:
-            self._device = plugged[0]
+        if self._chosen not in plugged:
+            self._chosen = plugged[0]
         device, panel = self._device, Panel("controls", WIDTH, HEIGHT, self._back)
-        panel.heading("Controls", over="Settings")
+        panel.heading("Controllers", over="Settings")
 
         def choose_device(index: int) -> None:
-            self._device = plugged[index]
+            self._chosen = plugged[index]
             self.overview("Device")
 
         def choose_section(index: int) -> None:
@@ -61,29 +67,34 @@ class _Screens:
 
         names, section = [device.name for device in plugged], list(SECTIONS.values()).index(self._section)
         panel.add(
-            Choice("Device", Rect(240, 44, WIDTH - 240 - MARGIN, 44), names, plugged.index(device), choose_device)
+            Choice("Device", Rect(260, 44, WIDTH - 260 - MARGIN, 44), names, plugged.index(device), choose_device)
         )
         tabs = Choice("Machine", Rect(MARGIN, 108, LEFT, 44), list(SECTIONS), section, choose_section)
         panel.add(tabs, focus == "Machine")
         bars, bound = [], self._devices.layout(device).section(self._section)
         for index, (name, action) in enumerate(ACTIONS[self._section].items()):
-            rect = Rect(MARGIN + index // ROWS * (LEFT + 12) / 2, 168 + index % ROWS * 53, (LEFT - 12) / 2, 45)
+            rect = Rect(MARGIN + index // ROWS * (LEFT + 12) / 2, 168 + index % ROWS * 48, (LEFT - 12) / 2, 42)
             note = device.label(bound[name]) if name in bound else "–"
             panel.add(Button(action.title, rect, partial(self._open, name), note=note), focus == name)
             if name in bound:
-                bars.append((Bar(panel.canvas, rect.x + 18, rect.y + 38, rect.width - 36, 3), bound[name]))
+                bars.append((Bar(panel.canvas, rect.x + 18, rect.y + 35, rect.width - 36, 3), bound[name]))
         for y, label, key in ((478, "Steering force", "steering_force"), (548, "Rumble", "rumble")):
             panel.canvas.text(label.upper(), SIDE_X, y - 8, 13, theme.AMBER, bold=True)
             current = getattr(self._devices.bindings, key)
             panel.add(_choice(label, Rect(SIDE_X, y, SIDE, 36), STRENGTHS, current, partial(self._set, key)))
         hint = "Choose a line to bind or calibrate it. Its bar shows what the game gets."
         panel.canvas.text(hint, MARGIN, HEIGHT - MARGIN - 14, 17, theme.MUTED)
-        footer(panel, {"Use the preset": self._reset, "Done": self._back}, focus=focus == "Done")
+        swap: dict[str, Action] = {}
+        if device.name in self._devices.bindings.layouts:
+            swap = {"Use the preset": self._use_preset}
+        elif device.name in self._discarded:
+            swap = {"Use mine again": self._use_discarded}
+        footer(panel, swap | {"Done": self._back}, focus=focus == "Done")
         self._present(panel, bars)
 
     def _nothing_plugged(self) -> None:
         panel = Panel("controls", 760, 300, self._back)
-        panel.heading("Controls", over="Settings")
+        panel.heading("Controllers", over="Settings")
         text = (
             self._devices.problem or "Plug in a wheel, pedals, a joystick, a lever or a gamepad. It will appear here."
         )
@@ -148,7 +159,7 @@ class _Screens:
         def watch() -> None:
             self._devices.mute()
             if caught := capture.watch(self._devices.plugged, time.monotonic()):
-                self._device = caught[0]
+                self._chosen = caught[0]
                 self._store(self._editor(name).bind(caught[1]))
                 self._details(name) if is_axis(caught[1].input) else self.overview(name)
             elif capture.moving:
@@ -165,7 +176,7 @@ class _Screens:
         raw = RawValues(panel.canvas, SIDE_X, 108, SIDE, device)
 
         def tick() -> None:
-            if self._devices.plugged != plugged:
+            if self._devices.plugged != plugged or device not in plugged:
                 self.overview()
                 return
             raw.update()
@@ -182,9 +193,14 @@ class _Screens:
     def _store(self, layout: Layout) -> None:
         self._set("layouts", self._devices.bindings.layouts | {self._device.name: layout})
 
-    def _reset(self) -> None:
-        layouts = self._devices.bindings.layouts
-        self._set("layouts", {name: layout for name, layout in layouts.items() if name != self._device.name})
+    def _use_preset(self) -> None:
+        layouts = dict(self._devices.bindings.layouts)
+        self._discarded[self._device.name] = layouts.pop(self._device.name)
+        self._set("layouts", layouts)
+        self.overview("Done")
+
+    def _use_discarded(self) -> None:
+        self._store(self._discarded[self._device.name])
         self.overview("Done")
 
     def _set(self, key: str, value: object) -> None:

@@ -2,7 +2,6 @@
 
 import math
 
-from cabtime_core.circuit import TANK
 from cabtime_core.geometry import Triple
 from cabtime_core.sample import Contact, Sample
 from cabtime_core.units import KMH, LITRE_PER_MIN, MPA
@@ -16,7 +15,7 @@ FIRINGS_A_TURN = 2
 
 # What counts as full, for loudness.
 FULL_POWER = 15e3  # W
-FULL_PRESSURE = 20 * MPA
+FULL_PRESSURE = 25 * MPA
 FULL_LIFT_SPEED = 0.5  # m/s
 FULL_STEERING_RATE = 1.5  # rad/s
 
@@ -25,6 +24,9 @@ SCRUB_FROM = 2.0
 
 # A stage of the mast has met its stop within this [m].
 AT_STOP = 0.004
+
+# Lower than this [m], a pallet or a fork's tip is on the ground.
+ON_THE_GROUND = 0.003
 
 ECHO = 0.22
 
@@ -35,15 +37,14 @@ class ForkliftSounds(Soundscape):
     def __init__(self, level: ForkliftLevel) -> None:
         super().__init__(level)
         self._truck, self._loads = level.machine, {load.part for load in level.world.loads}
+        self._cargo = {piece.part for load in level.world.loads for piece in load.pieces()}
         self._travels = {"free_lift_m": self._truck.mast.free_lift_m, "stage_lift_m": self._truck.mast.stage_lift_m}
         circuit = level.machine.hydraulics
         self._full_flow = circuit.pump.flow_l_min * LITRE_PER_MIN
         self._pressure = f"{circuit.pump.outlet}_pressure_pa"
-        drains = (valve for valve in circuit.valves if (valve.inlet, valve.outlet) == (circuit.pump.outlet, TANK))
-        self._relief = min((valve.cracking_mpa * MPA for valve in drains if valve.cracking_mpa), default=math.inf)
 
     def _material(self, contact: Contact) -> str:
-        return "wood" if {contact.body, contact.other} & self._loads else "steel"
+        return "wood" if {contact.body, contact.other} & self._cargo else "steel"
 
     def _sound(self, sample: Sample) -> None:
         pose, wheelbase = sample.machine, self._truck.chassis.wheelbase_m
@@ -52,12 +53,13 @@ class ForkliftSounds(Soundscape):
             self._engine(sample, engine_speed, pose.to_world((-0.7 * wheelbase, 0, 0.7)))
         self._travel(sample, electric="engine_speed_rad_s" not in sample.declaration.columns)
         self._hydraulics(sample, pose.to_world((-wheelbase / 2, -0.4, 0.6)))
+        self._scraping(sample)
 
-        self._loop("horn", 1.1 * self._reading("horn_sounding", sample["horn"]), dash)
+        self._loop("horn", 1.1 * sample["horn_sounding"], dash)
         self._loop("alarm", 0.3 * (sample["direction"] < 0), tail)
         if parking := self._change("parking_brake"):
             self._strike("ratchet" if parking > 0 else "click", 0.3, pose.to_world((0, 0.4, 1)), rate=0.8)
-        if self._change("direction"):
+        if self._change("direction") or self._change("seat_belt"):
             self._strike("click", 0.2, dash)
         self._surround("outdoors", 0.025)
         self._surround("rain", 0.09 * (self._weather == "rain"))
@@ -67,7 +69,7 @@ class ForkliftSounds(Soundscape):
         rate = speed / math.tau * FIRINGS_A_TURN / FIRING_HZ
         work = max(sample["drive_power_w"], 0) + sample[self._pressure] * sample["pump_flow_m3_s"]
         load, running = share(work, 2 * FULL_POWER), share(rate, 0.4)
-        self._loop("exhaust", running * (0.22 + 0.14 * rate + 0.25 * load), at, rate)
+        self._loop("exhaust", running * (0.1 + 0.22 * rate + 0.25 * load), at, rate)
         self._loop("knock", running * (0.07 + 0.03 * rate + 0.08 * load), at, rate)
 
     def _travel(self, sample: Sample, electric: bool) -> None:
@@ -91,6 +93,18 @@ class ForkliftSounds(Soundscape):
         self._loop("scrub", 0.25 * sliding + 0.035 * steering * (1 - share(pace, 0.2)), rear, 0.75 + 0.35 * sliding)
         self._loop("brakes", 0.06 * sample["brake"] * share(pace, 0.3), pose.position, 0.8)
 
+    def _scraping(self, sample: Sample) -> None:
+        length, _, thickness = self._truck.forks.blade_m
+        tips = sample.pose("carriage").to_world((length, 0, -thickness))
+        if abs(tips[2]) < ON_THE_GROUND:
+            self._loop("scrape", 0.3 * math.sqrt(share(abs(sample["speed_m_s"]) - 0.03, 2)), tips, 1.8, " forks")
+        for load in self._loads:
+            if self._change(f"{load}.x_m") or self._change(f"{load}.y_m"):
+                at, speed = sample.pose(load).position, math.hypot(self._rate(f"{load}.x_m"), self._rate(f"{load}.y_m"))
+                if abs(at[2]) < ON_THE_GROUND:
+                    sliding = math.sqrt(share(speed - 0.03, 2))
+                    self._loop("scrape", 0.45 * sliding, at, 0.7 + 0.4 * sliding, f" {load}")
+
     def _hydraulics(self, sample: Sample, pump: Triple) -> None:
         flow, pressure = share(sample["pump_flow_m3_s"], self._full_flow), sample[self._pressure]
         # An electric pump labours: it slows a little under load.
@@ -98,8 +112,7 @@ class ForkliftSounds(Soundscape):
         rate, running = (0.3 + 0.7 * flow) * (1 - 0.06 * load), math.sqrt(flow) * share(flow, 0.05)
         self._loop("pump", running * (0.1 + 0.14 * load), pump, rate)
         self._loop("pump_strain", running * 0.17 * load, pump, rate)
-        spill = self._reading("relief_flow_m3_s", sample["pump_flow_m3_s"] * (pressure > self._relief))
-        spilling = math.sqrt(share(spill, self._full_flow))
+        spilling = math.sqrt(share(self._reading("relief_flow_m3_s", 0.0), self._full_flow))
         self._loop("relief", 0.25 * spilling, pump, 0.85 + 0.15 * spilling)
 
         rising = self._rate("lift_m") / FULL_LIFT_SPEED

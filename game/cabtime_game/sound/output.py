@@ -66,7 +66,7 @@ class Output:
                 elif report == FAILED:
                     self._fail(detail)
         if self._process and not self.problem:
-            self._fail("its process has ended.")
+            self._fail("its process has died. Check the computer's sound settings, and start Cabtime again.")
 
     def _fail(self, cause: str) -> None:
         self.device, self.problem = None, f"There is no sound: {cause}"

@@ -1,4 +1,4 @@
-"""The process that feeds the sound device. In the game's own, it would wait for the interpreter in every slow frame.
+"""The process that feeds the sound device. In the game's own, it would queue for the interpreter's lock.
 
 It reads pickled mixes from its input, reports on its output, and ends when its input does.
 """

@@ -79,6 +79,21 @@ def test_each_half_of_an_axis_keeps_its_own_end():
     assert (layout.forklift["lift"].full, layout.forklift["lower"].full) == (0.9, -0.6)
 
 
+def test_binding_one_trigger_or_pedal_leaves_the_other_alone():
+    for name in ("righttrigger", "lefty"):
+        layout = Editor(GAMEPAD.layout, "forklift", "accelerate").bind(Binding(input=name))
+        assert layout.forklift["brake"] == GAMEPAD.layout.forklift["brake"]
+    assert list(Editor(Layout(), "rail", "power_lever").bind(Binding(input="righttrigger")).rail) == ["power_lever"]
+
+
+def test_a_reverser_has_an_action_at_each_end():
+    layout = Editor(Layout(), "rail", "forward").bind(Binding(input="axis 0"))
+    assert list(Editor(layout, "rail", "reverse").bind(Binding(input="axis 0", full=-1.0)).rail) == [
+        "forward",
+        "reverse",
+    ]
+
+
 def test_bindings_survive_the_settings_file():
     layouts = {"Pad": GAMEPAD.layout, 'Wheel "2.0" é': G29.layout, "Stick": EXTREME_3D.layout, "Cleared": Layout()}
     bindings = Bindings(rumble=0.0, layouts=layouts)

@@ -88,7 +88,9 @@ def test_a_trigger_latches_the_train_brake_and_never_reaches_emergency(devices):
 
 def test_a_gamepad_drives_the_forklift(devices):
     pad = Virtual("pad")
-    seat = Seat(devices, side_shift=0.0)
+    seat = Seat(devices, side_shift=0.0, seat_belt=0.0)
+    pad.tap(sdl2.SDL_CONTROLLER_BUTTON_BACK)
+    assert seat.frame()["seat_belt"] == 1
     assert seat.after(pad, LEFT_X, 0.15)["steer"] == 0
     assert seat.after(pad, LEFT_X, -1)["steer"] == 1
     assert seat.after(pad, RIGHT_Y, 1)["lift"] == 1
@@ -128,6 +130,14 @@ def test_the_button_that_closes_a_menu_does_not_work_the_machine(devices, button
     pad.button(button, True)
     assert seat.frame() != FORKLIFT
     assert not seat.signals
+
+
+def test_a_press_in_the_first_frame_of_a_pause_works_the_menu(devices):
+    pad = Virtual("pad")
+    Seat(devices)
+    devices.rest()
+    pad.tap(A)
+    assert devices.poll() == ["accept"]
 
 
 def test_only_a_device_in_use_pauses_the_game_when_it_goes(devices):

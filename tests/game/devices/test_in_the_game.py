@@ -11,6 +11,8 @@ from tests.game.devices.virtual import CROSS, RIGHT_PADDLE, THROTTLE
 
 pytestmark = pytest.mark.slow
 
+HANDLED = "tests.game.devices.handled_game"
+
 
 @pytest.fixture
 def handled(game, monkeypatch):
@@ -33,9 +35,6 @@ def handled(game, monkeypatch):
         return window, work
 
     return start
-
-
-HANDLED = "tests.game.devices.handled_game"
 
 
 def test_wheel_and_joystick_drive_the_forklift_until_one_is_unplugged(handled):

@@ -40,11 +40,10 @@ class Sink:
 
 @pytest.fixture
 def alsa(tmp_path, monkeypatch):
-    """Hides the computer's own sound devices. Returns the file that lists those to offer instead."""
-    (configuration := tmp_path / "alsa.conf").touch()
+    """Hides the computer's own sound devices. The only one on offer is a PulseAudio that is not running."""
+    (configuration := tmp_path / "alsa.conf").write_text("pcm.default { type pulse }\nctl.default { type pulse }\n")
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(configuration))
     monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/absent")
-    return configuration
 
 
 @pytest.fixture
@@ -53,7 +52,6 @@ def sink(alsa, monkeypatch):
     # A socket's path must be short, which pytest's folders are not.
     with TemporaryDirectory() as folder:
         socket, recording = Path(folder, "socket"), Path(folder, "recording")
-        alsa.write_text("pcm.default { type pulse }\nctl.default { type pulse }\n")
         monkeypatch.setenv("PULSE_SERVER", f"unix:{socket}")
         monkeypatch.setenv("PULSE_COOKIE", f"{folder}/cookie")
         private = os.environ | dict.fromkeys(

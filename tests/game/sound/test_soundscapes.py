@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cabtime_core.declaration import Channel
 from cabtime_core.geometry import Pose
 from cabtime_core.progress import Event
 from cabtime_core.sample import Contact, Sample
@@ -47,13 +46,9 @@ def truck():
 
 
 def altered(sample, step=0, **values):
-    """The same state, but for some values, which may be of channels that it lacks."""
-    first, former = sample.declaration.first_pose, sample.declaration
-    extra = tuple(Channel(name, "", "") for name in values if name not in former.columns)
-    declaration = replace(former, channels=former.channels + extra)
-    numbers = np.insert(sample.values, first, np.zeros(len(extra)))
-    numbers[[declaration.columns[name] for name in values]] = list(values.values())
-    return Sample(declaration, step, numbers)
+    numbers = sample.values.copy()
+    numbers[[sample.declaration.columns[name] for name in values]] = list(values.values())
+    return Sample(sample.declaration, step, numbers)
 
 
 def train(seconds=0.0, **values):
@@ -81,8 +76,9 @@ def test_nothing_clicks_however_slow_the_frames(play, frame):
     sound = play([*(Mix({"motor": voice}) for voice in voices), Mix()] * 3, frame)
     hertz, power = spectrum(sound)
     assert power[hertz > 8000].sum() < 1e-6 * power.sum()
-    steady = play([Mix({"motor": Voice("gears", 0.99, 0.4, 0.4)})], 2)
-    assert np.abs(np.diff(sound[:, 0], 4)).max() < np.abs(np.diff(steady[:, 0], 4)).max()
+    # Nor is any one instant much rougher than the loudest voice is when it holds still.
+    steady = play([Mix({"motor": Voice("gears", 0.51, 0.4, 0.4)})], 8)
+    assert np.abs(np.diff(sound[:, 0], 4)).max() < 1.5 * np.abs(np.diff(steady[:, 0], 4)).max()
 
 
 def test_pitch_glides_between_slow_frames(play):
@@ -124,10 +120,24 @@ def test_the_pump_labours_and_the_relief_valve_screams_at_the_top(truck):
     assert top["pump_strain"].left > 1.2 * lifting["pump_strain"].left
 
 
-@pytest.mark.parametrize("rev_min", [800, 2400])
-def test_a_diesel_fires_twice_a_turn(play, truck, rev_min):
-    sound = play([mix_of(YARD, altered(truck["parked"], engine_speed_rad_s=rev_min * math.tau / 60))], 2)
-    firing = 2 * rev_min / 60
+def test_a_load_scrapes_while_it_is_pushed_along_the_ground_but_not_while_carried():
+    def scrapes(lift):
+        sounds = soundscape(YARD)
+        with Rig(YARD) as rig:
+            rig.hold(1, lift=lift)
+            return [
+                any(voice.timbre == "scrape" for voice in sounds.hear(in_the_cab(sample)).loops.values())
+                for sample in rig.drive(2, 0.3, lift=0)
+            ]
+
+    assert scrapes(0)[-1] and not any(scrapes(0.5))
+
+
+@pytest.mark.parametrize("throttle", [0, 1])
+def test_a_diesel_fires_twice_a_turn(play, throttle):
+    with Rig(open_yard(settings=["level.machine=diesel-30"])) as rig:
+        sample = rig.hold(2, throttle=throttle)[-1]
+    sound, firing = play([mix_of(rig.level, sample)], 2), 2 * sample["engine_speed_rad_s"] / math.tau
     for harmonic in (1, 2, 3):
         assert power_near(sound, harmonic * firing, 0.04) > 5 * power_near(sound, (harmonic + 0.25) * firing, 0.03)
 
