@@ -60,6 +60,9 @@ class Sheet:
 def read_sheet(path: Path, model: str | None = None) -> Sheet:
     """The row of that `model`, which need not be named if there is only one."""
     table = read_table(path, REQUIRED)
+    for column in list(table.cells):
+        if column.endswith("_k_w"):  # "kW", once a header has been split into words
+            table.cells.setdefault(column.removesuffix("k_w") + "kw", table.cells.pop(column))
     for column in table.cells:
         nearest = [name for name in RANGES if name not in table.cells and _is_slip_for(column, name)]
         if column not in RANGES and nearest:
@@ -79,7 +82,7 @@ def read_sheet(path: Path, model: str | None = None) -> Sheet:
 def _is_slip_for(column: str, name: str) -> bool:
     """Whether it is that column in another unit or with a letter or two wrong. Other columns are simply not used."""
     stem = name.rpartition("_")[0]
-    return stem in (column, column.rpartition("_")[0]) or SequenceMatcher(None, column, name).ratio() > 0.9
+    return stem in (column, column.rpartition("_")[0]) or SequenceMatcher(None, column, name).ratio() > 0.85
 
 
 def _choose(table: Table, names: list[str], model: str | None) -> int:
@@ -88,7 +91,8 @@ def _choose(table: Table, names: list[str], model: str | None) -> int:
 
     rows = [row for row, name in enumerate(names) if model is None or plain(name) == plain(model)]
     if not rows:
-        raise InputError(table.path, "", f"there is no model '{model}'", suggest(model or "", filter(None, names)))
+        remedy = suggest(model or "", filter(None, names)) if any(names) else "Name the trucks in a 'model' column."
+        raise InputError(table.path, "", f"there is no model '{model}'", remedy)
     if len({tuple(cells[row] for cells in table.cells.values()) for row in rows}) == 1:
         return rows[0]
     if model is not None:

@@ -1,0 +1,66 @@
+"""The forklift by its keys, with the prompts that explain why it will not move."""
+
+import pytest
+from pytest import approx
+
+from cabtime_game.hud.forklift_prompts import forklift_prompt
+from cabtime_game.keyboard.forklift import ForkliftScheme
+from cabtime_game.keyboard.keys import KeyMap, Keys
+from tests.support.rigs import Rig, bricks, open_yard
+
+FRAME = 0.02  # s
+
+
+class Typist(Rig):
+    def __init__(self, machine, **world):
+        super().__init__(open_yard(settings=[f"level.machine={machine}"], **world))
+        self.keys = Keys(KeyMap(), str.upper)
+        self.scheme, self.held = ForkliftScheme(self.keys, self.level), self.declaration.initial_controls()
+
+    def press(self, *keys, seconds=FRAME):
+        """Holds the keys down for that time, and returns the prompt."""
+        for key in keys:
+            self.keys.change(key, True)
+        for _ in range(round(seconds / FRAME)):
+            self.scheme.update(self.held, self.sample, FRAME)
+            self.keys.end_frame()
+            self.hold(FRAME, **{control.name: self.held[control.name] for control in self.declaration.driver_controls})
+        self.keys.release_all()
+        return forklift_prompt(self.level, self.sample, (), self.keys.label)
+
+
+@pytest.mark.parametrize(("key", "advice"), [("g", "Fasten it with G"), ("o", "Sit down with O")])
+def test_an_interlock_names_the_key_that_clears_it(key, advice):
+    with Typist("three-wheel-20") as typist:
+        typist.press("space", "f", key)
+        assert advice in typist.press("w", seconds=0.6)
+        assert abs(typist.sample["speed_m_s"]) < 0.01
+        assert typist.press(key, "w", seconds=0.6) == ""
+        assert typist.sample["speed_m_s"] > 0.1
+
+
+def test_an_overload_and_a_flat_battery_are_explained():
+    with Typist("three-wheel-20", loads=[bricks(mass_kg=2700)]) as typist:
+        typist.press("space", "f")
+        assert "too heavy" in typist.press("arrow_up", seconds=1.5)
+        typist.set_controls({"fault_flat_battery": 1})
+        assert "will not lift" in typist.press("arrow_up", seconds=0.2)
+
+
+def test_creep_holds_a_diesel_still_and_then_at_a_slow_walk():
+    with Typist("diesel-30") as typist:
+        typist.press("x")
+        typist.press(seconds=0.4)
+        typist.press("space", "f", seconds=1)
+        assert abs(typist.sample["speed_m_s"]) < 0.01
+        typist.press("w", seconds=3)
+        assert typist.sample["speed_m_s"] == approx(0.45, abs=0.08)
+        typist.press(seconds=1.2)
+        assert abs(typist.sample["speed_m_s"]) < 0.01
+
+
+def test_keys_shift_the_forks_and_show_the_gauges():
+    with Typist("four-wheel-20") as typist:
+        typist.press(",", "2", seconds=1)
+        assert typist.sample["side_shift_m"] > 0.02
+        assert typist.scheme.gauges == {"hydraulics"}
