@@ -245,13 +245,13 @@ def conifer() -> Texture:
 
 
 def weeds() -> Texture:
-    picture = Image.new("RGBA", (SIZE, SIZE), (84, 100, 50, 0))
+    picture = Image.new("RGBA", (SIZE, SIZE), (76, 88, 48, 0))
     pen = ImageDraw.Draw(picture)
     for root, length, lean, dry in random.uniform((-1, 0.3, -0.5, 0), (1, 1, 0.5, 1), (420, 4)):
         rise = np.linspace(0, 1, 6)
         x = 256 + 150 * root + (70 * root + 60 * lean) * rise**2
         y = SIZE - 490 * length * (1 - 0.6 * root**2) * rise
-        colour = np.array((78 + 75 * dry**3, 104 + 40 * dry**3, 48 + 30 * dry**3)) * (0.7 + 0.5 * length)
+        colour = np.array((72 + 60 * dry**3, 88 + 34 * dry**3, 46 + 30 * dry**3)) * (0.65 + 0.45 * length)
         pen.line(list(zip(x, y, strict=True)), (*colour.astype(int).tolist(), 255), 3)
     pixels = np.asarray(picture) / 255
     return Texture(pixels[..., :3], alpha=pixels[..., 3])

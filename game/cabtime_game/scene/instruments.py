@@ -9,7 +9,8 @@ from cabtime_game.scene.mesh import Finish
 from cabtime_game.scene.shapes import panel, quads
 from cabtime_game.scene.stage import Stage
 
-NEEDLE = quads(((0.01, 0, -0.1), (0.01, 0.03, 0), (0.01, 0, 0.43), (0.01, -0.03, 0)), Finish(signs.RED, glow=0.4))
+HOODED = 0.3  # the daylight that reaches a dial
+NEEDLE = quads(((0.01, 0, -0.1), (0.01, 0.03, 0), (0.01, 0, 0.43), (0.01, -0.03, 0)), Finish("#ff3b2a", glow=0.3))
 
 
 class Dial:
@@ -25,10 +26,10 @@ class Dial:
         marks: Sequence[str],
         unit: str,
     ) -> None:
-        face = panel(1, 1, Finish(roughness=0.6, glow=0.15))
+        face = panel(1, 1, Finish(roughness=0.6, glow=0.15)).sheltered(HOODED)
         mount = stage.add(face, "machine", parent, signs.dial(marks, unit), f"dial {unit}")
         mount.set_pos_hpr_scale(tuple(place), (180, 0, -lean_deg), diameter)
-        self.needle = stage.add(NEEDLE, "machine", mount, name="needle")
+        self.needle = stage.add(NEEDLE.sheltered(HOODED), "machine", mount, name="needle")
 
     def show(self, share: float) -> None:
         """From 0 at the first mark to 1 at the last."""

@@ -57,7 +57,11 @@ class Stage:
         self._clock, self._headlamp = PTA_float.empty_array(1), PTA_LVecBase4f.empty_array(2)
         self._headlamp[0] = Vec4(0, 0, 0, 1)
         # Without a baked light map there may be tunnels, and so a use for the headlamp by day.
-        switches = {"FINE": preset.fine, "LIGHTMAP": baked, "HEADLAMP": self.light.night == 1 or not baked}
+        switches = {
+            "FINE": preset.fine,
+            "LIGHTMAP": baked,
+            "HEADLAMP": self.light.night == 1 or (preset.fine and not baked),
+        }
         self._programs = Programs(
             self.light,
             switches | {"MACHINE_SHADOWS": preset.machine_shadows > 0},
@@ -100,7 +104,11 @@ class Stage:
         for cover, geom in mesh.geoms().items():
             node = group.attach_new_node(GeomNode(cover))
             node.node().add_geom(geom)
-            node.set_shader(self._programs.get("surface", cover.upper(), *["PICTURE"] * bool(picture)))
+            # Without `fine`, only the machine shines, unless it rains.
+            matt = cover == "cutout" or not (self.preset.fine or self.light.wet or role == "machine")
+            node.set_shader(
+                self._programs.get("surface", cover.upper(), *["PICTURE"] * bool(picture), *["MATT"] * matt)
+            )
             if cover == "sheer":
                 _blend(node, "decal" if role == "ground" else "sheer")
             else:

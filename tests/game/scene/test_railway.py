@@ -6,7 +6,7 @@ from cabtime_core.progress import Progress
 from cabtime_core.rail.line import Line
 from cabtime_core.sample import Sample
 from cabtime_game.scene.census import census
-from cabtime_game.scene.rail.vehicles import wheelset
+from cabtime_game.scene.rail.vehicles import EXACT_WHEEL, wheelset
 from cabtime_levels.catalogue import load_level
 from cabtime_sim.rail.channels import declare
 
@@ -55,7 +55,7 @@ def test_drawn_rails_lie_on_the_simulated_ones(build, drawn, km):
 @pytest.mark.parametrize("machine", ["wheelset", "leaf-wagon"])
 def test_the_leading_wheel_is_turned_from_its_profile(machine):
     spec = load_level("test-track", machine).machine.lineup[0].wheelset
-    x, y, z = wheelset(spec, exact=True).points.T
+    x, y, z = wheelset(spec, *EXACT_WHEEL).points.T
     section = np.unique(
         np.column_stack((np.abs(y) - spec.half_spacing, np.hypot(x, z) - spec.radius_m)).round(7), axis=0
     )
@@ -100,7 +100,7 @@ def test_handles_needles_and_arrows_follow_the_sample(build):
         forces = {"left_vertical_force_n": share * static, "left_tread_force_n": share * static}
         scene.show(*standing(level, line, 80, power=share, speed_m_s=share * 120 / 3.6, **forces))
         scene.look("wheel", 0, 0)
-        arrow = scene.root.find("**/arrow V")
+        arrow = max(scene.root.find_all_matches("**/arrow V"), key=lambda arrow: arrow.get_y())
         needle = scene.root.find("**/dial km*/needle").get_p()
         power = max(scene.root.find_all_matches("**/handle"), key=lambda handle: handle.get_y())
         seen.append((power.get_r(), needle, arrow.find("head").get_z(arrow.parent) - arrow.get_z()))

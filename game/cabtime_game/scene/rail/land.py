@@ -24,7 +24,7 @@ WATER_DEPTH_M = 6.5
 TREES, BUSHES, PLOTS = 260, 500, 5  # tried on each tile; the plots stand in a square of this many each way
 TOWN_M = 260.0  # how far buildings spread from a station
 
-WATER = Finish("#2b4644", "ripples", 0.15)
+WATER = Finish("#3f5f68", "ripples", 0.15)
 FIELD_TINTS = np.array(((1, 1, 1), (1.32, 1.14, 0.95), (0.86, 0.95, 0.85), (1.12, 1.08, 0.9), (1, 1, 1)))
 
 

@@ -13,7 +13,7 @@ from cabtime_game.scene.shapes import unit
 
 DUSK_M = 16.0  # how far daylight reaches into a tunnel
 TUNNEL_LAMP_PITCH_M, PLATFORM_LAMP_PITCH_M = 24.0, 12.0
-TUNNEL_LAMPLIGHT, PLATFORM_LAMPLIGHT = 0.42, 0.7
+TUNNEL_LAMPLIGHT, PLATFORM_LAMPLIGHT = 0.6, 0.7
 
 Stretch = tuple[float, float]
 
@@ -38,7 +38,7 @@ class Route:
         """Rows of daylight and lamplight on the track."""
         at = np.atleast_1d(np.asarray(distances, float))
         dark = np.clip(self.depth_in(self.tunnels, at) / DUSK_M, 0, 1)
-        lamps = dark * TUNNEL_LAMPLIGHT * (0.12 + np.cos(np.pi * at / TUNNEL_LAMP_PITCH_M) ** 6)
+        lamps = dark * TUNNEL_LAMPLIGHT * (0.2 + np.cos(np.pi * at / TUNNEL_LAMP_PITCH_M) ** 6)
         station = np.clip(1 + self.depth_in(self.platforms, at) / 8, 0, 1) * np.maximum(dark, self._night)
         lamps += station * PLATFORM_LAMPLIGHT * (0.55 + 0.45 * np.cos(np.pi * at / PLATFORM_LAMP_PITCH_M) ** 2)
         return np.column_stack(((1 - dark) ** 2, lamps))

@@ -21,7 +21,7 @@ from cabtime_levels.goals import Stop
 from cabtime_levels.level import RailLevel
 
 CHUNK_M = 48.0  # one span of the overhead line
-NEAR_TRACK_M = 75.0
+NEAR_TRACK_SHARE = 0.1  # of the sight
 REPLAN_M = 12.0
 JUMP_M = 100.0  # after a move this long, everything is built at once instead of a piece a frame
 STEPS_A_METRE = 0.5  # of building, beyond one a frame, so that it keeps up when frames are few
@@ -113,7 +113,8 @@ class Scenery:
             return route.bend(mesh, canted=canted, lit=lit).moved(*-anchor)
 
         detail = node.attach_new_node(LODNode("track"))
-        for make, reach in ((self._track.near, (NEAR_TRACK_M, 0)), (self._track.far, (math.inf, NEAR_TRACK_M))):
+        near_m = NEAR_TRACK_SHARE * stage.preset.sight_m + CHUNK_M / 4
+        for make, reach in ((self._track.near, (near_m, 0)), (self._track.far, (math.inf, near_m))):
             stage.add(make(chunk).moved(*-anchor), "ground", detail, name=make.__name__)
             detail.node().add_switch(*reach)
             yield True

@@ -5,7 +5,7 @@ import numpy as np
 from cabtime_core.rail.outlines import lengths_along
 from cabtime_core.rail.railway import GROUND_DEPTH
 from cabtime_core.units import Floats
-from cabtime_game.scene.mesh import COLOUR, POSITION, SURFACE, Finish, Mesh, join, rgb
+from cabtime_game.scene.mesh import COLOUR, NOTHING, POSITION, SURFACE, Finish, Mesh, join, rgb
 from cabtime_game.scene.rail.route import Route, Stretch, multiples, overlap
 from cabtime_game.scene.shapes import about, box, extrusion, patch
 
@@ -35,7 +35,7 @@ class Track:
     """`near` is for close by, and `far` for where a sleeper is a few pixels."""
 
     def __init__(self, route: Route, fine: bool) -> None:
-        self._route, self._step = route, 0.5 if fine else 1.0
+        self._route, self._step = route, 0.5 if fine else 1.5
         head = route.line.head()
         self._head, self._rough_head = simplified(head, 15 if fine else 11), simplified(head, 5)
         self._middle = (head[:, 0].min() + head[:, 0].max()) / 2
@@ -43,14 +43,16 @@ class Track:
         top = -RAIL_HEIGHT_M
         self._flat_sleeper = patch(about(0.26), about(2 * self._reach), top, SLEEPER)
         clips = box(about(0.1), about(0.25, rail), (top, top + 0.03), CLIP).both_sides()
-        self._sleeper = box(about(0.26), about(2 * self._reach), (top - 0.1, top), SLEEPER) + clips
+        self._sleeper = box(about(0.26), about(2 * self._reach), (top - 0.1, top), SLEEPER) + (
+            clips if fine else NOTHING
+        )
 
     def near(self, chunk: Stretch) -> Mesh:
         stations = overlap(chunk, chunk, self._step)
         return self.rails(stations, self._head) + self._sleepers(self._sleeper, stations)
 
     def far(self, chunk: Stretch) -> Mesh:
-        stations = overlap(chunk, chunk, 4.0)
+        stations = overlap(chunk, chunk, 8.0)
         return self.rails(stations, self._rough_head) + self._sleepers(self._flat_sleeper, stations)
 
     def ballast(self, chunk: Stretch) -> Mesh:
@@ -63,7 +65,7 @@ class Track:
                 (0.25, -GROUND_DEPTH),
             )
         )
-        stations = overlap(chunk, chunk, 2.0)
+        stations = overlap(chunk, chunk, 4.0)
         bed = extrusion(stations, np.vstack((half * (-1, 1), half[::-1])), BALLAST, smooth=True)
         # Brake dust and oil darken the middle.
         stain = np.clip(1 - np.abs(bed.points[:, 1:2]) / shoulder, 0, 1) ** 0.7

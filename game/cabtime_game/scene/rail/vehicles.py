@@ -1,5 +1,7 @@
 """Any rail machine: bodies and bogies from glTF parts, and wheels turned from their simulated profile."""
 
+from itertools import pairwise
+
 import numpy as np
 from panda3d.core import NodePath, PTA_LVecBase2f, Vec2
 
@@ -20,6 +22,7 @@ TREAD = Finish("#b4b7ba", "grime", 0.28, 0.9)
 DISC = Finish("#574a42", "grime", 0.7)
 SHADE = Finish("#000000", "blot", 1.0, alpha=0.6)
 CAB_LENGTH_M = 2.1  # this much of a car's front keeps its shape however long the car is
+EXACT_WHEEL = 30, 72  # points of the profile, and sides
 CAB_LIGHT = 0.3, 0.3
 
 
@@ -53,7 +56,7 @@ class Vehicles:
     def _mesh(self, item: Part) -> Mesh:
         vehicle = item.vehicle
         if item.kind == "wheelset":
-            return wheelset(vehicle.wheelset, exact=item.name == self.leading_wheelset.name)
+            return wheelset(vehicle.wheelset, *self._wheel_detail(item))
         if item.kind == "bogie" and vehicle.bogie:
             axles = np.array((-1.1, -0.7, 0.7, 1.1))
             along = axles.tolist(), (axles + np.sign(axles) * (vehicle.bogie.wheelbase_m / 2 - 1.1)).tolist()
@@ -64,6 +67,13 @@ class Vehicles:
         mesh = part("train", body.style, self._train.colour).fitted(*_landmarks(body))
         springs = NOTHING if vehicle.bogie else _leaf_springs(vehicle, body.support_spacing_m)
         return mesh.turned(180 * self._is_tail(item)) + springs.moved(z=vehicle.wheelset.radius_m)
+
+    def _wheel_detail(self, item: Part) -> tuple[int, int]:
+        """The leading wheelset has to bear a close look at where it meets the rail."""
+        fine = self._stage.preset.fine
+        if item.name == self.leading_wheelset.name:
+            return EXACT_WHEEL if fine else (24, 40)
+        return (9, 24) if fine else (5, 14)
 
     def _is_tail(self, item: Part) -> bool:
         """The last car is drawn turned round, so that its cab is at the end of the train."""
@@ -92,9 +102,8 @@ class Vehicles:
         stage.halos(places, 0.7 + 1.3 * stage.light.night, Finish(colour, alpha=0.7), end)
 
 
-def wheelset(spec: Wheelset, exact: bool) -> Mesh:
-    """Its axle is y. An `exact` one bears a close look at where it meets the rail."""
-    points, sides = (30, 72) if exact else (9, 20)
+def wheelset(spec: Wheelset, points: int, sides: int) -> Mesh:
+    """Its axle is y. Each wheel is turned from that many `points` of its profile."""
     profile = simplified(spec.profile.outline(), points)
     tread = np.column_stack((spec.radius_m + profile[:, 1], spec.half_spacing + profile[:, 0]))
     back, face, rim, hub = tread[0, 1], tread[-1, 1], 0.86 * spec.radius_m, 0.3 * spec.radius_m
@@ -118,8 +127,7 @@ def wheelset(spec: Wheelset, exact: bool) -> Mesh:
         (0.06, journal),
         (0, journal),
     )
-    # Each corner is given twice, which keeps it sharp.
-    pieces = [lathe(np.repeat(outline, 2, axis=0)[1:-1], DISC, sides) for outline in (inside, outside)]
+    pieces = [lathe(step, DISC, sides) for outline in (inside, outside) for step in pairwise(outline)]
     chalk = box(
         (rim + 0.005, 0.97 * spec.radius_m), about(0.05), (back - 0.001, face + 0.001), Finish("#f0f0ea")
     ).both_ends()

@@ -104,6 +104,10 @@ void main() {
     ambient += vec3(0.9, 0.95, 1.0) * beam * saturate(0.3 + 0.7 * dot(normal, to_headlamp)) / (1.0 + reach * reach);
 #endif
 
+#ifdef MATT
+    vec3 colour = albedo * (1.0 - 0.65 * metalness) * (ambient + direct);
+#else
+    vec3 colour = albedo * (1.0 - metalness) * (ambient + direct);
     // The sky mirrored in the surface: sharp at the horizon where it is smooth, and strongest at a glancing look.
     float facing = saturate(dot(normal, to_eye)), gloss = 1.0 - roughness, glancing = 1.0 - facing;
     float up = 2.0 * facing * normal.z - to_eye.z;
@@ -112,9 +116,8 @@ void main() {
     glancing *= glancing;
     vec3 head_on = mix(vec3(0.04), albedo, metalness);
     vec3 fresnel = head_on + (1.0 - head_on) * glancing * glancing * gloss * gloss * 0.8;
-
-    vec3 colour = albedo * (1.0 - metalness) * (ambient + direct) + mirrored * fresnel;
-    colour += direct * head_on * highlight(normal, to_eye, TO_SUN, roughness);
+    colour += mirrored * fresnel + direct * head_on * highlight(normal, to_eye, TO_SUN, roughness);
+#endif
     colour += albedo * 4.0 * v_surface.z + STREET_LAMP * (max(NIGHT, 1.0 - 4.0 * daylight) * v_surface.w * texel.a);
     result = vec4(to_screen(hazed(colour, away)), 1.0);
 #ifdef SHEER

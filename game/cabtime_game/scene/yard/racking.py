@@ -54,11 +54,12 @@ class DrawnRacking:
         return node
 
     def _frame(self, dent: float) -> Mesh:
-        """A dent shows as a kink near the foot."""
+        """A dent shows as a kink near the foot. A buckled frame lies on the floor."""
         height, y = self._row.height_m, (self._row.depth_m - POST) / 2
         levels = 0, KINK_HEIGHT_M / 2, KINK_HEIGHT_M, 1.5 * KINK_HEIGHT_M, height
         posts = join(box(about(POST), about(POST, y), span, UPRIGHT) for span in pairwise(levels)).both_sides()
         posts.vertices[np.isclose(posts.points[:, 2], KINK_HEIGHT_M), 0] += dent
         rises = np.linspace(0.2, height - 0.2, max(round(height / BRACE_RISE_M), 2))
         zigzag = [(0, y * (-1) ** step, z) for step, z in enumerate(rises)]
-        return posts + join(rod(low, high, 0.018, BRACE, 4) for low, high in pairwise(zigzag))
+        frame = posts + join(rod(low, high, 0.018, BRACE, 4) for low, high in pairwise(zigzag))
+        return frame.turned(-90, "y").turned(80).moved(z=POST / 2) if dent == COLLAPSE_DENT else frame
