@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cabtime.lab.commands import app as lab
+from cabtime.lab.forklift.commands import app as forklift_lab
+from cabtime.new import app as new
 from cabtime_core.errors import CabtimeError, InputError
 
 if TYPE_CHECKING:
@@ -17,7 +19,9 @@ if TYPE_CHECKING:
 BAD_INPUT, FAILURE = 2, 1
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+lab.add_typer(forklift_lab)
 app.add_typer(lab, name="lab")
+app.add_typer(new, name="new")
 
 LevelName = Annotated[str, typer.Argument(metavar="LEVEL", help="A built-in level's name, or a level file.")]
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A run's id or its start, 'latest', or a log file.")]

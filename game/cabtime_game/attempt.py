@@ -6,6 +6,8 @@ from typing import Literal, TypeAlias
 
 from cabtime_core.launcher import LiveRun
 from cabtime_game.drive import Drive
+from cabtime_game.headset import legend
+from cabtime_game.hud.status import KeyHelp
 from cabtime_game.keyboard.keys import KeyMap, Keys
 from cabtime_game.scene import Scene
 from cabtime_game.screens import briefing, dialogs, options
@@ -98,7 +100,9 @@ class Attempt:
             desktop, peripherals, settings = self._station.desktop, self._station.peripherals, self._station.settings
             keys = _PromptedKeys(settings.values.keys, desktop.key_label, partial(peripherals.label, self._level.kind))
             self.drive = Drive(self._level, self._run.connection, self.scene, keys, peripherals, settings)
-            desktop.show_gauges(self.drive.cockpit.gauges)
+            cockpit = self.drive.cockpit
+            shown_help = KeyHelp(legend.HELP[self._level.kind]) if peripherals.headset else cockpit.help
+            desktop.show_gauges([shown_help if gauge is cockpit.help else gauge for gauge in cockpit.gauges])
             desktop.on_key, desktop.on_drag, desktop.on_escape = keys.change, self.drive.gaze.drag, self.pause
         return self.drive
 

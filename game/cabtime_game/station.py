@@ -10,15 +10,19 @@ from cabtime_game.screens.parts import Action
 from cabtime_game.settings import SettingsFile
 from cabtime_levels.level import Level
 
+# The size of the window that no one sees when there is only a headset.
+UNSEEN = 64, 36
+
 
 class Station:
     """With `vr` it starts in the headset, and then needs no display."""
 
     def __init__(self, settings: SettingsFile, vr: bool) -> None:
         self.settings, chosen = settings, settings.values.quality
-        self.base = open_window(
-            settings.values.window_px, None if chosen == "auto" else chosen, vr and not has_display()
-        )
+        if vr and not has_display():
+            self.base = open_window(UNSEEN, "low", offscreen=True)
+        else:
+            self.base = open_window(settings.values.window_px, None if chosen == "auto" else chosen)
         self.desktop = Desktop(self.base)
         self.show = self.desktop.show_panel
         self.peripherals = Peripherals(self.desktop, settings)

@@ -9,7 +9,7 @@ from PIL import ImageStat
 
 from cabtime_telemetry.records import Records
 from tests.support.command import as_json
-from tests.support.window import wait_for
+from tests.support.window import is_running, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -76,13 +76,6 @@ def children(pid):
     return [
         int(child) for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
     ]
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
 
 
 @pytest.mark.parametrize("victim", ["window", "dynamics"])

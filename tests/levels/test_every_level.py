@@ -64,3 +64,18 @@ def test_two_tonnes_ride_the_lap_within_five_millimetres():
     places = np.array([sample.pose("carriage").to_local(sample.pose("load_bricks").position) for sample in aloft])
     assert aloft[-1].time_s - aloft[0].time_s > 50
     assert np.linalg.norm(places - places[0], axis=1).max() < 0.005
+
+
+@pytest.mark.slow
+@every_level
+def test_looking_between_samples_changes_nothing(name):
+    level, ends = load_level(name), []
+    for looking in (False, True):
+        with Rig(level) as rig:
+            rig.driver = built_in_driver("demo", level)
+            for _ in range(600):
+                rig.advance(5)
+                if looking:
+                    rig.observe()
+        ends.append(rig.sample.values.tolist())
+    assert ends[0] == ends[1]

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -33,11 +34,11 @@ socket.send_fds(socket.socket(fileno=int(sys.argv[1])), [b"!"], [(s := socket.cr
 """
 
 
-class Runtime:
+class Runtime(NamedTuple):
     """`environment` and LOADER make a program use it."""
 
-    def __init__(self, service, environment):
-        self.service, self.environment = service, environment
+    service: subprocess.Popen
+    environment: dict
 
 
 @contextmanager
@@ -46,7 +47,7 @@ def monado(display, shown=False):
     if not ROOT.is_dir() or subprocess.run(["unshare", "--net", "true"], capture_output=True).returncode:
         reason = "Monado needs scripts/install-monado, and the right to make a network namespace"
         pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, ExitStack() as stack:
         environment = {
             "XDG_RUNTIME_DIR": folder,
             "XR_RUNTIME_JSON": str(ROOT / "usr/share/openxr/1/openxr_monado.json"),

@@ -27,12 +27,12 @@ def report(game, path):
         seen |= {"time_s": drive.sample.time_s, "score": drive.verdict.progress.score, "view": drive.gaze.view}
         seen |= {"heading": drive.sample.machine.heading, "goal": drive.verdict.progress.current}
     if headset := game.station.peripherals.headset:
-        seen |= in_the_headset(headset, path)
+        seen |= in_the_headset(headset)
     path.with_suffix(".partial").write_text(json.dumps(seen))
     path.with_suffix(".partial").replace(path)
 
 
-def in_the_headset(headset, path):
+def in_the_headset(headset):
     """Places are in the runtime's space, with Panda3D's axes."""
     room, boards = headset.rig.room, headset.boards
     targets = {
@@ -46,22 +46,8 @@ def in_the_headset(headset, path):
         grip.control: [list(row) for row in grip.node.get_mat(room).rows]
         for grip in (headset.handling.grips if headset.handling else ())
     }
-    if (request := path.with_name("eyes wanted")).exists() and headset.frame and headset.frame.views:
-        for side, eye in zip(("left", "right"), headset.eyes, strict=True):
-            headset._desktop.base.graphics_engine.extract_texture_data(eye.texture, headset._desktop.base.win.get_gsg())
-            eye.texture.write(str(path.with_name(f"{side}.png")))
-        request.unlink()
     seat = [list(row) for row in headset.rig.seat.get_mat(room).rows]
-    hands = {hand.side: list(hand.grip.get_pos()) for hand in headset.controllers.hands if hand.grip}
-    eyes = [list(eye.camera.get_pos(headset.rig.seat.get_parent())) for eye in headset.eyes]
-    return {
-        "attended": headset.attended,
-        "targets": targets,
-        "grips": grips,
-        "hands": hands,
-        "seat": seat,
-        "eyes": eyes,
-    }
+    return {"attended": headset.attended, "targets": targets, "grips": grips, "seat": seat}
 
 
 if __name__ == "__main__":

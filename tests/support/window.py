@@ -22,6 +22,13 @@ def wait_for(condition):
     return result
 
 
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
 @contextmanager
 def x_server(size):
     read_end, write_end = os.pipe()
@@ -69,11 +76,11 @@ class Window:
 
     @property
     def errors(self):
-        return self._errors.read_text()
+        return self._errors.read_text(errors="replace")
 
     def until(self, condition):
         def met():
-            assert self.process.poll() is None, f"the game ended: {self.errors}"
+            assert self.process.poll() is None, f"the game ended: {self.errors[-1500:]}"
             return (seen := self.seen) and condition(seen) and seen
 
         return wait_for(met)

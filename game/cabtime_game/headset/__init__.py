@@ -1,1 +1,1 @@
-"""The headset, through OpenXR. Only `availability` may be imported before `load_openxr` has succeeded."""
+"""The headset, through OpenXR. Only `availability` and `legend` may be imported before `load_openxr` has succeeded."""

@@ -15,11 +15,18 @@ from cabtime_game.ui.widgets import TextField
 
 # A pixel of the design fills this angle [rad], which makes ordinary text a degree high.
 PIXEL = 0.001
-PANEL_DISTANCE, GAUGE_DISTANCE = 1.5, 1.0  # m
+PANEL_DISTANCE, GAUGE_DISTANCE = 1.5, 0.7  # m
 PANEL_PITCH = -6.0  # degrees
 
-# The gauges spread over these angles [degrees] as they would over a screen.
-LEFTMOST, RIGHTMOST, TOPMOST, LOWEST = 36.0, -36.0, 16.0, -30.0
+# Where each corner's gauge hangs, to the left and up [degrees]: clear of the way ahead and of the handles.
+PLACES: dict[tuple[float, float], tuple[float, float]] = {
+    (0, 0): (30, 13),
+    (0.5, 0): (0, 13),
+    (1, 0): (-30, 13),
+    (0, 1): (64, -14),
+    (1, 1): (0, 21),
+}
+BESIDE = 56.0  # degrees to either side, for any other
 
 RAY_LENGTH = 3.0  # m, where it hits nothing
 
@@ -61,7 +68,7 @@ class Boards:
             self._gauges = gauges
             for gauge in gauges:
                 across, down = gauge.anchor
-                yaw, pitch = LEFTMOST + across * (RIGHTMOST - LEFTMOST), TOPMOST + down * (LOWEST - TOPMOST)
+                yaw, pitch = PLACES.get(gauge.anchor, (BESIDE * (1 - 2 * across), 30 * (1 - 2 * down)))
                 self._hang(gauge, self._gauge_root, yaw, pitch, GAUGE_DISTANCE)
         if panel is not next(iter(self._panels), None):
             self._take_down(self._panels)

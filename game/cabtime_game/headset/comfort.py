@@ -33,16 +33,16 @@ class Comfort:
         self._vignette.line(arc(0, 0, 11, 0, math.tau)[:-1], 20, BLACK, closed=True)
         self._fade.box(-20, -20, 40, 40, BLACK)
         self._heading: float | None = None
-        self._narrowed = self.faded = 0.0
+        self.narrowed = self.faded = 0.0
 
     def update(self, sample: Sample | None, heading: float, vignette: bool, seconds: float) -> None:
         """`heading` [rad] is the seat's; there is no sample outside a run."""
         turning = abs(wrap_angle(heading - self._heading)) / seconds if self._heading is not None and seconds else 0.0
         self._heading = heading if sample else None
         narrowed = min(turning / FULL_VIGNETTE_AT, 1.0) * vignette
-        self._narrowed = toward(self._narrowed, narrowed, VIGNETTE_RATE * seconds)
+        self.narrowed = toward(self.narrowed, narrowed, VIGNETTE_RATE * seconds)
         self.faded = toward(self.faded, float(sample is not None and is_tumbling(sample)), FADE_RATE * seconds)
-        for canvas, strength in ((self._vignette, self._narrowed), (self._fade, self.faded)):
+        for canvas, strength in ((self._vignette, self.narrowed), (self._fade, self.faded)):
             canvas.show(strength > 0.01)
             canvas.node.set_alpha_scale(strength)
 

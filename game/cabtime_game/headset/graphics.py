@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+from contextlib import suppress
 from typing import Any
 
 import xr
@@ -14,6 +15,16 @@ GLX_VISUAL_ID, GLX_SCREEN, GLX_FBCONFIG_ID, EGL_CONFIG_ID, EGL_NONE = 0x800B, 0x
 
 _Pointer = ctypes.c_void_p
 _COPY_IMAGE = ctypes.CFUNCTYPE(None, *[ctypes.c_uint] * 15)
+
+
+def has_current_context() -> bool:
+    if sys.platform == "win32":
+        return bool(_returning_pointer(ctypes.CDLL("opengl32"), "wglGetCurrentContext")())
+    for library, function in (("libGL.so.1", "glXGetCurrentContext"), ("libEGL.so.1", "eglGetCurrentContext")):
+        with suppress(OSError):
+            if _returning_pointer(ctypes.CDLL(library), function)():
+                return True
+    return False
 
 
 class Context:

@@ -57,10 +57,11 @@ def grips(scene: Scene, level: Level) -> list[Grip]:
     """A user's own model of a cab has none, and neither has a vehicle without one."""
 
     def drawn(name: str) -> list[NodePath]:
-        return list(scene.root.find_all_matches(f"**/{name}"))
+        """From the cab's right to its left."""
+        return sorted(scene.root.find_all_matches(f"**/{name}"), key=lambda node: node.get_y())
 
     if level.kind == "forklift" and (wheels := drawn("hand wheel")):
-        lift, tilt, direction, parking = drawn("lever")[:4]
+        tilt, lift, direction, parking = drawn("lever")
         return [
             Grip("steer", "wheel", wheels[0], STEERING_RATIO * math.radians(level.machine.steering.lock_deg), low=-1),
             Grip("horn", "button", wheels[0], sprung=True),
@@ -70,7 +71,7 @@ def grips(scene: Scene, level: Level) -> list[Grip]:
             Grip("parking_brake", "lever", parking, -0.12, notches=2),
         ]
     if level.kind == "rail" and (plungers := drawn("plunger")):
-        power, brake, reverser = drawn("handle")[:3]
+        brake, reverser, power = drawn("handle")
         return [
             Grip("power", "lever", power, 0.17, notches=POWER_NOTCHES + 1),
             Grip("brake", "lever", brake, 0.17, notches=BRAKE_NOTCHES + 1),

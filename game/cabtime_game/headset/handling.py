@@ -13,27 +13,9 @@ from cabtime_game.keyboard.scheme import toward
 from cabtime_game.headset.grips import Grip
 
 REACH = 0.11  # m from the fist to a handle
-DEAD_ZONE = 0.15
+DEAD_ZONE, FULL_PULL = 0.15, 0.9  # of a stick's travel
 STEERING_RATE = 0.7  # of full lock a second, at full stick
 CLICK = 0.45, 0.02  # the strength and length [s] of the pulse at a notch
-
-# What the prompts call each action.
-LABELS = {
-    "forward": "the direction switch or A",
-    "reverse": "A again",
-    "parking_brake": "its lever or B",
-    "emergency_brake": "B",
-    "lift": "the lift lever",
-    "lower": "the lift lever",
-    "tilt_back": "the tilt lever",
-    "tilt_forward": "the tilt lever",
-    "creep": "a light foot",
-    "view": "A right stick click",
-}
-LABELS_BY_KIND = {
-    "forklift": LABELS | {"accelerate": "the right trigger", "brake": "the left trigger"},
-    "rail": LABELS | {"accelerate": "the right stick forward", "brake": "the brake handle"},
-}
 
 
 @dataclass
@@ -51,11 +33,13 @@ class Handling:
     def __init__(self, kind: str, grips: Sequence[Grip], controllers: Controllers, room: NodePath) -> None:
         self._kind, self.grips, self._controllers, self._room = kind, grips, controllers, room
         self._holds: dict[str, _Hold] = {}
+        self._controls: dict[str, float] = {}
         self._sprung: set[str] = set()
         self._notches = Notches()
-        self._centring = False
+        self._centring = self._belt_pulled = False
 
     def update(self, controls: dict[str, float], seconds: float) -> None:
+        self._controls = controls
         left, right = self._controllers.hands
         pressed: dict[str, float] = {}
         for hand in (left, right):
@@ -70,11 +54,22 @@ class Handling:
             by_stick |= {"throttle": self._pedal(right), "brake": self._pedal(left)}
             by_stick |= {"lift": -_live(right.stick[1]), "tilt": _live(right.stick[0])}
             self._steer(controls, left, seconds)
+            pulled, self._belt_pulled = (
+                self._belt_pulled,
+                left.stick[1] < -(DEAD_ZONE if self._belt_pulled else FULL_PULL),
+            )
+            if self._belt_pulled and not pulled and "seat_belt" in controls:
+                controls["seat_belt"] = 1 - controls["seat_belt"]
         else:
             self._click(right, controls, lambda: self._notches.hold(controls, round(right.stick[1]), seconds))
         pressed |= {name: float(value) for name, value in by_stick.items() if value}
-        controls |= dict.fromkeys(self._sprung, 0.0) | pressed
+        self.let_go()
+        controls |= pressed
         self._sprung = set(pressed)
+
+    def let_go(self) -> None:
+        """Pedals and sprung levers return."""
+        self._controls |= dict.fromkeys(self._sprung, 0.0)
 
     def _pedal(self, hand: Hand) -> float:
         """A trigger that is also the squeeze, as on the simple controller, is no pedal while it holds a handle."""

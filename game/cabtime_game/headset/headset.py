@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 import xr
+from direct.showbase.ShowBase import ShowBase
 from panda3d.core import NodePath
 
 from cabtime_core.sample import Sample
@@ -16,9 +17,10 @@ from cabtime_game.headset.comfort import Comfort, is_tumbling
 from cabtime_game.headset.controllers import Controllers
 from cabtime_game.headset.eyes import Eye
 from cabtime_game.headset.gloves import Glove
-from cabtime_game.headset.graphics import Context
+from cabtime_game.headset.graphics import Context, has_current_context
 from cabtime_game.headset.grips import grips
-from cabtime_game.headset.handling import LABELS_BY_KIND, Handling
+from cabtime_game.headset.handling import Handling
+from cabtime_game.headset.legend import LABELS
 from cabtime_game.headset.mirror import Mirror
 from cabtime_game.headset.rig import Rig
 from cabtime_game.headset.runtime import Runtime
@@ -32,6 +34,9 @@ from cabtime_levels.level import Level
 # The impact [N] that shakes the controllers as hard as they can, and for how long [s].
 HARDEST_FELT, JOLT = 60e3, 0.12
 
+MENU_TURN = 26.0  # degrees to the left, so that the menu does not hide the machine
+
+WINDOW_PATIENCE = 20.0  # s
 IDLE_WAIT = 0.02  # s between frames while the runtime sets no pace
 
 
@@ -42,7 +47,7 @@ class Headset:
         self._desktop, base = desktop, desktop.base
         self.rig = Rig()
         self.frame: Frame | None = None
-        base.graphics_engine.render_frame()  # This makes the window's context current.
+        _make_context_current(base)
         with ExitStack() as undo, _explained("The headset cannot be started"):
             runtime = undo.enter_context(Runtime())
             self._context = Context(runtime)
@@ -74,7 +79,7 @@ class Headset:
         return self._session.attended
 
     def label(self, kind: str, action: str) -> str | None:
-        return LABELS_BY_KIND[kind].get(action)
+        return LABELS[kind].get(action)
 
     def begin_frame(self, settings: HeadsetSettings) -> list[str]:
         """Waits for the runtime, and reads head and hands. Returns the player's signals to the game."""
@@ -126,7 +131,7 @@ class Headset:
             scene.look(view, 0, -math.radians(camera.get_p(scene.root)), shake=rocking)
         seat.set_transform(camera.get_transform(scene.root))
         if not sample or view != "cab":
-            seat.set_hpr(seat.get_h(), 0, 0)
+            seat.set_hpr(seat.get_h() + (0 if sample else MENU_TURN), 0, 0)
         self._comfort.update(sample, math.radians(seat.get_h()), settings.vignette, seconds)
         self.boards.show(self._desktop.panel, self._desktop.gauges)
         for glove, hand in zip(self._gloves, self.controllers.hands, strict=True):
@@ -144,6 +149,8 @@ class Headset:
                 self._session.end_frame(frame, pictures)
 
     def close(self) -> None:
+        if self.handling:
+            self.handling.let_go()
         self._undo.close()
 
     def _move_into(self, scene: Scene) -> None:
@@ -153,6 +160,17 @@ class Headset:
         self._wardrobe.detach_node()
         self._wardrobe = self.rig.room.attach_new_node("gloves")
         self._gloves = [Glove(scene.stage, self._wardrobe, hand.side) for hand in self.controllers.hands]
+
+
+def _make_context_current(base: ShowBase) -> None:
+    """Drawing does it, but a new window is not drawn until the system has put it on the screen."""
+    deadline = time.monotonic() + WINDOW_PATIENCE
+    while True:
+        base.graphics_engine.render_frame()
+        if has_current_context():
+            return
+        if time.monotonic() > deadline:
+            raise HeadsetError("The headset cannot be started while Cabtime's window is hidden. Bring it up.")
 
 
 @contextmanager

@@ -82,7 +82,7 @@ class KeyHelp(Gauge):
     ROW = 23
 
     def __init__(self, rows: Sequence[tuple[Sequence[str], str]]) -> None:
-        super().__init__(272, len(rows) * self.ROW + 16, (0, 1), backed=False)
+        super().__init__(0, len(rows) * self.ROW + 16, (0, 1), backed=False)
         self._open, self._folded = self.canvas.layer(), self.canvas.layer(0, self.height - self.ROW - 16)
         self._draw(self._open, rows)
         self._draw(self._folded, rows[-1:])
@@ -94,15 +94,20 @@ class KeyHelp(Gauge):
         self._folded.show(not unfold)
 
     def _draw(self, canvas: Canvas, rows: Sequence[tuple[Sequence[str], str]]) -> None:
-        canvas.box(0, 0, self.width, len(rows) * self.ROW + 16, theme.GLASS, 12)
-        caps, lettering = canvas.layer(), canvas.layer()
+        ground, lettering, widest = canvas.layer(), canvas.layer(), 0.0
+        caps = []
         for row, (labels, meaning) in enumerate(rows):
             x, y = 10.0, 10 + row * self.ROW
             for text in labels:
                 label = lettering.text(text, 0, y + 14, 13, theme.INK, bold=True, align="centre")
                 width = max(label.width + 10, 20)
                 label.node.set_x(x + width / 2)
-                caps.box(x, y, width, 19, theme.PAPER, 4)
+                caps.append((x, y, width))
                 x += width + 3
-            lettering.text(meaning, max(x + 5, 92), y + 15, 15)
+            x = max(x + 5, 92)
+            widest = max(widest, x + lettering.text(meaning, x, y + 15, 15).width + 12)
+        self.width = max(self.width, widest)
+        ground.box(0, 0, widest, len(rows) * self.ROW + 16, theme.GLASS, 12)
+        for x, y, width in caps:
+            ground.box(x, y, width, 19, theme.PAPER, 4)
         lettering.freeze()

@@ -1,0 +1,64 @@
+"""What a simulated headset cannot show: what is felt, veiled or recentred."""
+
+import math
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from panda3d.core import NodePath, TransformState
+from pytest import approx
+
+from cabtime_core.declaration import Declaration
+from cabtime_core.geometry import Pose
+from cabtime_core.sample import Sample
+from cabtime_game.headset.comfort import Comfort
+from cabtime_game.headset.controllers import Hand
+from cabtime_game.headset.grips import LEVER_LENGTH, Grip
+from cabtime_game.headset.handling import Handling
+from cabtime_game.headset.rig import Rig
+
+
+def leaning(degrees):
+    half = math.radians(degrees) / 2
+    return Sample(Declaration((), (), ("chassis",)), 0, np.array(Pose(qx=math.sin(half), qw=math.cos(half))))
+
+
+@pytest.mark.parametrize(("degrees", "faded"), [(12, 0), (25, 1)])
+def test_a_tip_over_fades_to_black_and_a_steep_ramp_does_not(degrees, faded):
+    comfort = Comfort(NodePath("head"))
+    comfort.update(leaning(degrees), 0, True, 0.25)
+    assert comfort.faded == faded
+
+
+@pytest.mark.parametrize(("rate", "wanted", "narrowed"), [(0, True, 0), (1, True, 1), (1, False, 0)])
+def test_the_vignette_closes_in_a_turn_if_it_is_wanted(rate, wanted, narrowed):
+    comfort = Comfort(NodePath("head"))
+    for frame in range(50):
+        comfort.update(leaning(0), rate * frame / 50, wanted, 1 / 50)
+    assert comfort.narrowed == narrowed
+
+
+def test_recentring_puts_the_head_at_the_seat_facing_forward():
+    def eyes(place, heading):
+        return [TransformState.make_pos_hpr(place, (heading, 0, 0))] * 2
+
+    rig = Rig()
+    rig.follow(eyes((0, 0, 0), 0), 0)
+    rig.follow(eyes((1, 2, -0.4), 70), 0)
+    assert math.degrees(rig.gaze[0]) == approx(70, abs=1e-3)
+    rig.recentre()
+    rig.follow(eyes((1, 2, -0.4), 70), 0.1)
+    assert [*rig.head.get_pos(rig.seat), *rig.gaze] == approx([0, 0, 0.1, 0, 0], abs=1e-5)
+
+
+def test_a_handle_pulses_at_each_notch_and_other_devices_keep_the_controls_that_no_hand_works():
+    room, hand, pulses = NodePath("room"), Hand("left"), []
+    controllers = SimpleNamespace(hands=(hand, Hand("right")), pulse=lambda *pulse: pulses.append(pulse))
+    lever = Grip("power", "lever", room.attach_new_node("lever"), travel=0.16, notches=5)
+    handling, controls = Handling("rail", [lever], controllers, room), {"power": 0.0, "brake": 0.3, "horn": 1.0}
+    for millimetres in range(200):
+        hand.grip = TransformState.make_pos((millimetres / 1000, 0, LEVER_LENGTH))
+        hand.down, hand.struck = {"squeeze"}, set() if millimetres else {"squeeze"}
+        handling.update(controls, 0.01)
+    assert controls == {"power": 1, "brake": 0.3, "horn": 1}
+    assert len(pulses) == 1 + 4
