@@ -15,9 +15,10 @@ CREASE_DEG = 42  # faces that meet at less are shaded as one curved surface
 GLASS_ALPHA = 0.45
 
 # Colour, roughness, metalness and glow. After a point comes the texture that the game lays over the material.
-# The game gives "paint" the colour that the machine or level file asks for.
+# The game gives each "paint" the colour that the machine or level file asks for.
 MATERIALS = {
     "paint.grime": ("#f2a900", 0.32, 0, 0),
+    "paint_boards.slats": ("#7a3b26", 0.75, 0, 0),
     "frame.grime": ("#2b2e33", 0.45, 0, 0),
     "steel.grime": ("#6d6c6a", 0.45, 0.5, 0),
     "blade.grime": ("#a3a19c", 0.42, 0.35, 0),

@@ -42,7 +42,7 @@ class Piece(NamedTuple):
 def part(kit: str, name: str, paint: str = "#ffffff") -> Mesh:
     """A built-in part, with `paint` on whatever its maker marked as painted."""
     return join(
-        piece.mesh.with_columns(COLOUR, rgb(paint)) if piece.material == "paint" else piece.mesh
+        piece.mesh.with_columns(COLOUR, rgb(paint)) if piece.material.startswith("paint") else piece.mesh
         for piece in _kit(kit)[name]
     )
 

@@ -93,9 +93,14 @@ class Trail:
         self.root = stage.root.attach_new_node("trail")
         self._points: list[tuple[float, float, float, float]] = []
         self._pieces: deque[tuple[NodePath, Floats]] = deque()
+        self._origin: Floats = np.zeros(3)
         self._growing, self._drawn_s = False, -math.inf
 
     def extend(self, sample: Sample, distance: float, origin: Floats) -> None:
+        if origin is not self._origin:
+            self._origin = origin
+            for node, anchor in self._pieces:
+                node.set_pos(*(anchor - origin))
         gap = abs(distance - self._points[-1][0]) if self._points else math.inf
         if gap > PATH_BREAK_M:
             self._points, self._growing = [], False
@@ -105,12 +110,12 @@ class Trail:
         full = len(self._points) == POINTS_A_PIECE
         due = gap > PATH_STEP_M and abs(sample.time_s - self._drawn_s) > REDRAW_S and not self.root.is_hidden()
         if full or (due and len(self._points) > 1):
-            self._draw(origin)
+            self._draw()
             self._drawn_s = sample.time_s
         if full:
             self._points, self._growing = self._points[-1:], False
 
-    def _draw(self, origin: Floats) -> None:
+    def _draw(self) -> None:
         if self._growing:
             self._pieces.pop()[0].remove_node()
         elif len(self._pieces) == MOST_PIECES:
@@ -118,8 +123,7 @@ class Trail:
         mesh = self._route.bend(self._mesh(), lit=False)
         anchor, self._growing = mesh.points[0], True
         self._pieces.append((self._stage.mark(mesh.moved(*-anchor), self.root), anchor))
-        for node, anchor in self._pieces:
-            node.set_pos(*(anchor - origin).tolist())
+        self._pieces[-1][0].set_pos(*(anchor - self._origin))
 
     def _mesh(self) -> Mesh:
         x, shift, *wears = np.array(self._points).T

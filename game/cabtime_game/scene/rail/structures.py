@@ -186,7 +186,7 @@ def weeds(route: Route, chunk: Stretch, random: np.random.Generator, share: floa
     """They hide the edge where ballast meets grass."""
     count = round(WEEDS_PER_M * share * (chunk[1] - chunk[0]))
     x, sizes = random.uniform(chunk[0], chunk[1], count), random.uniform(0.35, 1.0, count)
-    y = random.choice((-1, 1), count) * (route.line.half_gauge + 2.4 + random.exponential(1.3, count).clip(max=6))
+    y = random.choice((-1, 1), count) * (route.line.half_gauge + 2.1 + random.exponential(1.3, count).clip(max=6))
     open_air = route.depth_in(np.vstack((route.tunnels, route.bridges)), x) < -10
     return greenery.trees(
         np.column_stack((x, y, -LAND_DEPTH_M - 0.1 * sizes))[open_air], sizes[open_air], "weeds", random

@@ -11,7 +11,7 @@ from cabtime_game.scene.shapes import about, box, extrusion, patch
 
 RAIL_HEIGHT_M = 0.172
 SLEEPER_PITCH_M = 0.6
-LAND_DEPTH_M = 0.9  # of the land beside the line, below the rails
+LAND_DEPTH_M = 0.65  # of the land beside the line, below the rails
 POLISHED_DEPTH_M = 0.009  # wheels keep the head bright down to here
 
 RUST = Finish("#5e4536", "grime", 0.8)
@@ -59,7 +59,7 @@ class Track:
         shoulder, foot = self._reach + 0.5, self._reach + 2.6
         half = np.array(
             (
-                (foot, -LAND_DEPTH_M - 0.45),
+                (foot, -LAND_DEPTH_M - 0.55),
                 (shoulder, -GROUND_DEPTH),
                 (self._reach - 0.2, -GROUND_DEPTH),
                 (0.25, -GROUND_DEPTH),

@@ -33,7 +33,8 @@ void main() {
 #ifdef CUTOUT
     // A tree is shaded as a round crown.
     vec3 sideways = opened(v_to_eye, surface.w);
-    gl_Position += p3d_ViewProjectionMatrix * vec4(sideways, 0.0);
+    // It shrinks away rather than swallow the camera.
+    gl_Position += p3d_ViewProjectionMatrix * vec4(sideways * saturate(length(v_to_eye.xy) / abs(surface.w) - 1.0), 0.0);
     v_normal = normalize(sideways) * 0.7 + normalize(v_to_eye) * 0.5 + vec3(0.0, 0.0, 0.15 + pattern.y);
     v_surface.w = 0.0;
 #endif
