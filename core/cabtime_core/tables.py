@@ -20,6 +20,7 @@ DELIMITERS = ",;\t|"
 HEADER_DEPTH = 50
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+_NOTE = re.compile(r"#(?!N/A$|[A-ZÜ/0]+[!?]$)")  # A spreadsheet's #N/A or #DIV/0! is a bad cell, not a note.
 _NUMBER_WORDS = {"true": 1.0, "false": 0.0}
 
 
@@ -67,7 +68,7 @@ def read_table(path: Path, required: Sequence[str]) -> Table:
             raise InputError(path, f"line {header_line}", f"two columns are called '{name}'", "Remove one.")
     table = Table(path, header_line, [], {name: [] for name in names if name})
     for line, row in _rows(path, lines[header_line:], delimiter, header_line):
-        if not any(row) or row[0].startswith("#") or [_plain(cell) for cell in row] == names:
+        if not any(row) or _NOTE.match(row[0]) or [_plain(cell) for cell in row] == names:
             continue
         if any(row[len(names) :]):
             remedy = "Remove the extra cells. With decimal commas, separate the cells by semicolons."

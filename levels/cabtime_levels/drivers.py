@@ -17,6 +17,9 @@ from cabtime_levels.rail.demo import RailDemo
 # Is shown each sample, and returns the controls to change.
 Driver: TypeAlias = Callable[[Sample, Progress], Mapping[str, float]]
 
+# Columns of an input table that are for people to read.
+REMARKS = ("note", "comment", "remark")
+
 BUILT_IN: dict[str, Callable[[Level], Driver]] = {
     "demo": lambda level: ForkliftDemo(level) if level.kind == "forklift" else RailDemo(level),
     "idle": lambda level: lambda sample, progress: {},
@@ -24,7 +27,10 @@ BUILT_IN: dict[str, Callable[[Level], Driver]] = {
 
 
 def built_in_driver(name: str, level: Level) -> Driver:
-    if name not in BUILT_IN:
+    if name not in # Columns of an input table that are for people to read.
+REMARKS = ("note", "comment", "remark")
+
+BUILT_IN:
         raise InputError("--driver", "", f"there is no driver '{name}'", suggest(name, BUILT_IN))
     return BUILT_IN[name](level)
 
@@ -41,7 +47,7 @@ class InputFile:
         controls = {control.name: control for control in declaration.controls}
         self._columns: dict[str, list[float]] = {}
         for name in table.cells:
-            if name == "time_s":
+            if name == "time_s" or name.removesuffix("s") in REMARKS:
                 continue
             if name not in controls:
                 place = f"line {table.header_line}"

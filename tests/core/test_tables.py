@@ -32,6 +32,7 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(tmp_path, text, encodi
     ("text", "message"),
     [
         ("time_s,lift\n0,nan\n", "line 2, column lift: 'nan' is not a number"),
+        ("time_s,lift\n#REF!,1\n", "line 2, column time_s: '#REF!' is not a number"),
         ("time_s,lift\n0,1e999\n", "is not a number"),
         ("time_s,lift\n0,1\n0,5,0,5\n", "line 3: there are more cells than columns"),
         ("time,lift\n0,1\n", "line 1: there is no column 'time_s'. Head one 'time_s' in place of 'time'"),
