@@ -51,18 +51,16 @@ class Attempt:
 
     def update(self, seconds: float) -> None:
         self._run.poll()
+        if drive := self.drive or self._take_seat():
+            if self._start_wanted:
+                self._resume()
+            if self._driving:
+                drive.steer(seconds)
+            drive.show()
+            if self._driving:
+                drive.feel()
         if self._run.ended:
             self._finished(self._sequel, self._run.run_id)
-            return
-        if not (drive := self.drive or self._take_seat()):
-            return
-        if self._start_wanted:
-            self._resume()
-        if self._driving:
-            drive.steer(seconds)
-        drive.show()
-        if self._driving:
-            drive.feel()
 
     def signal(self, signal: str) -> None:
         if not (self._driving and self.drive):

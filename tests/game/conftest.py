@@ -1,4 +1,5 @@
 import shutil
+from functools import partial
 
 import pytest
 
@@ -14,4 +15,4 @@ def game(home, tmp_path):
     home.mkdir(exist_ok=True)
     (home / "settings.toml").write_text(f"window_px = {list(SIZE)}\n")
     with x_server(SIZE) as display:
-        yield lambda *arguments: Window(display, tmp_path, *arguments)
+        yield partial(Window, display, tmp_path)

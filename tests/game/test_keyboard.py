@@ -33,7 +33,8 @@ def test_taps_are_fine_enough_to_put_the_forks_in_a_pallet():
     with Rig(open_yard([{"kind": "pick_up", "text": "Pick up", "load": "bricks"}], loads=[bricks([3, 0.1])])) as rig:
         typist = Typist(rig)
         typist.press("space", "f")
-        assert 0.002 < typist.press("arrow_up")["lift_m"] < 0.02
+        first, second = (typist.press("arrow_up")["lift_m"] for _ in range(2))
+        assert 0.001 < second - first < 0.02
         assert 0.5 < math.degrees(typist.press("a")["steer_angle_rad"]) < 3
         assert abs(typist.press("c")["steer_angle_rad"]) < 1e-3
         assert typist.press("lshift", "w", seconds=4, rest=0)["speed_m_s"] < 0.5

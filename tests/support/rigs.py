@@ -25,7 +25,7 @@ class Rig(Run):
 
     def __init__(self, level):
         super().__init__(level)
-        self.samples, self.events = [self.sample], []
+        self.samples, self.events = [self.sample], list(self.entry.events)
         self.listeners.append(lambda entry: (self.samples.append(entry.sample), self.events.extend(entry.events)))
 
     def hold(self, seconds, **controls):

@@ -53,14 +53,19 @@ def x_server(size):
 
 
 class Window:
-    def __init__(self, display, folder, *arguments, launcher=(), environment=()):
+    def __init__(self, display, folder, *arguments, module="tests.support.watched_game", launcher=(), environment=()):
         self.display, self._report, self._errors = display, folder / "report.json", folder / "stderr.txt"
         self._report.unlink(missing_ok=True)
         self._environment = os.environ | {"DISPLAY": display} | dict(environment)
-        command = [*launcher, sys.executable, "-m", "tests.support.watched_game", self._report, *arguments]
+        command = [*launcher, sys.executable, "-m", module, self._report, *arguments]
         with self._errors.open("w") as errors:
             self.process = subprocess.Popen(
-                command, env=self._environment, cwd=Path(__file__).parents[2], stdout=errors, stderr=errors
+                command,
+                env=self._environment,
+                cwd=Path(__file__).parents[2],
+                stdin=subprocess.PIPE,
+                stdout=errors,
+                stderr=errors,
             )
 
     def __enter__(self):
@@ -68,7 +73,7 @@ class Window:
 
     def __exit__(self, *_):
         self.process.kill()
-        self.process.wait()
+        self.process.communicate()
 
     @property
     def seen(self):

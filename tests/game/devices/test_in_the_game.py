@@ -1,9 +1,7 @@
 """The real game in a real window, driven by SDL's virtual devices."""
 
 import json
-import subprocess
 import tomllib
-from functools import partial
 
 import pytest
 
@@ -15,17 +13,11 @@ HANDLED = "tests.game.devices.handled_game"
 
 
 @pytest.fixture
-def handled(game, monkeypatch):
+def handled(game):
     """Starts the game as `game` does, and returns its window and a way to work its devices."""
 
     def start(*arguments):
-        def swap(popen, command, **options):
-            command = [word if word != "tests.support.watched_game" else HANDLED for word in command]
-            return popen(command, stdin=subprocess.PIPE, **options)
-
-        with monkeypatch.context() as patch:
-            patch.setattr(subprocess, "Popen", partial(swap, subprocess.Popen))
-            window = game(*arguments)
+        window = game(*arguments, module=HANDLED)
         window.until(lambda seen: seen["panel"])
 
         def work(*order):
