@@ -27,10 +27,7 @@ BUILT_IN: dict[str, Callable[[Level], Driver]] = {
 
 
 def built_in_driver(name: str, level: Level) -> Driver:
-    if name not in # Columns of an input table that are for people to read.
-REMARKS = ("note", "comment", "remark")
-
-BUILT_IN:
+    if name not in BUILT_IN:
         raise InputError("--driver", "", f"there is no driver '{name}'", suggest(name, BUILT_IN))
     return BUILT_IN[name](level)
 
