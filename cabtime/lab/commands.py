@@ -65,7 +65,7 @@ def creep(
 
 @app.command()
 def wheelset(
-    conicity: Annotated[float, within(0.002, 0.5, "The treads' slope")] = 0.05,
+    conicity: Annotated[float, within(0.002, 0.4, "The treads' slope")] = 0.05,
     radius_mm: Radius = 460,
     contact_spacing_mm: Annotated[float, within(500, 3000, "Between the two contact points")] = 1500,
     speed_kmh: Speed = 20,

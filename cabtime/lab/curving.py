@@ -19,6 +19,8 @@ USUAL_LIMIT = GRAVITY / 2
 TRANSITION_TIME, ARC_TIME = 6.0, 6.0
 # Speeds first rise in this share of that speed; the limit is then narrowed down to this [km/h].
 COARSE_STEP, RESOLUTION = 0.2, 0.5
+# Derailing at each of this many first speeds, it is taken to derail at all.
+MOST_SLOW_STEPS = 6
 # A wheel with less than this share of its static load has lifted.
 LIFTED = 0.001
 
@@ -51,15 +53,19 @@ def derailment(train: Train, radius: float, cant_mm: float, friction: float) -> 
 
     stride = COARSE_STEP * usual / KMH
     coarse = [float(round(speed)) for speed in np.arange(stride, TOP_SPEED_KMH, stride)] + [float(TOP_SPEED_KMH)]
-    stable, derailing = _threshold(lambda speed: trial(speed).mode != "none", coarse)
-    _, lifting = _threshold(lambda speed: trial(speed).unloading > 1 - LIFTED, sorted(trials))
+    # Some machines derail when slow, and are safe faster: a lone wheelset then needs its flange's force to steer.
+    safe = next((at for at, speed in enumerate(coarse[:MOST_SLOW_STEPS]) if trial(speed).mode == "none"), 0)
+    stable, derailing = _threshold(lambda speed: trial(speed).mode != "none", coarse[safe:])
+    tried = sorted(speed for speed in trials if speed >= coarse[safe])
+    _, lifting = _threshold(lambda speed: trial(speed).unloading > 1 - LIFTED, tried)
     figures = {
         "derailment_speed_kmh": derailing,
         "stable_speed_kmh": stable,
         "mode": trial(derailing).mode if derailing else "none",
         "wheel_lift_speed_kmh": lifting if lifting and lifting <= (derailing or math.inf) else None,
+        "slow_derailment_kmh": coarse[safe - 1] if safe else None,
     }
-    speeds = sorted(speed for speed in trials if speed <= stable)
+    speeds = sorted(speed for speed in trials if trials[speed].mode == "none")
     series = {name: (speeds, [getattr(trials[speed], name) for speed in speeds]) for name in ("l_over_v", "unloading")}
     title = f"{train.title} on a {radius:g} m curve with {cant_mm:g} mm of cant"
     return Report(title, figures, [Chart("Speed [km/h]", "Worst of any wheel", series, dots=True)])

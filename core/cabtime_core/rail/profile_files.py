@@ -20,6 +20,7 @@ What = Literal["wheel", "rail"]
 
 _SIMPACK_TYPES: dict[float, What] = {0: "rail", 1: "wheel"}
 _COMMENT = re.compile(r"""\s*([!#%]|//|"(?![^"]*"))""")
+_FIGURES_ONLY = re.compile(r"\W*\d[\W\d]*")
 _ROW_REMEDY = "Write each point as two numbers on a line of its own, or start the line with #."
 
 
@@ -74,22 +75,36 @@ def _simpack(path: Path, lines: list[tuple[int, str]], what: What) -> Points:
 def _points(path: Path, lines: list[tuple[int, str]], among_text: bool) -> Points:
     """With `among_text`, a header may come before the points and notes after them."""
     rows = [(number, text, _cells(text)) for number, text in lines if text.strip(" \t,;") and not _COMMENT.match(text)]
-    good = [at for at, (_, _, cells) in enumerate(rows) if len(cells) >= 2 and None not in cells]
+    if not any(_is_point(cells) for _, _, cells in rows):
+        # Every row may carry a note after its point.
+        rows = [(number, text, cells[:2]) for number, text, cells in rows]
+    good = [at for at, (_, _, cells) in enumerate(rows) if _is_point(cells)]
     if not good:
         place = f"line {rows[0][0] if rows else 1}"
         raise InputError(path, place, "no line from here on holds a point", _ROW_REMEDY)
     columns = len(rows[good[0]][2])
     for at, (number, text, cells) in enumerate(rows):
-        if len(cells) >= 2 and None not in cells:
-            continue
-        beside = at in (good[0] - 1, good[-1] + 1) and len(cells) == columns and cells[0] is not None
-        if beside or good[0] < at < good[-1] or not among_text:
+        beside = at in (good[0] - 1, good[-1] + 1) and _was_a_point(text, cells, columns)
+        if not _is_point(cells) and (beside or good[0] < at < good[-1] or not among_text):
             raise InputError(path, f"line {number}", f"'{text.strip()[:40]}' is not a point", _ROW_REMEDY)
     _count(path, len(good), rows[good[0]][0])
     points = np.array([rows[at][2][:2] for at in good], dtype=float)
     if (size := np.abs(points).max(axis=1)).max() > LARGEST_COORDINATE:
         raise InputError(path, f"line {rows[good[size.argmax()]][0]}", "the point is far off", "Correct or remove it.")
     return Points(points, rows[good[0]][0])
+
+
+def _is_point(cells: list[float | None]) -> bool:
+    return len(cells) >= 2 and None not in cells
+
+
+def _was_a_point(text: str, cells: list[float | None], columns: int) -> bool:
+    """Tells a damaged first or last row from a header, whose numbers are settings, counts and serial numbers."""
+    if len(cells) > columns or "=" in text or ":" in text:
+        return False
+    if len(cells) == columns and (cells[0] is not None or _FIGURES_ONLY.fullmatch(text)):
+        return True
+    return any(cell and cell % 1 for cell in cells)
 
 
 def _cells(text: str) -> list[float | None]:

@@ -103,6 +103,11 @@ def test_a_stiff_car_overturns_at_the_formulas_speed(radius, cant_mm):
     assert found["wheel_lift_speed_kmh"] <= found["stable_speed_kmh"] == found["derailment_speed_kmh"] - 0.5
 
 
+def test_a_derailment_at_a_crawl_does_not_hide_the_speeds_that_are_safe():
+    found = lab("derailment", "wheelset", "--curve-radius-m=100")
+    assert 0 < found["slow_derailment_kmh"] < found["stable_speed_kmh"] < found["derailment_speed_kmh"]
+
+
 def test_a_bogie_climbs_its_flange_at_a_speed_that_grows_with_the_root_of_the_radius():
     tight, wide = (lab("derailment", "bogie", f"--curve-radius-m={r}", "--friction=0.57") for r in (100, 300))
     assert tight["mode"] == "flange_climb"

@@ -58,7 +58,12 @@ def test_any_axes_units_and_origin_give_the_same_profiles(tmp_path, factors, ori
 
 @pytest.mark.parametrize(
     ("form", "head"),
-    [("{:.5f},{:.5f}", "Wheel 7\n\ny_mm,z_mm\n"), ('"{:.5f}";"{:.5f}";', "# y z\n131\n"), ("{1:.5f}\t{0:.5f}\t1", "")],
+    [
+        ("{:.5f},{:.5f}", "Wheel 7\n\ny_mm,z_mm\n"),
+        ('"{:.5f}";"{:.5f}";', "# y z\n131\n"),
+        ("{:.5f},{:.5f},left", ""),
+        ("{1:.5f}\t{0:.5f}\t1", ""),
+    ],
 )
 def test_columns_read_as_people_save_them(tmp_path, form, head):
     wheel = load_wheel(write(tmp_path / "wheel.csv", S1002, form, head, "\nEnd of data\n"))
@@ -86,7 +91,8 @@ def test_a_bare_cone_is_a_wheel_without_a_flange(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("line", "text"), [(40, "12.5 abc"), (40, "12.5"), (40, "nan nan"), (1, "-70 x"), (len(S1002), "60 ?")]
+    ("line", "text"),
+    [(40, "12.5 abc"), (40, "12.5"), (40, "nan nan"), (1, "-70 x"), (1, "(70) (9.52)"), (len(S1002), "60 ?")],
 )
 def test_a_bad_point_is_refused_with_its_line(tmp_path, line, text):
     lines = [f"{y:.4f} {z:.4f}" for y, z in S1002]
