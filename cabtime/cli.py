@@ -181,7 +181,7 @@ def shot(
 
     _check_seconds("--at", at)
     request = _request(level, seed, machine, settings)
-    shoot(request, *headless.moment(request, at), Framing(view, size, quality.value, hud), output)
+    shoot(request, *headless.lead_up(request, at), Framing(view, size, quality.value, hud), output)
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """A run without a window."""
 
 import math
+from collections import deque
 from pathlib import Path
 
 from cabtime.pacing import TICK, Pacer
@@ -14,6 +15,9 @@ from cabtime_core.units import STEPS_PER_SECOND
 from cabtime_levels.drivers import InputFile, built_in_driver
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.summary import RunSummary
+
+# A picture shows the trails that the last ten seconds have left.
+LEAD_UP_SAMPLES, LEAD_UP_STEPS = 200, 50
 
 
 def drive(request: RunRequest, driver: str | Path, seconds: float | None = None, paced: bool = False) -> RunSummary:
@@ -35,11 +39,14 @@ def drive(request: RunRequest, driver: str | Path, seconds: float | None = None,
     return records.run(recording.run_id)
 
 
-def moment(request: RunRequest, seconds: float) -> tuple[Sample, Verdict]:
-    """How the demo drive stands after that time, or at its end. Nothing is stored."""
+def lead_up(request: RunRequest, seconds: float) -> tuple[list[Sample], Verdict]:
+    """The demo drive's last moments before that time, or before its end, and how it then stands. Nothing is stored."""
     events: list[Event] = []
     with Run(request.level, request.seed) as run:
         run.driver = built_in_driver("demo", run.level)
         run.listeners.append(lambda entry: events.extend(entry.events))
-        run.advance(round(seconds * STEPS_PER_SECOND))
-        return run.sample, Verdict(run.referee.progress, tuple(events))
+        samples, end = deque([run.sample], maxlen=LEAD_UP_SAMPLES), round(seconds * STEPS_PER_SECOND)
+        while run.step < end and not run.referee.over:
+            run.advance(min(LEAD_UP_STEPS, end - run.step))
+            samples.append(run.sample)
+        return list(samples), Verdict(run.referee.progress, tuple(events))

@@ -4,6 +4,7 @@ import multiprocessing
 from contextlib import suppress
 from multiprocessing.connection import Connection as Pipe
 
+from cabtime_core.errors import CabtimeError
 from cabtime_core.launcher import Connection, DynamicsDied, RunRequest
 from cabtime_core.link import Link
 
@@ -48,6 +49,8 @@ class DynamicsProcess:
         self._order(ABANDON)
 
     def close(self) -> None:
+        with suppress(CabtimeError):
+            self.poll()
         self.abandon()
         if self.connection is None:
             self._process.kill()  # It has recorded nothing yet, and may be deep in compiling.

@@ -32,6 +32,8 @@ class Game:
     def __init__(self, launch: Launcher, request: RunRequest | None = None, vr: bool = False) -> None:
         if vr:
             find_headset()
+        elif not has_display():
+            raise CabtimeError("There is no display for a window. `cabtime run LEVEL` drives without one.")
         self._launch, self._records, settings = launch, Records(), SettingsFile()
         self._name = (request.player if request else None) or self._records.last_player() or ""
         self._request = replace(request or RunRequest(load_level(FIRST_LEVEL)), player=tidy_name(self._player))

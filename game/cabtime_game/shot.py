@@ -25,7 +25,7 @@ class Framing(NamedTuple):
     hud: bool
 
 
-def shoot(request: RunRequest, sample: Sample, verdict: Verdict, framing: Framing, path: Path) -> None:
+def shoot(request: RunRequest, samples: list[Sample], verdict: Verdict, framing: Framing, path: Path) -> None:
     level, (view, size, quality, hud) = request.level, framing
     base = open_window(size, quality, offscreen=True)
     scene = build_scene(base, level, quality, request.seed)
@@ -36,9 +36,12 @@ def shoot(request: RunRequest, sample: Sample, verdict: Verdict, framing: Framin
         cockpit = Cockpit(level, Keys(KeyMap(), desktop.key_label))
         cockpit.help.toggle()
         desktop.show_gauges(cockpit.gauges)
-        cockpit.show(sample, verdict)
-    for _ in range(FRAMES):
+        for sample in samples:
+            cockpit.show(sample, verdict)
+    for sample in samples:
         scene.show(sample, verdict.progress)
+    for _ in range(FRAMES):
+        scene.show(sample := samples[-1], verdict.progress)
         scene.look(
             view, sample["gaze_yaw_rad"] if view == "cab" else 0, sample["gaze_pitch_rad"] if view == "cab" else 0
         )
