@@ -26,7 +26,7 @@ from cabtime_levels.drivers import built_in_driver
 from cabtime_levels.level import Level
 
 STEPS_A_FRAME = 11  # 90 Hz
-FRAMES = 2400
+FRAMES = 1200
 RASTERISED_FRAMES = 40
 
 Frame = tuple[Sample, Progress]

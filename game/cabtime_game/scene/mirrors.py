@@ -16,7 +16,7 @@ SIGHT_M = 250.0
 
 class Mirrors:
     def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+        self._stage, self._frames = stage, 0
         self._buffers: list[GraphicsOutput] = []
         self._pictures: list[NodePath] = []
 
@@ -61,8 +61,10 @@ class Mirrors:
         self._pictures.append(picture)
 
     def set_active(self, active: bool) -> None:
-        for buffer, picture in zip(self._buffers, self._pictures, strict=True):
-            buffer.set_active(active)
+        """Call every frame. Once each has its first picture, the mirrors take turns to be drawn."""
+        self._frames = self._frames + 1 if active else 0
+        for index, (buffer, picture) in enumerate(zip(self._buffers, self._pictures, strict=True)):
+            buffer.set_active(active and (self._frames == 1 or self._frames % len(self._buffers) == index))
             picture.show() if active else picture.hide()
 
     def destroy(self) -> None:

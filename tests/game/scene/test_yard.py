@@ -143,3 +143,16 @@ def test_loose_goods_follow_their_own_poses_and_a_buckled_frame_drops_its_beams(
     scene.show(Sample(sample.declaration, 0, values), Progress(0, (False,), 0))
     assert scene.root.find("load_cartons:3").get_x() == 5.0
     assert high_beams_in_first_bay() == 0
+
+
+@pytest.mark.slow
+def test_a_mirror_shows_what_is_behind_from_the_first_frame(build, picture):
+    magenta = []
+    for props in ("{kind='container',at_m=[-31,-15],size_m=[1,14,2.6],colour='#ff00ff'}", ""):
+        level = load_level("yard", settings=[f"level.world.props=[{props}]"])
+        scene = build(level, "medium")
+        show_start(scene, level)
+        scene.look("cab", 0, 0)
+        red, green, blue = picture().transpose(2, 0, 1)
+        magenta.append(((red > green + 50) & (blue > green + 50)).sum())
+    assert magenta[0] > 50 and magenta[1] == 0

@@ -110,19 +110,17 @@ class Scenery:
         random = np.random.default_rng((self._seed, round(chunk[0])))
 
         def laid(mesh: Mesh, canted: bool = False, lit: bool = True) -> Mesh:
-            return route.bend(mesh, canted=canted, lit=lit).moved(*-anchor)
+            return route.bend(mesh, canted=canted, lit=lit).moved(*-anchor) if len(mesh.triangles) else mesh
 
+        ballast = self._track.ballast(chunk)
         detail = node.attach_new_node(LODNode("track"))
         near_m = NEAR_TRACK_SHARE * stage.preset.sight_m + CHUNK_M / 4
         for make, reach in ((self._track.near, (near_m, 0)), (self._track.far, (math.inf, near_m))):
-            stage.add(make(chunk).moved(*-anchor), "ground", detail, name=make.__name__)
+            stage.add((make(chunk) + ballast).moved(*-anchor), "ground", detail, name=make.__name__)
             detail.node().add_switch(*reach)
             yield True
-        stage.add(self._track.ballast(chunk).moved(*-anchor), "ground", node, name="ballast")
         weeds = structures.weeds(route, chunk, random, stage.preset.greenery**2)
-        stage.add(
-            laid(structures.overhead_line(route, chunk) + structures.fences(route, chunk) + weeds), "scenery", node
-        )
+        lineside = laid(structures.overhead_line(route, chunk) + structures.fences(route, chunk) + weeds)
         yield True
 
         def within(distance: float) -> bool:
@@ -154,12 +152,8 @@ class Scenery:
         upright += [structures.tunnel_inside(tunnel, chunk) for tunnel in route.tunnels]
         upright += [structures.bridge(span, chunk) for span in route.bridges]
         hills = [structures.tunnel_outside(tunnel, chunk, random, stage.preset.greenery) for tunnel in route.tunnels]
-        stage.add(
-            laid(join(canted), canted=True) + laid(join(upright)) + laid(join(hills), lit=False),
-            "scenery",
-            node,
-            name="works",
-        )
+        works = lineside, laid(join(canted), canted=True), laid(join(upright)), laid(join(hills), lit=False)
+        stage.add(join(works), "scenery", node, name="works")
         yield True
 
     def _buffer_stops(self, chunk: Stretch) -> list[Mesh]:
