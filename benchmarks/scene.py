@@ -27,7 +27,7 @@ from cabtime_levels.level import Level
 
 STEPS_A_FRAME = 11  # 90 Hz
 FRAMES = 1200
-RASTERISED_FRAMES = 40
+RASTERISED_FRAMES = 30
 
 Frame = tuple[Sample, Progress]
 
