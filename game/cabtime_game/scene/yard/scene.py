@@ -65,7 +65,7 @@ class YardScene(Scene):
         blade = patch((-0.2, length + 0.15), about(2.2 * width, forks.spacing_m / 2), 0, SHADE, WHOLE_PICTURE)
         self._fork_shade = stage.add(blade.both_sides(), "ground", name="fork shade")
         guide = patch(
-            (length, length + GUIDE_LENGTH_M), about(0.025, forks.spacing_m / 2), 0, Finish(signs.GREEN, alpha=0.8)
+            (length, length + GUIDE_LENGTH_M), about(0.025, forks.spacing_m / 2), 0, Finish(signs.BLUE, alpha=0.8)
         )
         self._guides = stage.mark(guide.both_sides(), self._truck.parts["carriage"])
         self._rest()
