@@ -29,6 +29,7 @@ Part = Literal[
 ]  # fmt: skip
 
 SHANK_THICKNESS = 0.12  # m: fork shank and the carriage plate behind it
+GUARD_GAP = 0.03  # m
 
 Switch = Annotated[bool, Field(strict=True)]
 
@@ -222,6 +223,9 @@ class Forklift(Document):
         nose = mast.pivot_m[0]
         across, hood = _either_side(chassis.width_m), chassis.hood_height_m
         shoulder = -0.85 * chassis.wheelbase_m
+        # The guard ends behind a load that rises against the heel with the mast tilted right back.
+        leaning = (chassis.guard_height_m - mast.pivot_m[1]) * math.tan(math.radians(mast.tilt_back_deg))
+        brow = min(forks.heel_m[0] - leaning - GUARD_GAP, 0.0)
         upright = Box.spanning(
             _either_side(mast.depth_m),
             _either_side(mast.width_m),
@@ -234,7 +238,7 @@ class Forklift(Document):
             "chassis": [
                 Box.spanning((shoulder, nose), across, (chassis.clearance_m, hood)),
                 *(Box.spanning((x, shoulder), (-y, y), (chassis.clearance_m, hood)) for x, y in chassis.tail),
-                Box.spanning((shoulder, 0), _either_side(0.92 * chassis.width_m), (hood, chassis.guard_height_m)),
+                Box.spanning((shoulder, brow), _either_side(0.92 * chassis.width_m), (hood, chassis.guard_height_m)),
             ],
             "mast": [upright],
             "stage": [upright],

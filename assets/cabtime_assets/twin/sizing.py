@@ -51,7 +51,7 @@ def _has_rear_track(sheet: Sheet) -> bool:
 def _body(sheet: Sheet, layout: Layout) -> dict[str, Any]:
     figures, size = sheet.figures, layout.scale
     kind = "three-wheel" if layout.three_wheel else "four-wheel"
-    # The driver is the same size in every truck, so the cab rises only as far as the wheels push it up.
+    # The driver is the same size in every truck, so the cab grows far less than the rest.
     rise = max(0.6 * (size - 1), 0.0)
     return {
         "title": json.dumps(
@@ -65,7 +65,7 @@ def _body(sheet: Sheet, layout: Layout) -> dict[str, Any]:
         "clearance": 0.1 * max(size, 1),
         "hood": 0.98 + rise,
         "guard": 2.04 + rise,
-        "eye": (-0.577 * layout.wheelbase, 0, 1.71 + rise),
+        "eye": (-min(0.577 * layout.wheelbase, 0.42 + 0.3 * layout.wheelbase), 0, 1.71 + rise),
         "lock": layout.lock_deg,
         "steering": f"torque_n_m = {900 * size**4:.0f}" if layout.three_wheel else "pivot_stop_deg = 3",
         "top_speed": layout.top_speed_kmh,

@@ -8,7 +8,7 @@ from cabtime_core.ground import SKIN
 from cabtime_core.racking import COLLAPSE_DENT, Racking
 from cabtime_core.sample import FLOOR, MACHINE, Contact
 from cabtime_core.stability import Weight
-from cabtime_core.units import KN
+from cabtime_core.units import GRAVITY, KN
 from cabtime_core.yard import PALLET_DECK, Load, Yard
 from cabtime_sim.engine import Engine, bullet
 from cabtime_sim.forklift.bodies import STEEL_FRICTION, piece_inertia, piece_urdf
@@ -62,9 +62,9 @@ class Cargo:
         return [origin(self._engine, body, piece.centre) for body, piece in zip(self.bodies, self._pieces, strict=True)]
 
     def is_carried(self, contacts: Sequence[Contact]) -> bool:
-        """Whether its pallet rests on the truck and on no floor."""
-        touched = {contact.other for contact in contacts if contact.body == self.part}
-        return MACHINE in touched and FLOOR not in touched
+        """Whether its pallet is off the floor, and the truck bears most of it."""
+        forces = {contact.other: contact.force_n for contact in contacts if contact.body == self.part}
+        return FLOOR not in forces and forces.get(MACHINE, 0.0) > self._pieces[0].mass * GRAVITY / 2
 
     def weights(self, poses: Sequence[Pose]) -> list[Weight]:
         """In the world, of the pallet and the pieces that are still on it."""

@@ -31,6 +31,13 @@ def test_a_load_whose_centre_is_outside_the_forks_falls_off():
         assert bench.hold(2)[-1].pose("load_test").lean > math.radians(10)
 
 
+def test_a_load_tilted_right_back_rises_past_the_guard_untouched():
+    with carrying(STUDY, 2000, tilt_back=True) as bench:
+        before = bench.now.pose("carriage").to_local(bench.now.pose("load_test").position)
+        bench.lift_to(2.5)
+    assert bench.now.pose("carriage").to_local(bench.now.pose("load_test").position) == approx(before, abs=1e-3)
+
+
 def test_the_side_shift_carries_the_load_to_either_stop():
     with carrying(load_truck("four-wheel-20"), 2000) as bench:
         left, right = bench.hold(2.5, side_shift=1)[-1], bench.hold(3.5, side_shift=-1)[-1]
