@@ -39,10 +39,12 @@ def test_an_interlock_names_the_key_that_clears_it(key, advice):
         assert typist.sample["speed_m_s"] > 0.1
 
 
-def test_an_overload_and_a_flat_battery_are_explained():
+def test_an_overload_a_burst_hose_and_a_flat_battery_are_explained():
     with Typist("three-wheel-20", loads=[bricks(mass_kg=2700)]) as typist:
         typist.press("space", "f")
         assert "too heavy" in typist.press("arrow_up", seconds=1.5)
+        typist.set_controls({"fault_burst_hose": 1})
+        assert "burst hose" in typist.press("arrow_up", seconds=0.2)
         typist.set_controls({"fault_flat_battery": 1})
         assert "will not lift" in typist.press("arrow_up", seconds=0.2)
 

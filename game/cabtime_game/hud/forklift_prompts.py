@@ -61,6 +61,8 @@ def _held_back(truck: Forklift, sample: Sample, key: Callable[[str], str]) -> st
         return "The battery is empty. The forks can still be lowered."
     elif sample["battery_charge"] < RESERVE and (sample["lift"] > 0 or sample["throttle"]):
         return "The battery is nearly flat: the truck crawls, and will not lift."
+    if sample["lift"] > 0 and "burst_hose" in sample.declaration.faults and sample["fault_burst_hose"]:
+        return "The forks will not rise: the oil is pouring from a burst hose."
     below_the_top = sample["lift_m"] < truck.mast.lift_m - AT_THE_TOP
     stalled = sample["relief_flow_m3_s"] > max(RELIEVING, 0.8 * sample["pump_flow_m3_s"])
     if sample["lift"] > 0 and not sample["tilt"] and below_the_top and stalled:
