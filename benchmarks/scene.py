@@ -1,4 +1,4 @@
-"""What a frame of the scene costs: draw calls, triangles and CPU time, over demo drives.
+"""What a frame of the scene and its HUD costs: draw calls, triangles and CPU time, over demo drives.
 
     python benchmarks/scene.py [--quality high] [--rasterise]
 
@@ -16,8 +16,12 @@ from direct.showbase.ShowBase import ShowBase
 from panda3d.core import loadPrcFileData
 
 from cabtime.run import Run
+from cabtime_core.link import Verdict
 from cabtime_core.progress import Progress
 from cabtime_core.sample import Sample
+from cabtime_game.cockpit import Cockpit
+from cabtime_game.desktop import Desktop
+from cabtime_game.keyboard.keys import KeyMap, Keys
 from cabtime_game.scene import Scene, build_scene, configure
 from cabtime_game.scene.census import census
 from cabtime_game.scene.quality import PRESETS
@@ -55,18 +59,20 @@ def drive(level: Level) -> list[Frame]:
     return frames
 
 
-def draw(base: ShowBase, scene: Scene, frame: Frame, view: str) -> None:
-    scene.show(*frame)
+def draw(base: ShowBase, scene: Scene, cockpit: Cockpit, frame: Frame, view: str) -> None:
+    sample, progress = frame
+    scene.show(sample, progress)
+    cockpit.show(sample, Verdict(progress, ()))
     scene.look(view, 0, 0)
     base.graphics_engine.render_frame()
 
 
-def measure(base: ShowBase, scene: Scene, frames: list[Frame], view: str, rasterise: bool) -> str:
-    draw(base, scene, frames[0], view)
+def measure(base: ShowBase, scene: Scene, cockpit: Cockpit, frames: list[Frame], view: str, rasterise: bool) -> str:
+    draw(base, scene, cockpit, frames[0], view)
     cpu, wall, counts = [], [], []
     for index, frame in enumerate(frames):
         started = time.process_time(), time.perf_counter()
-        draw(base, scene, frame, view)
+        draw(base, scene, cockpit, frame, view)
         if rasterise:
             base.win.get_screenshot()  # waits for the picture
         cpu.append(1000 * (time.process_time() - started[0]))
@@ -92,6 +98,7 @@ def main() -> None:
     )
     configure(options.quality)
     base = ShowBase()
+    desktop = Desktop(base)
     print(f"{options.quality} quality on {base.win.get_gsg().get_driver_renderer()}; counts are the highest seen")
     print("level        view   build s  calls  all passes  triangles  mean ms  99% ms" + "    fps" * options.rasterise)
     for name, level in cases():
@@ -99,9 +106,12 @@ def main() -> None:
         started = time.process_time()
         scene = build_scene(base, level, options.quality)
         built = time.process_time() - started
+        cockpit = Cockpit(level, Keys(KeyMap(), desktop.key_label))
+        desktop.show_gauges(cockpit.gauges)
         for view in scene.views:
             print(
-                f"{name:12} {view:6} {built:7.2f} {measure(base, scene, frames, view, options.rasterise)}", flush=True
+                f"{name:12} {view:6} {built:7.2f} {measure(base, scene, cockpit, frames, view, options.rasterise)}",
+                flush=True,
             )
         scene.destroy()
 

@@ -102,6 +102,7 @@ class Window:
 
     def press(self, *keys):
         self.xdotool("key", *keys)
+        self.frames(2)
 
     def hold(self, key, until):
         self.xdotool("keydown", key)
