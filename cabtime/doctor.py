@@ -31,7 +31,8 @@ def _finding(probe: Callable[[], str]) -> str:
 def _graphics() -> str:
     base = open_window((64, 64), "low", offscreen=True)
     driver = base.win.get_gsg()
-    found = f"{driver.get_driver_renderer()}, OpenGL {driver.get_driver_version()}; automatic quality is {default_quality(base)}."
+    version = driver.get_driver_version()
+    found = f"{driver.get_driver_renderer()}, OpenGL {version}; automatic quality is {default_quality(base)}."
     return found if has_display() else f"{found} There is no display for a window."
 
 

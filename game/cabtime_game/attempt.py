@@ -11,6 +11,7 @@ from cabtime_game.hud.status import KeyHelp
 from cabtime_game.keyboard.keys import KeyMap, Keys
 from cabtime_game.scene import Scene
 from cabtime_game.screens import briefing, dialogs, options
+from cabtime_game.screens.parts import Action
 from cabtime_game.station import Station
 from cabtime_levels.level import Level
 
@@ -84,7 +85,7 @@ class Attempt:
             self._show_pause(reason)
 
     def _show_pause(self, reason: str) -> None:
-        buttons = {
+        buttons: dict[str, Action] = {
             "Resume": self._resume,
             "Restart": partial(self._end, "restart"),
             "End the run": partial(self._end, "results"),

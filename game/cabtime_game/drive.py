@@ -64,8 +64,10 @@ class Drive:
         self.sample = self._states.at(self._peripherals.display_time or time.perf_counter() - LAG)
         self._scene.show(self.sample, self.verdict.progress)
         # In a headset the player turns their own head.
-        look = (0, 0) if self._peripherals.headset else (self.controls["gaze_yaw_rad"], self.controls["gaze_pitch_rad"])
-        self._scene.look(self.gaze.view, *look, self._settings.values.cab_shake)
+        yaw, pitch = (
+            (0, 0) if self._peripherals.headset else (self.controls["gaze_yaw_rad"], self.controls["gaze_pitch_rad"])
+        )
+        self._scene.look(self.gaze.view, yaw, pitch, self._settings.values.cab_shake)
         self.cockpit.show(self.sample, self.verdict, self._states.latest.pace)
 
     def feel(self) -> None:
@@ -79,5 +81,6 @@ class Drive:
         """The head in the world. It is found from the machine, since a long line's scene has an origin that moves."""
         head, root = self._peripherals.head, self._scene.root
         offset = head.get_pos(root) - self._drawn_machine.get_pos(root)
-        w, x, y, z = _LOOKING_ALONG_X * head.get_quat(root)
-        return Pose(*(a + b for a, b in zip(self.sample.machine.position, offset, strict=True)), x, y, z, w)
+        x, y, z = (a + b for a, b in zip(self.sample.machine.position, offset, strict=True))
+        qw, qx, qy, qz = _LOOKING_ALONG_X * head.get_quat(root)
+        return Pose(x, y, z, qx, qy, qz, qw)

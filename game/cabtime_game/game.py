@@ -12,6 +12,7 @@ from cabtime_game.attempt import Attempt, Sequel
 from cabtime_game.desktop import has_display
 from cabtime_game.headset.availability import HeadsetError, find_headset
 from cabtime_game.screens import briefing, dialogs, menu, options, results, survey
+from cabtime_game.screens.parts import Action
 from cabtime_game.settings import SettingsFile
 from cabtime_game.station import Station
 from cabtime_game.ui.panel import Command
@@ -126,7 +127,7 @@ class Game:
 
     def _menu(self) -> None:
         worn = bool(self.station.peripherals.headset)
-        buttons = {
+        buttons: dict[str, Action] = {
             "Drive": self._levels,
             "My runs": self._history,
             "Leave the headset" if worn else "Use a headset": partial(setattr, self, "_headset_wanted", not worn),

@@ -28,9 +28,11 @@ POSES = {"head": 104, "left": 136, "right": 256}
 CONTROLS = {"trigger": (72, "f"), "squeeze": (76, "f"), "stick_x": (84, "f"), "stick_y": (88, "f")}
 CONTROLS |= {"active": (105, "?"), "primary": (108, "?"), "secondary": (110, "?"), "stick_click": (114, "?")}
 
+# Runs inside the runtime's network, and passes its connection out.
 _CONNECT = f"""
 import socket, sys
-socket.send_fds(socket.socket(fileno=int(sys.argv[1])), [b"!"], [(s := socket.create_connection(("127.0.0.1", {PORT}))).fileno()])
+remote = socket.create_connection(("127.0.0.1", {PORT}))
+socket.send_fds(socket.socket(fileno=int(sys.argv[1])), [b"!"], [remote.fileno()])
 """
 
 

@@ -8,9 +8,9 @@ from panda3d.core import NodePath, Point3
 
 from cabtime_core.geometry import wrap_angle
 from cabtime_game.headset.controllers import Controllers, Hand
+from cabtime_game.headset.grips import Grip
 from cabtime_game.keyboard.rail import Notches
 from cabtime_game.keyboard.scheme import toward
-from cabtime_game.headset.grips import Grip
 
 REACH = 0.11  # m from the fist to a handle
 DEAD_ZONE, FULL_PULL = 0.15, 0.9  # of a stick's travel

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
-from cabtime_game.screens.parts import Show, footer
+from cabtime_game.screens.parts import Action, Show, footer
 from cabtime_game.ui import theme
 from cabtime_game.ui.panel import MARGIN, Panel
 from cabtime_game.ui.widgets import Choice, Rect, TextField
@@ -31,6 +31,7 @@ def questions(show: Show, survey: Survey, answers: Answers, done: Callable[[Answ
             _add_scale(panel, question, rect, answers)
         else:
             panel.add(TextField("Type here", rect, "", LONGEST_COMMENT, partial(answers.__setitem__, question.name)))
+    onward: dict[str, Action]
     if following < len(survey.questions):
         onward = {"Next": lambda: questions(show, survey, answers, done, following)}
     else:
