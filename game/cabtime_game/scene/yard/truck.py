@@ -15,6 +15,7 @@ from cabtime_game.scene.mirrors import Mirrors
 from cabtime_game.scene.parts import own_model, part
 from cabtime_game.scene.shapes import about, box, panel, rod
 from cabtime_game.scene.stage import MIRROR, Stage, put
+from cabtime_game.scene.yard.data_plate import data_plate
 
 STEERING_RATIO = 5.0  # turns of the hand wheel to one of the axle
 LEVER_THROW_DEG = 22.0
@@ -151,16 +152,10 @@ class Truck:
         speeds = [str(step * index) for index in range(6)]
         self._speed_dial = Dial(stage, cab, self._at(-0.174, 0.25, 1.137), 31, 0.12, speeds, "km/h")
         self._steer_dial = Dial(stage, cab, self._at(-0.174, 0.372, 1.137), 31, 0.12, ("L", "", "0", "", "R"), "steer")
-        rating = [
-            ("Capacity", f"{machine.capacity_kg:g} kg"),
-            ("Load centre", f"{machine.load_centre_m * 1000:g} mm"),
-            ("Lift height", f"{machine.mast.lift_m * 1000:.0f} mm"),
-            ("Truck mass", f"{machine.mass_kg:.0f} kg"),
-        ]
-        plate = (
-            panel(0.13, 0.085, Finish(roughness=0.4)).turned(-76, "y").turned(180).moved(*self._at(-0.09, -0.16, 1.048))
-        )
-        stage.add(plate, "machine", cab, signs.table(machine.id, rating, (384, 256)), "data plate")
+        # On the hood beside the seat, where it is near enough to read.
+        plate = panel(0.21, 0.14, Finish(roughness=0.4, glow=0.1)).turned(-90, "y").turned(180)
+        plate = plate.moved(*self._at(-0.72, 0.38, 1.054))
+        stage.add(plate, "machine", cab, data_plate(machine), "data plate")
         badge = panel(0.44, 0.11, Finish(roughness=0.35)).turned(90).moved(*self._at(-0.87, 0.572, 0.64))
         badges = badge + badge.turned(180).moved(x=2 * self._at(-0.87, 0, 0).x)
         stage.add(badges, "machine", cab, signs.notice("CABTIME", 4, machine.colour, signs.INK), "badges")
