@@ -99,6 +99,8 @@ class ForkliftSimulation:
             pose, motion = bullet.getBasePositionAndOrientation(body, client), bullet.getBaseVelocity(body, client)
             positions, speeds, _, torques = zip(*bullet.getJointStates(body, read, client), strict=True)
             step_truck(pose, motion, positions, speeds, torques[STEERING], *models)
+            # Bullet takes a force's arm from where it last worked the link out to be: a step ago, unless it is asked.
+            bullet.getLinkState(body, STEERING, False, True, client)
             for link, (force, point) in zip(_WHEEL_LINKS, tyre_forces.tolist(), strict=True):
                 bullet.applyExternalForce(body, link, force, point, bullet.WORLD_FRAME, client)
             bullet.setJointMotorControlArray(
