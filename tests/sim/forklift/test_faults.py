@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -51,7 +52,9 @@ def test_lost_oil_lets_the_load_down_at_its_flow(fault, litres_a_minute):
     with Bench.carrying(STUDY, 2000) as bench:
         bench.lift_to(2)
         lifts = series(bench.hold(3, **{f"fault_{fault}": 1}), "lift_m")
-    assert (lifts[99] - lifts[299]) / 2 == approx(2 * litres_a_minute / 60e3 / FREE_LIFT_AREA, rel=0.04)
+    # A fitted line sees through the load's bouncing on the oil.
+    sinking = -np.polyfit(np.arange(250) / 100, lifts[50:], 1)[0]
+    assert sinking == approx(2 * litres_a_minute / 60e3 / FREE_LIFT_AREA, rel=0.04)
 
 
 def test_a_flat_battery_leaves_a_crawl_and_no_lift():
