@@ -13,14 +13,14 @@ from cabtime_core.rail.profiles import load_rail, load_wheel
 from cabtime_core.rail.shapes import TAPE_CIRCLE_MM
 from cabtime_core.tables import parse_number
 from cabtime_core.units import MM, Floats
-from cabtime_sim.rail.compiled import Record, records
+from cabtime_sim.compiled import Record, records
 from cabtime_sim.rail.contact import Touch, load
 from cabtime_sim.rail.contact_table import contact_table
 from cabtime_sim.rail.creep_table import creep_table
 from cabtime_sim.rail.seating import misfit, seat
 from cabtime_sim.rail.track import Rail, Section
-from cabtime_sim.rail.vectors import ZERO, cross, rotate, unrotate
 from cabtime_sim.rail.wheelset import AXLE, attitude_of
+from cabtime_sim.vectors import ZERO, cross, rotate, unrotate
 
 SHIFTS_MM = np.arange(-120, 121) / 10
 CONICITY_AMPLITUDE = 3 * MM

@@ -8,8 +8,8 @@ from cabtime.lab.report import Chart, Report
 from cabtime_core.errors import InputError
 from cabtime_core.rail.train import Train
 from cabtime_core.units import KN, MM
+from cabtime_sim.compiled import records
 from cabtime_sim.rail.assembly import Assembly
-from cabtime_sim.rail.compiled import records
 from cabtime_sim.rail.leaf import LEAF, leaf_forces
 
 AMPLITUDES_MM = (1.0, 2.0, 5.0, 10.0, 20.0)

@@ -12,9 +12,9 @@ from cabtime_core.rail.shapes import RAIL_HEADS
 from cabtime_core.rail.track import Track
 from cabtime_core.rail.train import Train
 from cabtime_core.units import MM, Floats
+from cabtime_sim.compiled import records
 from cabtime_sim.rail import hertz, kalker
 from cabtime_sim.rail.assembly import Assembly
-from cabtime_sim.rail.compiled import records
 from cabtime_sim.rail.leaf import LEAF
 from cabtime_sim.rail.parts import PART
 from cabtime_sim.rail.springs import SPRING, apply_spring

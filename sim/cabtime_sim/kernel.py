@@ -15,7 +15,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def _sources_hash(package: Path) -> str:
     digest = hashlib.sha256((Path(cabtime_core.__file__).parent / "units.py").read_bytes())
-    for path in sorted(package.rglob("*.py")):
+    for path in sorted({*package.glob("*.py"), *Path(__file__).parent.glob("*.py")}):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
@@ -24,7 +24,7 @@ def kernel(function: Function) -> Function:
     """Compiles on first use, and caches the machine code.
 
     Numba recompiles a function when its own file changes, but not when a callee's does. So the cache is named by a
-    hash of every source in the kernel's package, which is where its callees must be.
+    hash of every source in the kernel's folder and in this one, which is where its callees must be.
     """
     package = Path(function.__code__.co_filename).parent
     if package not in _caches:

@@ -18,8 +18,8 @@ from cabtime_core.powertrain import MOST_POINTS
 from cabtime_core.units import LITRE, RPM, STEP, Floats
 from cabtime_sim.forklift.drive import steered_speed
 from cabtime_sim.forklift.records import record
-from cabtime_sim.forklift.vectors import clamp
 from cabtime_sim.kernel import kernel
+from cabtime_sim.vectors import clamp
 
 FUEL_ENERGY = 35.8e9  # J/m³
 

@@ -10,8 +10,8 @@ from cabtime_core.forklift import Forklift
 from cabtime_core.powertrain import CLUTCH_OPEN
 from cabtime_core.units import KMH, STEP
 from cabtime_sim.forklift.records import record
-from cabtime_sim.forklift.vectors import clamp
 from cabtime_sim.kernel import kernel
+from cabtime_sim.vectors import clamp
 
 # What is left of the brakes' torque under the fault.
 WEAK_BRAKE = 0.25

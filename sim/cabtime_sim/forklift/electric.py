@@ -19,8 +19,8 @@ from cabtime_core.powertrain import RESERVE
 from cabtime_core.units import KMH, KW, KWH, STEP
 from cabtime_sim.forklift.drive import steered_speed
 from cabtime_sim.forklift.records import record
-from cabtime_sim.forklift.vectors import clamp
 from cabtime_sim.kernel import kernel
+from cabtime_sim.vectors import clamp
 
 # The speed error [m/s] at which a motor gives all its torque. Much less, and the controller rings with the tyres.
 PROPORTIONAL_BAND = 0.25

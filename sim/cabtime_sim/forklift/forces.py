@@ -15,8 +15,8 @@ from cabtime_sim.forklift.electric import build_motors, run_motors
 from cabtime_sim.forklift.hydraulics import Hydraulics, step_hydraulics
 from cabtime_sim.forklift.terrain import Terrain
 from cabtime_sim.forklift.tyres import build_wheels, roll
-from cabtime_sim.forklift.vectors import Quaternion, cross, minus, plus, rotated, scaled
 from cabtime_sim.kernel import kernel
+from cabtime_sim.vectors import Quat, add, cross, rotate, scale, sub
 
 FRONT_WHEELS = 2
 
@@ -41,7 +41,7 @@ def build_mechanics(truck: Forklift) -> Mechanics:
 
 @kernel
 def step_truck(
-    pose: tuple[Triple, Quaternion],
+    pose: tuple[Triple, Quat],
     motion: tuple[Triple, Triple],
     positions: Any,
     speeds: Any,
@@ -69,11 +69,11 @@ def step_truck(
         beam, axis, swinging = (0.0, 1.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 0.0)
         if index >= FRONT_WHEELS:
             beam, axis, swinging = _rear_axle(drive, wheel, positions[STEERING], speeds[STEERING])
-        stub, swinging = rotated(scaled(beam, wheel.y), orientation), rotated(swinging, orientation)
-        arm = plus(rotated(minus((wheel.x, 0.0, wheel.z), truck.centre_of_mass), orientation), stub)
-        hub_velocity = plus(velocity, plus(cross(turning, arm), cross(swinging, stub)))
-        hub, axis = plus(position, arm), rotated(axis, orientation)
-        force, point = roll(wheel, terrain, hub, axis, hub_velocity, plus(turning, swinging))
+        stub, swinging = rotate(orientation, scale(beam, wheel.y)), rotate(orientation, swinging)
+        arm = add(rotate(orientation, sub((wheel.x, 0.0, wheel.z), truck.centre_of_mass)), stub)
+        hub_velocity = add(velocity, add(cross(turning, arm), cross(swinging, stub)))
+        hub, axis = add(position, arm), rotate(orientation, axis)
+        force, point = roll(wheel, terrain, hub, axis, hub_velocity, add(turning, swinging))
         for component in range(3):
             truck.tyre_forces[index, 0, component] = force[component]
             truck.tyre_forces[index, 1, component] = point[component]
@@ -90,4 +90,4 @@ def _rear_axle(drive: Any, wheel: Any, angle: float, rate: float) -> tuple[Tripl
     sin, cos = math.sin(drive.steer), math.cos(drive.steer)
     wheel.steer = math.atan2(drive.wheelbase * sin, drive.wheelbase * cos - wheel.y * sin)
     beam = 0.0, math.cos(angle), math.sin(angle)
-    return beam, plus(scaled(beam, math.cos(wheel.steer)), (math.sin(wheel.steer), 0.0, 0.0)), (rate, 0.0, 0.0)
+    return beam, add(scale(beam, math.cos(wheel.steer)), (math.sin(wheel.steer), 0.0, 0.0)), (rate, 0.0, 0.0)

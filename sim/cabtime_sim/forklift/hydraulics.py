@@ -22,8 +22,8 @@ from cabtime_core.circuit import FAULT_POSITIONS, TANK, Circuit, Position
 from cabtime_core.declaration import FAULT
 from cabtime_core.units import KW, LITRE, LITRE_PER_MIN, MM, MPA, STEP, Floats
 from cabtime_sim.forklift.records import record
-from cabtime_sim.forklift.vectors import clamp
 from cabtime_sim.kernel import kernel
+from cabtime_sim.vectors import clamp
 
 POSITIONS = get_args(Position)
 CENTRE, ALWAYS = POSITIONS.index("centre"), len(POSITIONS)

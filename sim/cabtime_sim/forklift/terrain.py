@@ -17,8 +17,8 @@ from cabtime_core.ground import SURFACES, Roughness
 from cabtime_core.units import Floats
 from cabtime_core.yard import Yard
 from cabtime_sim.forklift.records import record
-from cabtime_sim.forklift.vectors import clamp, cross, dot, length, minus, plus, scaled
 from cabtime_sim.kernel import kernel
+from cabtime_sim.vectors import add, clamp, cross, dot, length, scale, sub
 
 # The ground reaches this far [m] past the yard, for a level without a fence.
 GROUND_MARGIN = 1000.0
@@ -112,7 +112,7 @@ def touch(faces: Any, hub: Triple, axis: Triple, radius: float, width: float) ->
     stretch = max(2 * radius / width, 1.0) - 1
     total, normal, arm = 0.0, (0.0, 0.0, 0.0), (0.0, 0.0, 0.0)
     for face in faces:
-        centre = minus(_triple(face.centre), hub)
+        centre = sub(_triple(face.centre), hub)
         along, across = _triple(face.half_length), _triple(face.half_width)
         # A hub below a face is beside its slab or under it, and there the truck's body does the touching.
         if length(centre) > face.reach + radius or dot(centre, cross(along, across)) >= 0:
@@ -120,17 +120,17 @@ def touch(faces: Any, hub: Triple, axis: Triple, radius: float, width: float) ->
         u, v = _nearest(
             _stretched(centre, axis, stretch), _stretched(along, axis, stretch), _stretched(across, axis, stretch)
         )
-        point = plus(centre, plus(scaled(along, u), scaled(across, v)))
+        point = add(centre, add(scale(along, u), scale(across, v)))
         spoke = _stretched(point, axis, stretch)
         distance = length(spoke)
         if distance < radius:
             inward = _stretched(spoke, axis, stretch)
             weight = ((radius - distance) * distance / length(inward)) ** BLEND
             total += weight
-            normal, arm = plus(normal, scaled(inward, -weight / length(inward))), plus(arm, scaled(point, weight))
+            normal, arm = add(normal, scale(inward, -weight / length(inward))), add(arm, scale(point, weight))
     if total == 0:
         return 0.0, (0.0, 0.0, 1.0), arm
-    return total ** (1 / BLEND), scaled(normal, 1 / total), scaled(arm, 1 / total)
+    return total ** (1 / BLEND), scale(normal, 1 / total), scale(arm, 1 / total)
 
 
 @kernel
@@ -140,7 +140,7 @@ def _triple(array: Floats) -> Triple:
 
 @kernel
 def _stretched(vector: Triple, axis: Triple, by: float) -> Triple:
-    return plus(vector, scaled(axis, by * dot(vector, axis)))
+    return add(vector, scale(axis, by * dot(vector, axis)))
 
 
 @kernel

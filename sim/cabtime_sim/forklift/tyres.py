@@ -25,8 +25,8 @@ from cabtime_core.geometry import Triple
 from cabtime_core.units import KN, STEP
 from cabtime_sim.forklift.records import record
 from cabtime_sim.forklift.terrain import Terrain, bump_at, surface_at, touch
-from cabtime_sim.forklift.vectors import cross, dot, length, minus, plus, scaled
 from cabtime_sim.kernel import kernel
+from cabtime_sim.vectors import add, cross, dot, length, scale, sub
 
 # The rubber's damping over its stiffness [s]. Without it a stopped truck would rock on its tread for ever.
 TREAD_RETARDATION = 0.006
@@ -119,18 +119,18 @@ def roll(
 ) -> tuple[Triple, Triple]:
     """Steps a wheel whose hub has this place and motion. Returns the ground's force and its point."""
     wheel.friction, ground_rolling, roughness = surface_at(terrain.patches, hub[0], hub[1])
-    slope_x, slope_y, bump = scaled(bump_at(terrain.field, hub[0], hub[1]), roughness)
-    squash, normal, spoke = touch(terrain.faces, minus(hub, (0.0, 0.0, bump)), axis, wheel.radius, wheel.width)
-    normal = minus(normal, (slope_x * normal[2], slope_y * normal[2], 0.0))
-    normal = scaled(normal, 1 / length(normal))
-    motion = plus(velocity, cross(turning, spoke))
+    slope_x, slope_y, bump = scale(bump_at(terrain.field, hub[0], hub[1]), roughness)
+    squash, normal, spoke = touch(terrain.faces, sub(hub, (0.0, 0.0, bump)), axis, wheel.radius, wheel.width)
+    normal = sub(normal, (slope_x * normal[2], slope_y * normal[2], 0.0))
+    normal = scale(normal, 1 / length(normal))
+    motion = add(velocity, cross(turning, spoke))
     wheel.load = max(wheel.stiffness * squash - wheel.damping * dot(motion, normal), 0.0) if squash > 0 else 0.0
 
-    force, along, forward = scaled(normal, wheel.load), 0.0, cross(axis, normal)
+    force, along, forward = scale(normal, wheel.load), 0.0, cross(axis, normal)
     if length(forward) > LYING_FLAT:
-        forward = scaled(forward, 1 / length(forward))
+        forward = scale(forward, 1 / length(forward))
         left = cross(normal, forward)
         along, across = tread_force(wheel, dot(motion, forward), dot(motion, left))
-        force = plus(force, plus(scaled(forward, along), scaled(left, across)))
+        force = add(force, add(scale(forward, along), scale(left, across)))
     turn_wheel(wheel, along, ground_rolling)
-    return force, plus(hub, spoke)
+    return force, add(hub, spoke)

@@ -7,12 +7,12 @@ import math
 from typing import NamedTuple
 
 from cabtime_core.units import Floats
-from cabtime_sim.rail.compiled import Record, subroutine
+from cabtime_sim.compiled import Record, subroutine
 from cabtime_sim.rail.contact_table import Spot, spot
 from cabtime_sim.rail.creep import creep_forces
 from cabtime_sim.rail.hertz import SHEAR_MODULUS
 from cabtime_sim.rail.track import Rail
-from cabtime_sim.rail.vectors import ZERO, Quat, Vec, add, add_scaled, cross, dot, length, rotate, scale, unrotate
+from cabtime_sim.vectors import ZERO, Quat, Vec, add, add_scaled, cross, dot, length, rotate, scale, unrotate
 
 # The normal damping over the normal stiffness [s]: 100 kN·s/m at 500 MN/m, as is usual for wheel on rail.
 DAMPING_TIME = 2e-4

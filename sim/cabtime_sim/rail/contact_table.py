@@ -14,11 +14,11 @@ import numpy as np
 from cabtime_core.rail.outlines import lengths_along, resampled, rotated, seen_from_above
 from cabtime_core.rail.profiles import RailProfile, WheelProfile
 from cabtime_core.units import MM, Floats
+from cabtime_sim.compiled import subroutine
 from cabtime_sim.kernel import kernel
 from cabtime_sim.rail import hertz, kalker
-from cabtime_sim.rail.compiled import subroutine
 from cabtime_sim.rail.creep import cell
-from cabtime_sim.rail.vectors import ZERO, add_scaled, clamp
+from cabtime_sim.vectors import ZERO, add_scaled, clamp
 
 # The offset runs outwards from the rail's gauge face to the wheel's tape circle; it is 32.5 mm on standard track.
 LEAST_OFFSET, MOST_OFFSET, OFFSETS = -30 * MM, 80 * MM, 1101

@@ -8,9 +8,9 @@ import math
 from typing import TypeVar
 
 from cabtime_core.units import Floats
-from cabtime_sim.rail.compiled import subroutine
+from cabtime_sim.compiled import subroutine
 from cabtime_sim.rail.hertz import SHEAR_MODULUS
-from cabtime_sim.rail.vectors import ZERO, Vec, add_scaled, clamp
+from cabtime_sim.vectors import ZERO, Vec, add_scaled, clamp
 
 # Along the table's axes: the ellipse's shape, the creepages' size, the share of spin, and the direction of the rest.
 NODES = 17, 21, 13, 17

@@ -3,8 +3,8 @@
 import math
 
 from cabtime_core.units import GRAVITY, KMH, STEP
-from cabtime_sim.rail.compiled import REAL, VECTOR, WHOLE, Record, record, subroutine
-from cabtime_sim.rail.vectors import clamp
+from cabtime_sim.compiled import REAL, VECTOR, WHOLE, Record, record, subroutine
+from cabtime_sim.vectors import clamp
 
 AIR_DENSITY = 1.2  # kg/m³
 

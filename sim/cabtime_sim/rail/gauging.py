@@ -3,9 +3,9 @@
 import math
 
 from cabtime_core.rail.railway import MOST_GATE_CORNERS
-from cabtime_sim.rail.compiled import QUATERNION, REAL, VECTOR, WHOLE, Record, record, subroutine
+from cabtime_sim.compiled import QUATERNION, REAL, VECTOR, WHOLE, Record, record, subroutine
 from cabtime_sim.rail.parts import point_of
-from cabtime_sim.rail.vectors import FORWARD, Vec, add_scaled, clamp, cross, dot, quat, rotate, sub, unrotate, vec
+from cabtime_sim.vectors import FORWARD, Vec, add_scaled, clamp, cross, dot, quat, rotate, sub, unrotate, vec
 
 # Stands for any wider clearance [m], and for no gate at all.
 WIDE_CLEARANCE = 1.0

@@ -14,8 +14,8 @@ import numpy as np
 
 from cabtime_core.rail.suspension import MOST_CURVE_POINTS, LeafSprings
 from cabtime_core.units import KN, MM
-from cabtime_sim.rail.compiled import REAL, VECTOR, WHOLE, Record, record, subroutine
-from cabtime_sim.rail.vectors import Vec, clamp, store
+from cabtime_sim.compiled import REAL, VECTOR, WHOLE, Record, record, subroutine
+from cabtime_sim.vectors import Vec, clamp, store
 
 CURVE, PAIR = f"{MOST_CURVE_POINTS}f8", "2f8"
 

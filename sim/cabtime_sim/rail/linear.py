@@ -5,8 +5,8 @@ that a unit impulse about the axle would add. NumPy's solver would allocate, and
 """
 
 from cabtime_core.units import Floats
-from cabtime_sim.rail.compiled import subroutine
-from cabtime_sim.rail.vectors import Vec, cross
+from cabtime_sim.compiled import subroutine
+from cabtime_sim.vectors import Vec, cross
 
 UNKNOWNS = 6
 CHANGE, BRAKE, COLUMNS = 6, 7, 8

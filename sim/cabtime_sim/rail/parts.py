@@ -1,8 +1,8 @@
 """Rigid parts in the world's axes. PyBullet carries the bodies, and the kernel steps the bogie frames."""
 
 from cabtime_core.units import GRAVITY, Floats
-from cabtime_sim.rail.compiled import QUATERNION, REAL, VECTOR, WHOLE, Record, record, subroutine
-from cabtime_sim.rail.vectors import (
+from cabtime_sim.compiled import QUATERNION, REAL, VECTOR, WHOLE, Record, record, subroutine
+from cabtime_sim.vectors import (
     Vec,
     add,
     add_scaled,

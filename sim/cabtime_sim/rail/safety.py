@@ -2,11 +2,11 @@
 
 from cabtime_core.rail.derailment import DROP, END_OF_TRACK, FLANGE_CLIMB, NONE, OVERTURN
 from cabtime_core.units import MM, STEP
-from cabtime_sim.rail.compiled import REAL, VECTOR, Record, record, subroutine
+from cabtime_sim.compiled import REAL, VECTOR, Record, record, subroutine
 from cabtime_sim.rail.contact import tape_circle
 from cabtime_sim.rail.contact_table import LEAST_OFFSET
 from cabtime_sim.rail.track import Section, Spline
-from cabtime_sim.rail.vectors import Quat, add, add_scaled, dot, rotate, store, sub, vec
+from cabtime_sim.vectors import Quat, add, add_scaled, dot, rotate, store, sub, vec
 
 # Wheel forces are smoothed over this time [s], as on a measuring wheelset: a single knock derails nothing.
 FORCE_LAG = 0.02

@@ -7,7 +7,7 @@ from scipy.optimize import brentq
 from scipy.spatial.transform import Rotation
 
 from cabtime_core.units import Floats
-from cabtime_sim.rail.compiled import Record
+from cabtime_sim.compiled import Record
 from cabtime_sim.rail.contact import Touch, touch
 from cabtime_sim.rail.contact_table import FLANGE, LEAST_OFFSET, MOST_OFFSET, TREAD, spot
 from cabtime_sim.rail.track import Section

@@ -11,9 +11,9 @@ from cabtime_core.rail.railway import Railway
 from cabtime_core.rail.train import Train
 from cabtime_core.sample import Contact
 from cabtime_core.units import MM, Floats
+from cabtime_sim.compiled import compile_for
 from cabtime_sim.rail.bodies import Bodies
 from cabtime_sim.rail.channels import declare, measure
-from cabtime_sim.rail.compiled import compile_for
 from cabtime_sim.rail.gauging import WIDE_CLEARANCE
 from cabtime_sim.rail.start import build_model
 from cabtime_sim.rail.step import look, step

@@ -3,10 +3,10 @@
 Both parts take the force at one and the same point, so neither momentum nor angular momentum is made or lost.
 """
 
-from cabtime_sim.rail.compiled import REAL, VECTOR, WHOLE, Record, Records, record, subroutine
+from cabtime_sim.compiled import REAL, VECTOR, WHOLE, Record, Records, record, subroutine
 from cabtime_sim.rail.leaf import beyond, leaf_forces
 from cabtime_sim.rail.parts import apply, point_of, velocity_at
-from cabtime_sim.rail.vectors import LEFT, ZERO, Vec, dot, length, quat, rotate, scale, sub, unrotate, vec
+from cabtime_sim.vectors import LEFT, ZERO, Vec, dot, length, quat, rotate, scale, sub, unrotate, vec
 
 NO_LEAF = -1
 

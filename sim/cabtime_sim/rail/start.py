@@ -8,9 +8,9 @@ from cabtime_core.rail.railway import MOST_GATE_CORNERS, Gate, Railway
 from cabtime_core.rail.train import Train
 from cabtime_core.rail.vehicle import Wheelset
 from cabtime_core.units import KMH, Floats
+from cabtime_sim.compiled import Record, Records, records
 from cabtime_sim.rail import linear
 from cabtime_sim.rail.assembly import Assembly
-from cabtime_sim.rail.compiled import Record, Records, records
 from cabtime_sim.rail.contact_table import contact_table
 from cabtime_sim.rail.creep_table import creep_table
 from cabtime_sim.rail.drive import CAB, CAR

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from cabtime_core.rail.derailment import NONE
 from cabtime_core.units import STEP, Floats
+from cabtime_sim.compiled import REAL, Record, Records, record, subroutine
 from cabtime_sim.kernel import kernel
-from cabtime_sim.rail.compiled import REAL, Record, Records, record, subroutine
 from cabtime_sim.rail.drive import air_drag, holding_acceleration, work_handles
 from cabtime_sim.rail.gauging import clearance
 from cabtime_sim.rail.parts import (
@@ -23,7 +23,8 @@ from cabtime_sim.rail.parts import (
 from cabtime_sim.rail.safety import derailment, weigh
 from cabtime_sim.rail.springs import apply_coupler, apply_spring
 from cabtime_sim.rail.track import Spline, section_at
-from cabtime_sim.rail.vectors import (
+from cabtime_sim.rail.wheelset import Grip, accelerate, attitude_of, move, publish
+from cabtime_sim.vectors import (
     FORWARD,
     LEFT,
     ZERO,
@@ -38,7 +39,6 @@ from cabtime_sim.rail.vectors import (
     sub,
     vec,
 )
-from cabtime_sim.rail.wheelset import Grip, accelerate, attitude_of, move, publish
 
 # The acceleration is smoothed over this time [s], about as a passenger feels it.
 ACCELERATION_LAG = 0.1

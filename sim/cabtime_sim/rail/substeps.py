@@ -7,7 +7,7 @@ import numpy as np
 from cabtime_core.errors import InputError
 from cabtime_core.rail.train import Train
 from cabtime_core.units import STEP, Floats
-from cabtime_sim.rail.compiled import Record, Records
+from cabtime_sim.compiled import Record, Records
 from cabtime_sim.rail.springs import NO_LEAF
 
 # With one, the step's own error would lower the critical speed by a few per cent.

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from cabtime_core.rail.line import HEADING, LEFT, RIGHT, ROLL, SLOPE, Line, X
 from cabtime_core.units import Floats
-from cabtime_sim.rail.compiled import subroutine
-from cabtime_sim.rail.vectors import Quat, Vec, clamp, from_angles
+from cabtime_sim.compiled import subroutine
+from cabtime_sim.vectors import Quat, Vec, clamp, from_angles
 
 
 class Spline(NamedTuple):

@@ -12,11 +12,11 @@ import math
 from typing import NamedTuple
 
 from cabtime_core.units import GRAVITY, Floats
-from cabtime_sim.rail.compiled import REAL, VECTOR, WHOLE, Record, Records, record, subroutine
+from cabtime_sim.compiled import REAL, VECTOR, WHOLE, Record, Records, record, subroutine
 from cabtime_sim.rail.contact import load, touch
 from cabtime_sim.rail.linear import BRAKE, CHANGE, add_damper, add_load, clear, solve
 from cabtime_sim.rail.track import Section
-from cabtime_sim.rail.vectors import (
+from cabtime_sim.vectors import (
     LEFT,
     ZERO,
     Quat,

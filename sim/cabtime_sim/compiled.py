@@ -1,4 +1,4 @@
-"""What the rail kernels are built from: subroutines, and arrays of records."""
+"""What kernels are built from: subroutines, and arrays of records."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, cast

@@ -4,7 +4,7 @@ import math
 from typing import TypeAlias
 
 from cabtime_core.units import Floats
-from cabtime_sim.rail.compiled import subroutine
+from cabtime_sim.compiled import subroutine
 
 Vec: TypeAlias = tuple[float, float, float]
 Quat: TypeAlias = tuple[float, float, float, float]
