@@ -15,6 +15,7 @@ RuleName = Literal[
     "full_lift",
     "finish",
     "tip_over",
+    "blind_reverse",
     # Train
     "stop",
     "reach",

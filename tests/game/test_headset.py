@@ -85,6 +85,11 @@ def test_a_forklift_run_from_the_menu_to_the_surveys_without_taking_the_headset_
         window.until(lambda seen: seen["x"] < -25.5)
         player.set("right", trigger=0)
         player.move("head", (0, 0, 0))
+        stopped = window.until(lambda seen: abs(seen["speed_m_s"]) < 0.02)
+        window.until(lambda seen: seen["time_s"] > stopped["time_s"] + 5)
+        player.set("right", trigger=0.25)
+        window.until(lambda seen: seen["x"] < stopped["x"] - 0.5)
+        player.set("right", trigger=0)
 
         player.tap("left", "secondary")
         player.click("End the run")
@@ -98,7 +103,8 @@ def test_a_forklift_run_from_the_menu_to_the_surveys_without_taking_the_headset_
         window.panel("menu")
 
     (run,) = as_json("runs")
-    assert (run["player"], [event["rule"] for event in run["events"]]) == ("Jo", ["full_lift"])
+    assert (run["player"], [event["rule"] for event in run["events"]]) == ("Jo", ["full_lift", "blind_reverse"])
+    assert run["events"][1]["time_s"] > stopped["time_s"], "only the second reversing was blind"
     assert run["answers"] == {"machine-and-simulation": {"machine_feel": 5}, "ssq": {"nausea": 1, "vertigo": 0}}
     gaze = Records().log("latest").table["gaze_yaw_rad"].to_numpy()
     assert math.degrees(gaze.min()) == approx(-150, abs=0.1)

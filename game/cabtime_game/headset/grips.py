@@ -8,6 +8,7 @@ from panda3d.core import NodePath, Point3
 
 from cabtime_game.keyboard.rail import BRAKE_NOTCHES, POWER_NOTCHES
 from cabtime_game.scene import Scene
+from cabtime_game.scene.instruments import WORKS
 from cabtime_game.scene.yard.truck import STEERING_RATIO
 from cabtime_levels.level import Level
 
@@ -56,26 +57,28 @@ class Grip:
 def grips(scene: Scene, level: Level) -> list[Grip]:
     """A user's own model of a cab has none, and neither has a vehicle without one."""
 
-    def drawn(name: str) -> list[NodePath]:
-        """From the cab's right to its left."""
-        return sorted(scene.root.find_all_matches(f"**/{name}"), key=lambda node: node.get_y())
+    def drawn(control: str) -> NodePath:
+        return scene.root.find(f"**/={WORKS}={control}")
 
-    if level.kind == "forklift" and (wheels := drawn("hand wheel")):
-        tilt, lift, direction, parking = drawn("lever")
-        return [
-            Grip("steer", "wheel", wheels[0], STEERING_RATIO * math.radians(level.machine.steering.lock_deg), low=-1),
-            Grip("horn", "button", wheels[0], sprung=True),
-            Grip("lift", "lever", lift, -0.07, low=-1, sprung=True),
-            Grip("tilt", "lever", tilt, 0.07, low=-1, sprung=True),
-            Grip("direction", "lever", direction, 0.06, low=-1, notches=3),
-            Grip("parking_brake", "lever", parking, -0.12, notches=2),
+    def lever(control: str, travel: float, low: float = 0.0, notches: int = 0, sprung: bool = False) -> Grip:
+        return Grip(control, "lever", drawn(control), travel, low, notches, sprung)
+
+    if level.kind == "forklift":
+        turns = STEERING_RATIO * math.radians(level.machine.steering.lock_deg)
+        wanted = [
+            Grip("steer", "wheel", drawn("steer"), turns, low=-1),
+            Grip("horn", "button", drawn("steer"), sprung=True),
+            lever("lift", -0.07, low=-1, sprung=True),
+            lever("tilt", 0.07, low=-1, sprung=True),
+            lever("side_shift", 0.07, low=-1, sprung=True),
+            lever("direction", 0.06, low=-1, notches=3),
+            lever("parking_brake", -0.12, notches=2),
         ]
-    if level.kind == "rail" and (plungers := drawn("plunger")):
-        brake, reverser, power = drawn("handle")
-        return [
-            Grip("power", "lever", power, 0.17, notches=POWER_NOTCHES + 1),
-            Grip("brake", "lever", brake, 0.17, notches=BRAKE_NOTCHES + 1),
-            Grip("direction", "lever", reverser, 0.045, low=-1, notches=3),
-            Grip("emergency_brake", "button", plungers[0], notches=2),
+    else:
+        wanted = [
+            lever("power", 0.17, notches=POWER_NOTCHES + 1),
+            lever("brake", 0.17, notches=BRAKE_NOTCHES + 1),
+            lever("direction", 0.045, low=-1, notches=3),
+            Grip("emergency_brake", "button", drawn("emergency_brake"), notches=2),
         ]
-    return []
+    return [grip for grip in wanted if not grip.node.is_empty()]

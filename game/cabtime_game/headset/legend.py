@@ -1,6 +1,11 @@
 """What the hand controllers do, in the words of the prompts and the help."""
 
-_EVERY_MACHINE = {"forward": "its switch or A", "reverse": "A again", "view": "A click of the right stick"}
+_EVERY_MACHINE = {
+    "forward": "its switch or A",
+    "reverse": "A again",
+    "look_back": "a turn of your head",
+    "view": "A click of the right stick",
+}
 
 # By the keyboard's name for each action.
 LABELS = {

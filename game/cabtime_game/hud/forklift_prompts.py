@@ -35,7 +35,7 @@ def forklift_prompt(level: ForkliftLevel, sample: Sample, met: tuple[bool, ...],
     if sample["fork_height_m"] > TRAVEL_HEIGHT and abs(sample["speed_m_s"]) > 1:
         return f"Lower the forks with {key('lower')} before you travel."
     if _forks_in_placed_load(level, sample, met):
-        return f"Select reverse with {key('reverse')}, and back straight out until the forks are clear."
+        return f"Look behind with {key('look_back')}, select reverse with {key('reverse')}, and back straight out."
     for goal, done in zip(level.goals, met, strict=True):
         if done:
             continue

@@ -9,6 +9,9 @@ from cabtime_game.scene.mesh import Finish
 from cabtime_game.scene.shapes import panel, quads
 from cabtime_game.scene.stage import Stage
 
+# The tag that names the control which a drawn wheel, lever or button works.
+WORKS = "works"
+
 HOODED = 0.3  # the daylight that reaches a dial
 NEEDLE = quads(((0.01, 0, -0.1), (0.01, 0.03, 0), (0.01, 0, 0.43), (0.01, -0.03, 0)), Finish("#ff3b2a", glow=0.3))
 

@@ -20,6 +20,9 @@ SETTLED = 0.5  # s for which a load or a parked truck must stay as it is
 # No truck rights itself from this lean.
 TIPPED = math.radians(45)
 
+# A look behind turns the head this far, and is good for this long [s]. Reversing begins at this speed [m/s].
+BEHIND, LOOK_LASTS, MOVING = math.radians(100), 5.0, 0.2
+
 # What the driver would call a body, by the start of its name.
 _OBSTACLES = {"load": "pallet", "racking": "racking"}
 
@@ -46,6 +49,7 @@ def watchers(level: ForkliftLevel) -> Watchers:
     rules: dict[RuleName, Watcher] = {
         "collision": Episode(partial(_collision, own_loads), SCRAPE_GAP),
         "tip_over": Episode(lambda sample: "The truck tipped over" if sample.machine.lean > TIPPED else None, math.inf),
+        "blind_reverse": BlindReverse(),
     }
     return Watchers([_goal_watcher(goal, level) for goal in level.goals], rules)
 
@@ -60,6 +64,21 @@ class GateCrossing:
         crossed = self._was_before and past >= 0 and abs(aside) <= self._half_width
         self._was_before = past < 0
         return f"Gate {self._number}" if crossed else None
+
+
+class BlindReverse:
+    """The truck moves off backward, and the driver has not just looked that way. A rebound is not reversing."""
+
+    def __init__(self) -> None:
+        self._looked_at, self._reversing = -math.inf, False
+
+    def __call__(self, sample: Sample) -> str | None:
+        if abs(sample["gaze_yaw_rad"]) >= BEHIND:
+            self._looked_at = sample.time_s
+        was_reversing = self._reversing
+        self._reversing = sample["direction"] < 0 and sample["speed_m_s"] < -(STANDSTILL if was_reversing else MOVING)
+        blind = self._reversing and not was_reversing and sample.time_s - self._looked_at > LOOK_LASTS
+        return "Reversed without looking" if blind else None
 
 
 def _is_handled(part: str, sample: Sample) -> bool:

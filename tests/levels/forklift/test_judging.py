@@ -1,5 +1,7 @@
 """Each rule is committed by driving the physics, and just avoided the same way."""
 
+import math
+
 import pytest
 
 from tests.support.rigs import Rig, bricks, open_yard
@@ -24,7 +26,7 @@ def test_a_gate_counts_once_and_only_along_its_heading():
     with Rig(open_yard([gate(1), gate(2, heading_deg=180), gate(50)])) as rig:
         rig.drive(3, 0.3)
         assert rig.referee.score == 8
-        rig.drive(5, 0.3, direction=-1)
+        rig.drive(5, 0.3, direction=-1, gaze_yaw_rad=3)
         rig.drive(6, 0.3)
     assert [event.text for event in rig.events] == ["Gate 1", "Gate 2"]
 
@@ -80,7 +82,7 @@ def test_a_long_scrape_along_two_walls_is_one_collision():
 def test_backing_off_and_hitting_again_is_a_second_collision():
     with Rig(open_yard(props=[{"kind": "container", "at_m": [5, 0]}])) as rig:
         rig.drive(3, 0.1)
-        rig.drive(2, 0.1, direction=-1)
+        rig.drive(2, 0.1, direction=-1, gaze_yaw_rad=3)
         rig.drive(4, 0.1)
     assert [event.text for event in rig.events] == ["Hit the container"] * 2
 
@@ -104,3 +106,12 @@ def test_the_time_limit_fails_the_run():
     with Rig(open_yard([gate(50)], time_limit_s=1)) as rig:
         rig.hold(5)
     assert (rig.referee.outcome, rig.sample.time_s, rig.rules, rig.referee.score) == ("failed", 1, ["time_limit"], 0)
+
+
+@pytest.mark.parametrize(("degrees", "ago", "marked"), [(-101, 4.5, False), (101, 5.1, True), (99, 0, True)])
+def test_reversing_is_marked_once_without_a_recent_look_behind(degrees, ago, marked):
+    with Rig(open_yard()) as rig:
+        rig.hold(0.5, gaze_yaw_rad=math.radians(degrees))
+        rig.hold(ago, gaze_yaw_rad=0)
+        rig.drive(8, 0.2, direction=-1)
+    assert rig.rules == ["blind_reverse"] * marked

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from cabtime.lab.bench import load_train
-from cabtime_sim.rail.compiled import records
+from cabtime_sim.compiled import records
 from cabtime_sim.rail.leaf import LEAF, leaf_at_rest, leaf_forces
 
 WEIGHT, STILL = 60e3, (0, 0, 0)

@@ -8,7 +8,7 @@ from cabtime_core.rail.train import Train
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH, KN
 from cabtime_game.scene import signs
-from cabtime_game.scene.instruments import Dial
+from cabtime_game.scene.instruments import WORKS, Dial
 from cabtime_game.scene.mesh import Finish
 from cabtime_game.scene.parts import part
 from cabtime_game.scene.rail.vehicles import CAB_LIGHT
@@ -38,6 +38,14 @@ class Desk:
             add("plunger", 0.74, -0.66, -0.495),
         )
         self._reverser.set_scale(0.5)
+        handles = {
+            "power": self.power,
+            "brake": self.brake,
+            "direction": self._reverser,
+            "emergency_brake": self._plunger,
+        }
+        for control, handle in handles.items():
+            handle.set_tag(WORKS, control)
         for y, word in ((0.47, "POWER"), (-0.47, "BRAKE")):
             label = panel(0.12, 0.035, Finish(glow=0.1)).turned(-12, "y").turned(180).moved(0.812, 0.85 * y, -0.452)
             stage.add(label.sheltered(*CAB_LIGHT), "machine", root, signs.notice(word, 3.4))

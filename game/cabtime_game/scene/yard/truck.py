@@ -9,7 +9,7 @@ from cabtime_core.geometry import Pose, Triple
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_game.scene import signs
-from cabtime_game.scene.instruments import Dial
+from cabtime_game.scene.instruments import WORKS, Dial
 from cabtime_game.scene.mesh import Finish, Landmarks, Mesh, fit, join
 from cabtime_game.scene.mirrors import Mirrors
 from cabtime_game.scene.parts import own_model, part
@@ -19,6 +19,7 @@ from cabtime_game.scene.yard.data_plate import data_plate
 
 STEERING_RATIO = 5.0  # turns of the hand wheel to one of the axle
 LEVER_THROW_DEG = 22.0
+LEVERS = "lift", "tilt", "direction", "parking_brake"
 BEACON_HZ = 1.4
 HEADLAMP_REACH_M = 9.0
 
@@ -140,11 +141,14 @@ class Truck:
         self._hand_wheel = stage.add(self._part("steering_wheel"), "machine", column, name="hand wheel")
         self._levers = [stage.add(self._part("lever"), "machine", cab, name="lever") for _ in range(4)]
         places = (-0.19, -0.24, 1.07), (-0.19, -0.34, 1.07), (-0.22, 0.1, 1.0), (-0.3, 0.4, 0.86)
-        for lever, place in zip(self._levers, places, strict=True):
+        self._hand_wheel.set_tag(WORKS, "steer")
+        for lever, place, control in zip(self._levers, places, LEVERS, strict=True):
+            lever.set_tag(WORKS, control)
             lever.set_pos(self._at(*place))
 
         if machine.forks.side_shift:
             self._shift_lever = stage.add(self._part("lever"), "machine", cab, name="side-shift lever")
+            self._shift_lever.set_tag(WORKS, "side_shift")
             self._shift_lever.set_pos(self._at(-0.19, -0.43, 1.04))
 
         step = math.ceil(machine.drive.top_speed_kmh / 4)
