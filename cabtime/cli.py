@@ -136,13 +136,16 @@ def verify(run: RunName, as_json: AsJson = False) -> None:
 
 @app.command()
 def export(
-    run: RunName, output: Output, form: Annotated[ExportFormat, typer.Option("--format")] = ExportFormat.csv
+    run: RunName,
+    output: Output,
+    form: Annotated[ExportFormat | None, typer.Option("--format", help="By default, as the file is named.")] = None,
 ) -> None:
     """Write a run's samples as a table."""
     from cabtime_telemetry import export
     from cabtime_telemetry.records import Records
 
-    export.export(Records().log(run), form.value, output)
+    by_name = ExportFormat.parquet if output.suffix.lower() == ".parquet" else ExportFormat.csv
+    export.export(Records().log(run), (form or by_name).value, output)
 
 
 @app.command()

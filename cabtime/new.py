@@ -32,12 +32,15 @@ def machine(
     from cabtime_core.forklift import Forklift
     from cabtime_levels.catalogue import LIBRARY
 
-    text = machine_file(read_sheet(datasheet, model))
+    text = machine_file(sheet := read_sheet(datasheet, model))
     truck = LIBRARY.check(Forklift, tomllib.loads(text), datasheet)
     if output.exists() and output.samefile(datasheet):
         raise InputError(output, "", "is the data sheet itself", "Name another file, such as truck.toml.")
     _write(output, text.encode())
-    print(f"Wrote {output}: {truck.title}. Drive it with: cabtime play yard --machine {output}")
+    print(f"Wrote {output}: {truck.title}. Drive it with: cabtime play proving-ground --machine {output}")
+    if sheet.unused:
+        print(f"Columns that were not used: {', '.join(sheet.unused)}.")
+        print(f"Columns that it would have used: {', '.join(sheet.missing) or 'no others'}.")
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -58,7 +58,7 @@ class Cylinder(Spec):
 
     name: Name
     joint: Joint
-    bore_mm: Positive
+    bore_mm: Annotated[Positive, Field(ge=5, le=500)]
     cap_side: Name
     rod_side: Name | None = None
     rod_mm: NonNegative = 0.0

@@ -19,7 +19,7 @@ from cabtime_core.faults import FORKLIFT_FAULTS
 from cabtime_core.geometry import Box
 from cabtime_core.models import Model
 from cabtime_core.powertrain import DieselDrive, ElectricDrive
-from cabtime_core.spec import Colour, Document, Fault, NonNegative, Number, Positive, Size, Spec, Text, Vector
+from cabtime_core.spec import Colour, Document, Fault, NonNegative, Number, Positive, Size, Spec, Text
 
 WHEELS = ("wheel_front_left", "wheel_front_right", "wheel_rear_left", "wheel_rear_right")
 
@@ -31,25 +31,31 @@ Part = Literal[
 SHANK_THICKNESS = 0.12  # m: fork shank and the carriage plate behind it
 GUARD_GAP = 0.03  # m
 
+# Beyond any truck, and so a sign of millimetres or grams.
+LONGEST, HEAVIEST_LUMP = 15, 50_000  # m, kg
+
+Length = Annotated[Positive, Field(le=LONGEST)]
+Offset = Annotated[Number, Field(ge=-LONGEST, le=LONGEST)]
+Place = tuple[Offset, Offset, Offset]
 Switch = Annotated[bool, Field(strict=True)]
 
 
 class Mass(Spec):
     """A rigid lump, in its part's frame. The moments of inertia are about its own centre."""
 
-    mass_kg: Positive
-    centre_m: Vector
+    mass_kg: Annotated[Positive, Field(le=HEAVIEST_LUMP)]
+    centre_m: Place
     inertia_kg_m2: Size
 
 
 class Chassis(Spec):
-    wheelbase_m: Positive
-    rear_overhang_m: Positive
-    width_m: Positive
-    clearance_m: Positive
-    hood_height_m: Positive
-    guard_height_m: Positive
-    eye_m: Vector
+    wheelbase_m: Length
+    rear_overhang_m: Length
+    width_m: Length
+    clearance_m: Length
+    hood_height_m: Length
+    guard_height_m: Length
+    eye_m: Place
     masses: Annotated[dict[str, Mass], Field(min_length=1)]
 
     @property
@@ -63,15 +69,15 @@ class Axle(Spec):
     Pneumatic tyres have a pressure, and the stiffnesses are those at `rated_pressure_kpa`.
     """
 
-    track_m: Positive
-    tyre_radius_m: Positive
-    tyre_width_m: Positive
+    track_m: Length
+    tyre_radius_m: Length
+    tyre_width_m: Length
     wheel_inertia_kg_m2: Positive
     vertical_stiffness_kn_m: Positive
     vertical_damping_kn_s_m: NonNegative
     slip_stiffness_kn: Positive
     cornering_stiffness_kn_rad: Positive
-    relaxation_length_m: Positive
+    relaxation_length_m: Length
     rolling_resistance: NonNegative
     rated_pressure_kpa: Positive | None = None
     pressure_kpa: Positive | None = None
@@ -135,16 +141,16 @@ class Options(Spec):
 class Mast(Spec):
     """A duplex mast. The carriage climbs the inner stage by `free_lift_m`; the stage rises by `stage_lift_m`."""
 
-    pivot_m: tuple[Number, Positive]
-    height_m: Positive
-    width_m: Positive
-    depth_m: Positive
+    pivot_m: tuple[Offset, Length]
+    height_m: Length
+    width_m: Length
+    depth_m: Length
     tilt_forward_deg: Annotated[NonNegative, Field(le=20)]
     tilt_back_deg: Annotated[NonNegative, Field(le=20)]
-    tilt_arm_m: Positive
-    free_lift_m: Positive
+    tilt_arm_m: Length
+    free_lift_m: Length
     chain_ratio: Positive
-    stage_lift_m: Positive
+    stage_lift_m: Length
     outer: Mass
     stage: Mass
 
@@ -163,11 +169,11 @@ class SideShift(Spec):
 class Forks(Spec):
     """`heel_m` is the carriage's origin (x, z) in the chassis frame, lowered and upright."""
 
-    heel_m: tuple[Positive, Positive]
-    blade_m: Size
-    spacing_m: Positive
-    carriage_width_m: Positive
-    backrest_height_m: Positive
+    heel_m: tuple[Length, Length]
+    blade_m: tuple[Length, Length, Length]
+    spacing_m: Length
+    carriage_width_m: Length
+    backrest_height_m: Length
     carriage: Mass
     side_shift: SideShift | None = None
 
@@ -181,7 +187,7 @@ class Forklift(Document):
     title: Text
     colour: Colour = "#f2a900"
     capacity_kg: Positive
-    load_centre_m: Positive
+    load_centre_m: Length
     chassis: Chassis
     front: Axle
     rear: Axle
@@ -197,6 +203,15 @@ class Forklift(Document):
     def _forks_clear_the_ground(self) -> Self:
         if self.forks.heel_m[1] < self.forks.blade_m[2]:
             raise Fault("the forks are in the ground", "Raise the heel above the blade's thickness.", "forks", "heel_m")
+        return self
+
+    @model_validator(mode="after")
+    def _stands_on_its_wheels(self) -> Self:
+        lumps = self.chassis.masses.values()
+        x = sum(lump.mass_kg * lump.centre_m[0] for lump in lumps) / sum(lump.mass_kg for lump in lumps)
+        if not -self.chassis.wheelbase_m < x < 0:
+            cause = f"their centre, at x = {x:.2f} m, is not between the axles"
+            raise Fault(cause, "Behind the front axle x is negative. Check wheelbase_m too.", "chassis", "masses")
         return self
 
     @model_validator(mode="after")

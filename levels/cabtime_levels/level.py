@@ -61,6 +61,24 @@ class ForkliftLevel(BaseLevel):
         return self
 
     @model_validator(mode="after")
+    def _goals_can_be_reached(self) -> Self:
+        yard = self.world
+        things = [
+            (yard.start, ("world", "start")),
+            *((load, ("world", "loads", n)) for n, load in enumerate(yard.loads)),
+        ]
+        for thing, key in (*things, *((goal, ("goals", n)) for n, goal in enumerate(self.goals))):
+            if isinstance(thing, Placed) and any(
+                abs(at) > side / 2 for at, side in zip(thing.at_m, yard.size_m, strict=True)
+            ):
+                x, y = (side / 2 for side in yard.size_m)
+                remedy = f"Keep x within ±{x:g} and y within ±{y:g}, or enlarge world.size_m."
+                raise Fault("is outside the yard", remedy, *key, "at_m")
+            if isinstance(thing, Place) and min(thing.size_m) <= min(yard.load(thing.load).size_m[:2]):
+                raise Fault(f"is too small for the load '{thing.load}'", "Make it larger.", *key, "size_m")
+        return self
+
+    @model_validator(mode="after")
     def _faults_exist(self) -> Self:
         for index, fault in enumerate(self.faults):
             require_known(fault.name, [*self.machine.faults, NO_FAULT], "fault", "faults", index, "name")

@@ -52,7 +52,7 @@ def test_an_input_file_drives_and_exports_show_it(tmp_path):
     run = as_json("run", "yard", "--inputs", tmp_path / "in.csv", "--seconds", 7)
     assert (run["score"], run["driver"]) == (8, "inputs")
     cabtime("export", "latest", "--format", "csv", "-o", tmp_path / "out.csv")
-    cabtime("export", run["run_id"], "--format", "parquet", "-o", tmp_path / "out.parquet")
+    cabtime("export", run["run_id"], "-o", tmp_path / "out.parquet")
     with (tmp_path / "out.csv").open() as file:
         rows = [{name: float(cell) for name, cell in row.items()} for row in csv.DictReader(file)]
     assert rows == pq.read_table(tmp_path / "out.parquet").to_pylist()

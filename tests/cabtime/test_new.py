@@ -129,3 +129,15 @@ def test_a_file_in_the_way_is_kept(tmp_path):
     (tmp_path / "twin.toml").write_text("my edits")
     twin(tmp_path, sheet_text(SMALL))
     assert (tmp_path / "twin.toml.1.bak").read_text() == "my edits"
+
+
+def test_other_columns_are_listed_beside_those_that_are_missing(tmp_path):
+    figures = {name: value for name, value in LARGE.items() if name != "lift_mm"} | {
+        "Lift speed": 0.4,
+        "lift_height_mm": 5000,
+    }
+    (tmp_path / "sheet.csv").write_text(sheet_text(figures))
+    arguments = ["machine", "--from-datasheet", str(tmp_path / "sheet.csv"), "-o", str(tmp_path / "twin.toml")]
+    said = CliRunner().invoke(new.app, arguments, catch_exceptions=False).stdout
+    assert "not used: lift_speed, lift_height_mm." in said
+    assert "lift_mm" in said.partition("would have used")[2]

@@ -29,6 +29,7 @@ def test_a_file_saved_on_windows_reads_like_a_clean_one(tmp_path, encoding):
         ('kind = "finish"', 'knid = "finish"', "goals[9].knid", "Did you mean 'kind'?"),
         ("at_m = [5, 15]", "at_m = [5, 15, 0]", "goals[4].at_m", "at most 2"),
         ('load = "bricks"', 'load = "brick"', "goals[2].load", "Did you mean 'bricks'?"),
+        ("at_m = [-13, -15]", "at_m = [-130, -15]", "goals[1].at_m", "within ±34"),
         ("size_m = [68, 48]", "size_m = [68, -48]", "world.size_m[2]", "greater than 0"),
     ],
 )
@@ -60,7 +61,21 @@ def test_settings_reach_machine_and_level_by_name_and_by_number():
     assert (level.machine.hydraulics.valves[0].cracking_mpa, level.goals[0].width_m, level.title) == (19, 3, "Dépôt")
 
 
-@pytest.mark.parametrize("setting", ["drive", "=3", "drive.power_kw=-1", "drive.power_kw=fast", "drive.power_kw.x=1"])
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "drive",
+        "=3",
+        "drive.power_kw=-1",
+        "drive.power_kw=fast",
+        "drive.power_kw.x=1",
+        "chassis.wheelbase_m=1422",
+        "chassis.masses.battery.mass_kg=1.1e6",
+        "chassis.masses.frame.centre_m=[2.5,0,0.5]",
+        "hydraulics.cylinders.free_lift.bore_mm=0.063",
+        "level.goals.7.size_m=[0.5,0.5]",
+    ],
+)
 def test_a_bad_setting_is_refused(setting):
     with pytest.raises(InputError, match="--set"):
         load_level("yard", settings=[setting])

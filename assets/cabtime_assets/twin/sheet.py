@@ -40,6 +40,7 @@ AXLE_SUM_TOLERANCE = 0.03
 
 _BLANKS = ("", "-", "–", "—", "n/a", "na", "?")
 _UNIT = {"kg": "kg", "mm": "mm", "deg": "°|deg", "kmh": "km/?h", "kw": "kw"}
+_ANY_UNIT = {*_UNIT, "m", "cm", "in", "ft", "t", "lb", "lbs", "mph", "hp", "w"}
 _THOUSANDS = re.compile(r"(\d{1,2})[.,'’\s](\d{3}(?:[.,]\d+)?)")
 _SEVERAL = re.compile(r"(\d)\s*[x×*]\s*(.+)")
 
@@ -52,6 +53,14 @@ class Sheet:
     figures: dict[str, float]
     table: Table
     row: int
+
+    @property
+    def unused(self) -> list[str]:
+        return [column for column in self.table.cells if column not in (*RANGES, "model")]
+
+    @property
+    def missing(self) -> list[str]:
+        return [column for column in RANGES if column not in self.figures]
 
     def refuse(self, column: str, cause: str, remedy: str = "Check it against the data sheet.") -> InputError:
         return self.table.error(column, self.row, cause, remedy)
@@ -81,8 +90,8 @@ def read_sheet(path: Path, model: str | None = None) -> Sheet:
 
 def _is_slip_for(column: str, name: str) -> bool:
     """Whether it is that column in another unit or with a letter or two wrong. Other columns are simply not used."""
-    stem = name.rpartition("_")[0]
-    return stem in (column, column.rpartition("_")[0]) or SequenceMatcher(None, column, name).ratio() > 0.85
+    stem, (own_stem, _, own_unit) = name.rpartition("_")[0], column.rpartition("_")
+    return stem == (own_stem if own_unit in _ANY_UNIT else column) or SequenceMatcher(None, column, name).ratio() > 0.85
 
 
 def _choose(table: Table, names: list[str], model: str | None) -> int:

@@ -138,7 +138,9 @@ class Bench:
         """Raises the forks by that much [m], easing off at the end. Full throttle drives an engine's pump."""
         height, start = min(height, self.truck.mast.lift_m), self.now.time_s
         while (short := height - self.now["lift_m"]) > 0.002:
-            self._refuse_after(start, f"cannot lift {self.now['carried_mass_kg']:.0f} kg to {height:g} m")
+            self._refuse_after(
+                start, f"cannot lift {sum(load.mass_kg for load in self.yard.loads):g} kg to {height:g} m"
+            )
             self.step(lift=min(0.1 + 3 * short, 2 * (self.now.time_s - start), 1.0), throttle=1)
         self.hold(0.5, lift=0, throttle=0)
 

@@ -103,8 +103,9 @@ class ForkliftDemo(ScriptedDriver):
             truck, speed = self.seen.machine, self.seen["speed_m_s"]
             nearest += int(np.hypot(*(path[nearest : nearest + 40] - truck[:2]).T).argmin())
             sight = round((LOOK_AHEAD[0] + LOOK_AHEAD[1] * abs(speed)) / PATH_SPACING)
-            curvature = _curvature(truck, path[nearest + sight])
-            sharpest = max(abs(curvature), abs(_curvature(truck, path[nearest + 2 * sight])), 1e-6)
+            near, far = path.take([nearest + sight, nearest + 2 * sight], axis=0, mode="clip")
+            curvature = _curvature(truck, near)
+            sharpest = max(abs(curvature), abs(_curvature(truck, far)), 1e-6)
             stopping = math.sqrt(2 * SLOWING * PATH_SPACING * max(last - nearest - 4, 0))
             wanted = max(min(top_speed, math.sqrt(CORNERING / sharpest), stopping), CREEPING_SPEED)
             steer = math.atan(curvature * self._truck.chassis.wheelbase_m) / math.radians(self._truck.steering.lock_deg)
