@@ -66,3 +66,19 @@ def test_keys_shift_the_forks_and_show_the_gauges():
         typist.press(",", "2", seconds=1)
         assert typist.sample["side_shift_m"] > 0.02
         assert typist.scheme.gauges == {"hydraulics"}
+
+
+@pytest.mark.parametrize(("y", "prompt"), [(8, ""), (12, "The arrows are 12 m to your right.")])
+def test_a_driver_far_from_the_route_is_pointed_back_to_it(y, prompt):
+    gates = [{"kind": "gate", "text": "Gate", "at_m": [x, 0], "via_m": [[-20, 0]]} for x in (20, 30)]
+    with Rig(open_yard(gates, start={"at_m": [-30, 0]})) as rig:
+        rig.drive(0.1, 0)
+    rig.sample.values[[rig.declaration.columns[f"chassis.{axis}_m"] for axis in "xy"]] = 0, y
+    assert forklift_prompt(rig.level, rig.sample, (False, False), str.upper) == prompt
+
+
+def test_a_load_lifted_short_of_the_heel_is_not_to_be_lowered_again():
+    goals = [{"kind": "pick_up", "text": "Pick up", "load": "bricks"}]
+    with Rig(open_yard(goals, loads=[bricks([1.2, 0])])) as rig:
+        rig.drive(1.5, 0, lift=0.1)
+    assert forklift_prompt(rig.level, rig.sample, (False,), str.upper).startswith("You have the load.")

@@ -17,6 +17,7 @@ MAST_DRAWN = 62  # pixels for the whole lift
 class ForkliftInstruments(Gauge):
     def __init__(self, truck: Forklift) -> None:
         super().__init__(548, 160, (1, 1))
+        self.shrink(0.86)  # so that it leaves the fork tips in view
         canvas, self._lift = self.canvas, truck.mast.lift_m
 
         canvas.line([(14, 98), (58, 98)], 2, theme.LINE)

@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
 
 from cabtime_core.forklift import Forklift
 from cabtime_core.powertrain import CLUTCH_OPEN, RESERVE
 from cabtime_core.sample import Sample
+from cabtime_core.spec import Point
 from cabtime_core.units import LITRE_PER_MIN
 from cabtime_core.yard import PALLET_DECK, PALLET_HEIGHT, Load
 from cabtime_levels.goals import FullLift, PickUp, Place
@@ -18,6 +21,8 @@ IN_LINE = 0.14  # m to the side, at most
 TRAVEL_HEIGHT = 0.5  # m
 RELIEVING = 3 * LITRE_PER_MIN
 AT_THE_TOP = 0.02  # m
+OVERLOAD = 1.01  # of the rated capacity
+ASTRAY = 9.0  # m from the route
 
 
 def forklift_prompt(level: ForkliftLevel, sample: Sample, met: tuple[bool, ...], key: Callable[[str], str]) -> str:
@@ -34,6 +39,10 @@ def forklift_prompt(level: ForkliftLevel, sample: Sample, met: tuple[bool, ...],
         return f"The truck only crawls with its forks raised. Lower them with {key('lower')}."
     if sample["fork_height_m"] > TRAVEL_HEIGHT and abs(sample["speed_m_s"]) > 1:
         return f"Lower the forks with {key('lower')} before you travel."
+    if sample["carried_mass_kg"] > OVERLOAD * level.machine.capacity_kg:
+        return f"This load is more than the truck's {level.machine.capacity_kg:g} kg. Set it down."
+    if astray := _astray(level, sample, met):
+        return astray
     if _forks_in_placed_load(level, sample, met):
         return f"Look behind with {key('look_back')}, select reverse with {key('reverse')}, and back straight out."
     for goal, done in zip(level.goals, met, strict=True):
@@ -84,6 +93,38 @@ def _pedals(truck: Forklift, sample: Sample, key: Callable[[str], str]) -> str:
     return ""
 
 
+def _astray(level: ForkliftLevel, sample: Sample, met: tuple[bool, ...]) -> str:
+    """Points the way, once the truck is far from the route that leads from the goal before to the next one."""
+    if len(level.goals) < 2:  # There is no route in a level for roaming.
+        return ""
+    route = [level.world.start.at_m]
+    for goal, done in zip(level.goals, met, strict=True):
+        if goal.optional or isinstance(goal, FullLift):
+            continue
+        place = sample.pose(level.world.load(goal.load).part)[:2] if isinstance(goal, PickUp) else goal.at_m
+        if done:
+            route = [level.world.load(goal.load).at_m if isinstance(goal, PickUp) else place]
+            continue
+        legs = pairwise([*route, *goal.via_m, place])
+        nearest = min(
+            (_nearest_on(*leg, sample.machine[:2]) for leg in legs), key=partial(math.dist, sample.machine[:2])
+        )
+        ahead, left, _ = sample.machine.to_local((*nearest, 0))
+        way = (
+            ("ahead" if ahead > 0 else "behind you")
+            if abs(ahead) > abs(left)
+            else f"to your {'left' if left > 0 else 'right'}"
+        )
+        return f"The arrows are {distance:.0f} m {way}." if (distance := math.hypot(ahead, left)) > ASTRAY else ""
+    return ""
+
+
+def _nearest_on(start: Point, end: Point, point: Point) -> Point:
+    (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
+    share = min(max(((point[0] - x) * dx + (point[1] - y) * dy) / max(dx**2 + dy**2, 1e-9), 0), 1)
+    return x + share * dx, y + share * dy
+
+
 def _forks_in_placed_load(level: ForkliftLevel, sample: Sample, met: tuple[bool, ...]) -> bool:
     for goal, done in zip(level.goals, met, strict=True):
         if done and isinstance(goal, Place):
@@ -99,6 +140,8 @@ def _picking_up(load: Load, sample: Sample, key: Callable[[str], str]) -> str:
     ahead, aside, _ = sample.pose("carriage").to_local(sample.pose(load.part).position)
     if not 0 < ahead < NEAR or abs(aside) > NEAR / 2:
         return ""
+    if sample["carried_mass_kg"]:
+        return f"You have the load. Raise it clear of the ground with {key('lift')}."
     if ahead - load.size_m[0] / 2 < HOME and abs(aside) < load.size_m[1] / 2:
         return f"The forks are home. Stop, and raise the load a little with {key('lift')}."
     if abs(sample["tilt_rad"]) > LEVEL:

@@ -27,5 +27,9 @@ class Gauge:
         if backed:
             self.canvas.box(0, 0, width, height, theme.GLASS, 12)
 
+    def shrink(self, share: float) -> None:
+        self.canvas.node.set_scale(share)
+        self.width, self.height = self.width * share, self.height * share
+
     def show(self, situation: Situation) -> None:
         """Brings it up to date."""
