@@ -2,6 +2,8 @@
 
 import json
 import sys
+from collections.abc import Callable
+from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -54,7 +56,7 @@ class Quality(StrEnum):
 def menu(context: typer.Context, vr: InHeadset = False) -> None:
     """A training simulator for forklift operators and train drivers. With no command, it opens the menu."""
     if context.invoked_subcommand is None:
-        _play(None, vr)
+        _play(lambda: None, vr)
 
 
 @app.command()
@@ -67,7 +69,7 @@ def play(
     vr: InHeadset = False,
 ) -> None:
     """Drive a level in the window."""
-    _play(_request(level, seed, machine, settings, player), vr)
+    _play(lambda: _request(level, seed, machine, settings, player), vr)
 
 
 @app.command()
@@ -213,11 +215,15 @@ def _request(
     return RunRequest(load_level(level, machine, settings or ()), seed, player)
 
 
-def _play(request: "RunRequest | None", vr: bool) -> None:
-    from cabtime.live import DynamicsProcess
-    from cabtime_game.game import Game
+def _play(request: Callable[[], "RunRequest | None"], vr: bool) -> None:
+    from cabtime.live import Launcher
 
-    Game(DynamicsProcess, request, vr).play()
+    # The dynamics start loading before anything else does.
+    with closing(Launcher()) as launcher:
+        requested = request()
+        from cabtime_game.game import Game
+
+        Game(launcher, requested, vr).play()
 
 
 def _check_seconds(option: str, seconds: float | None) -> None:

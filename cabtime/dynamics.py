@@ -8,6 +8,7 @@ import sys
 import threading
 from collections import deque
 from multiprocessing.connection import Connection as Pipe
+from typing import Any
 
 from cabtime.live import ABANDON, FAILED, PAUSE, READY, RESUME, STORED
 from cabtime.pacing import TICK, Pacer
@@ -18,6 +19,7 @@ from cabtime_core.launcher import RunRequest
 from cabtime_core.link import RECENT_EVENTS, Link, State, Verdict
 from cabtime_core.progress import Event
 from cabtime_core.sample import Contact
+from cabtime_sim.kernel import warm_up
 from cabtime_telemetry.entry import Entry
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.summary import PERSON
@@ -30,13 +32,14 @@ class WindowGone(Exception):
     pass
 
 
-def serve(request: RunRequest, pipe: Pipe) -> None:
+def serve(pipe: Pipe) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the window too, which ends the run in order.
     closed = threading.Event()
     (watchdog := threading.Thread(target=_follow_window, args=(closed,), daemon=True)).start()
     try:
         try:
-            pipe.send((STORED, _conduct(request, pipe)))
+            warm_up()
+            pipe.send((STORED, _conduct(_receive(pipe), pipe)))
         except CabtimeError as error:
             pipe.send((FAILED, error))
     except (WindowGone, ConnectionError):
@@ -117,7 +120,7 @@ def _wait_for_resume(pipe: Pipe) -> bool:
     return order == RESUME
 
 
-def _receive(pipe: Pipe) -> str:
+def _receive(pipe: Pipe) -> Any:
     try:
         return pipe.recv()
     except (EOFError, ConnectionError):

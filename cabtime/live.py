@@ -1,6 +1,7 @@
 """The window's end of a run in another process. State and controls go by shared memory, and orders by a pipe."""
 
 import multiprocessing
+import threading
 from contextlib import suppress
 from multiprocessing.connection import Connection as Pipe
 
@@ -16,17 +17,21 @@ READY, STORED, FAILED = "ready", "stored", "failed"
 
 
 class DynamicsProcess:
-    """Meets the `LiveRun` protocol."""
+    """Meets the `LiveRun` protocol. It loads its libraries at once, and then waits for `begin`."""
 
-    def __init__(self, request: RunRequest) -> None:
+    def __init__(self) -> None:
         self.connection: Connection | None = None
         self.ended = False
         self.run_id: str | None = None
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=_serve, args=(request, far_end), name="cabtime-dynamics")
+        self._process = context.Process(target=_serve, args=(far_end,), name="cabtime-dynamics")
         self._process.start()
         far_end.close()
+
+    def begin(self, request: RunRequest) -> None:
+        # A level may not fit in the pipe, and the process reads it only once it has loaded.
+        threading.Thread(target=self._order, args=(request,), daemon=True).start()
 
     def poll(self) -> None:
         while not self.ended and self._pipe.poll():
@@ -51,21 +56,38 @@ class DynamicsProcess:
     def close(self) -> None:
         with suppress(CabtimeError):
             self.poll()
-        self.abandon()
-        if self.connection is None:
+        if self.connection:
+            self.abandon()
+        else:
             self._process.kill()  # It has recorded nothing yet, and may be deep in compiling.
         self._process.join()
         self._pipe.close()
         if self.connection:
             self.connection.link.close()
 
-    def _order(self, order: str) -> None:
+    def _order(self, order: str | RunRequest) -> None:
         with suppress(OSError):  # `poll` reports a dead process.
             self._pipe.send(order)
 
 
-def _serve(request: RunRequest, pipe: Pipe) -> None:
+class Launcher:
+    """Starts each run's process. The first is started in advance, and gets ready while the window does."""
+
+    def __init__(self) -> None:
+        self._spare: DynamicsProcess | None = DynamicsProcess()
+
+    def __call__(self, request: RunRequest) -> DynamicsProcess:
+        process, self._spare = self._spare or DynamicsProcess(), None
+        process.begin(request)
+        return process
+
+    def close(self) -> None:
+        if self._spare:
+            self._spare.close()
+
+
+def _serve(pipe: Pipe) -> None:
     # Imported in the new process only, so that the window never loads the physics.
     from cabtime.dynamics import serve
 
-    serve(request, pipe)
+    serve(pipe)

@@ -41,6 +41,7 @@ need_environment() {
   [[ -x .venv/bin/pip ]] || "$python" -m venv .venv
   .venv/bin/python -m pip install --quiet --disable-pip-version-check -r "$lock" >&2
   .venv/bin/python -m pip install --quiet --disable-pip-version-check --no-deps --editable . >&2
+  .venv/bin/python -m compileall -q cabtime game telemetry levels sim assets core >&2
   echo "$wanted" >"$stamp"
 }
 

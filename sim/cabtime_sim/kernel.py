@@ -36,4 +36,9 @@ def kernel(function: Function) -> Function:
         numba.config.CACHE_DIR = users_own
 
 
+def warm_up() -> None:
+    """Does the part of Numba's start that is the same for every machine, and that the first kernel would wait for."""
+    numba.core.registry.cpu_target.target_context.refresh()
+
+
 _caches: dict[Path, str] = {}
