@@ -64,7 +64,7 @@ def draw(base: ShowBase, scene: Scene, cockpit: Cockpit, frame: Frame, view: str
     scene.show(sample, progress)
     cockpit.show(sample, Verdict(progress, ()))
     scene.look(view, 0, 0)
-    base.graphics_engine.render_frame()
+    base.task_mgr.step()
 
 
 def measure(base: ShowBase, scene: Scene, cockpit: Cockpit, frames: list[Frame], view: str, rasterise: bool) -> str:
