@@ -31,7 +31,8 @@ def results(show: Show, run: RunSummary, level: Level, buttons: Mapping[str, Act
         "results", WIDTH, 232 + 38 * max(min(len(run.events), EVENTS_A_PAGE), 2), back=list(buttons.values())[-1]
     )
     canvas, right = panel.canvas, WIDTH - MARGIN
-    canvas.text(f"{level.title}  ·  {run.player or run.driver}", MARGIN, 48, 18, theme.MUTED, fit=560)
+    driver = f"{run.driver} driver (synthetic)" if run.synthetic else run.player
+    canvas.text(f"{level.title}  ·  {driver}", MARGIN, 48, 18, theme.MUTED, fit=560)
     canvas.text(_VERDICTS[run.outcome][0], MARGIN, 98, 48, _VERDICTS[run.outcome][1], bold=True)
     for x, caption, figure in (
         (right - 150, "time", words.clock(run.sim_seconds)),
