@@ -18,7 +18,7 @@ def test_a_newcomer_drives_through_a_gate_lifts_and_answers_the_survey(game):
     with game() as window:
         window.panel("menu")
         window.click("Type your name")
-        window.xdotool("type", "Robin O'Hara")
+        window.type("Robin O'Hara")
         window.click("Drive")
         window.click("The yard")
         window.start()
@@ -33,7 +33,7 @@ def test_a_newcomer_drives_through_a_gate_lifts_and_answers_the_survey(game):
         window.click("machine_control", across=0.7)
         window.press("Down", "2")
         window.click("Type here")
-        window.xdotool("type", "A bit <fast>")
+        window.type("A bit <fast>")
         window.click("Send")
         window.click("Quit")
         assert window.process.wait() == 0

@@ -104,6 +104,10 @@ class Window:
         self.xdotool("key", *keys)
         self.frames(2)
 
+    def type(self, text):
+        self.xdotool("type", text)
+        self.frames(2)
+
     def hold(self, key, until):
         self.xdotool("keydown", key)
         self.until(until)

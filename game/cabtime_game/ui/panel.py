@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias, TypeVar
 
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import Canvas
-from cabtime_game.ui.widgets import Widget
+from cabtime_game.ui.widgets import TextField, Widget
 
 Command: TypeAlias = Literal["up", "down", "left", "right", "next", "accept", "back"]
 AnyWidget = TypeVar("AnyWidget", bound=Widget)
@@ -25,7 +25,7 @@ class Panel:
         self.widgets: list[Widget] = []
         self.focus: Widget | None = None
         self.tick: Callable[[], object] | None = None
-        self._back = back
+        self._back, self._typing = back, False
         self._layers: dict[Widget, Canvas] = {}
 
     def heading(self, title: str, over: str = "") -> None:
@@ -48,18 +48,20 @@ class Panel:
             widget.draw_focus(layer)
 
     def point(self, x: float, y: float) -> Widget | None:
-        """Gives the focus to the widget under a pointer that has moved."""
+        """Gives the focus to the widget under a pointer that has moved, unless that would cut into someone's typing."""
         widget = next((widget for widget in self.widgets if widget.rect.holds(x, y)), None)
-        if widget:
+        if widget and not self._typing:
             self._focus_on(widget)
         return widget
 
     def click(self, x: float, y: float) -> None:
+        self._typing = False
         if (widget := self.point(x, y)) and widget.click((x - widget.rect.x) / widget.rect.width):
             self.redraw(widget)
 
     def type(self, character: str) -> None:
         if self.focus and self.focus.type(character):
+            self._typing = isinstance(self.focus, TextField)
             self.redraw(self.focus)
 
     def command(self, command: Command) -> None:
@@ -75,7 +77,7 @@ class Panel:
 
     def _focus_on(self, widget: Widget) -> None:
         if widget is not self.focus:
-            former, self.focus = self.focus, widget
+            former, self.focus, self._typing = self.focus, widget, False
             for changed in (former, widget):
                 if changed:
                     self.redraw(changed)
