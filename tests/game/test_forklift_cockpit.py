@@ -80,5 +80,6 @@ def test_a_driver_far_from_the_route_is_pointed_back_to_it(y, prompt):
 def test_a_load_lifted_short_of_the_heel_is_not_to_be_lowered_again():
     goals = [{"kind": "pick_up", "text": "Pick up", "load": "bricks"}]
     with Rig(open_yard(goals, loads=[bricks([1.2, 0])])) as rig:
-        rig.drive(1.5, 0, lift=0.1)
-    assert forklift_prompt(rig.level, rig.sample, (False,), str.upper).startswith("You have the load.")
+        samples = rig.drive(2.2, 0, lift=0.1)
+    prompts = {forklift_prompt(rig.level, sample, (False,), str.upper).partition(".")[0] for sample in samples}
+    assert prompts == {"The forks are in", "You have the load"}

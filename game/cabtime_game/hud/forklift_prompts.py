@@ -49,7 +49,7 @@ def forklift_prompt(level: ForkliftLevel, sample: Sample, met: tuple[bool, ...],
         if done:
             continue
         if isinstance(goal, PickUp):
-            return _picking_up(level.world.load(goal.load), sample, key)
+            return _picking_up(level.machine, level.world.load(goal.load), sample, key)
         if isinstance(goal, Place):
             return _setting_down(level.world.load(goal.load), goal, sample, key)
         if isinstance(goal, FullLift) and abs(sample["speed_m_s"]) < 0.1:
@@ -136,7 +136,7 @@ def _forks_in_placed_load(level: ForkliftLevel, sample: Sample, met: tuple[bool,
     return False
 
 
-def _picking_up(load: Load, sample: Sample, key: Callable[[str], str]) -> str:
+def _picking_up(truck: Forklift, load: Load, sample: Sample, key: Callable[[str], str]) -> str:
     ahead, aside, _ = sample.pose("carriage").to_local(sample.pose(load.part).position)
     if not 0 < ahead < NEAR or abs(aside) > NEAR / 2:
         return ""
@@ -144,9 +144,12 @@ def _picking_up(load: Load, sample: Sample, key: Callable[[str], str]) -> str:
         return f"You have the load. Raise it clear of the ground with {key('lift')}."
     if ahead - load.size_m[0] / 2 < HOME and abs(aside) < load.size_m[1] / 2:
         return f"The forks are home. Stop, and raise the load a little with {key('lift')}."
+    heel = sample.pose("carriage").z - sample.pose(load.part).z
+    tips_in = ahead - load.size_m[0] / 2 < truck.forks.blade_m[0] - HOME and abs(aside) < load.size_m[1] / 2
+    if tips_in and 0 < heel < PALLET_HEIGHT:
+        return f"The forks are in. Creep on to the heel, and raise the load with {key('lift')}."
     if abs(sample["tilt_rad"]) > LEVEL:
         return f"Level the mast with {key('tilt_back' if sample['tilt_rad'] > 0 else 'tilt_forward')}."
-    heel = sample.pose("carriage").z - sample.pose(load.part).z
     if heel > PALLET_HEIGHT - PALLET_DECK - 0.01:
         return f"Lower the forks with {key('lower')}, to enter the pallet."
     if heel < 0:
