@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 from manifold3d import Manifold
-from modelling import Part, both, box, ends, lathe, pipe, plate, rod, save, slab, union
+from modelling import Part, blob, both, box, ends, lathe, pipe, plate, rod, save, slab, union
 
 FULL = (-0.6, 0.6)
 
@@ -136,7 +136,65 @@ def container_end() -> Part:
     }
 
 
+def cone() -> Part:
+    shell = lathe([(0, 0.03), (0.135, 0.03), (0.028, 0.75), (0, 0.75)], 14)
+    sleeves = union([box((-1, 1), (-1, 1), z) for z in ((0.25, 0.37), (0.47, 0.61))])
+    foot = box((-0.18, 0.18), (-0.18, 0.18), (0, 0.04), 0.014)
+    return {"vest": [shell - sleeves], "white": [shell ^ sleeves], "black": [foot]}
+
+
+def lorry_wheels() -> Part:
+    """One axle, 2.48 m over its tyres of 0.5 m radius."""
+    tyre = lathe([(0.29, 0), (0.46, 0), (0.5, 0.05), (0.5, 0.31), (0.46, 0.36), (0.29, 0.36)], 20)
+    rim = lathe([(0, 0.05), (0.3, 0.05), (0.3, 0.35), (0.26, 0.28), (0.13, 0.28), (0.1, 0.35), (0, 0.35)], 16)
+    tyre, rim = (both(piece.rotate((-90, 0, 0)).translate((0, 0.88, 0.5))) for piece in (tyre, rim))
+    return {"rubber": [tyre], "zinc": [rim], "frame": [rod((0, -1, 0.5), (0, 1, 0.5), 0.08, 8)]}
+
+
+def tractor() -> Part:
+    """A lorry's cab, 2.3 by 2.45 by 3.3 m, facing +x."""
+    shell = slab([(-1.05, 0.6), (1.04, 0.6), (1.04, 1.9), (0.9, 2.85), (-1.05, 3.2)], (-1.21, 1.21), 0.1)
+    arch = rod((0.1, -2, 0.5), (0.1, 2, 0.5), 0.6, 20)
+    windscreen = box((0.86, 2), (-1.05, 1.05), (2.0, 2.72)) + box((-0.1, 0.75), (-2, 2), (2.0, 2.62))
+    glass = shell.scale((1.004, 1.004, 1)) ^ windscreen
+    grille = [box((1.12, 1.15), (-0.75, 0.75), (z, z + 0.1)) for z in (1.05, 1.22, 1.39, 1.56)]
+    mirrors = both(box((0.8, 0.88), (1.2, 1.225), (2.0, 2.5)))
+    return {
+        "paint": [shell - arch],
+        "black": [glass, *grille, mirrors],
+        "plastic": [box((0.72, 1.15), (-1.22, 1.22), (0.3, 0.85), 0.05), box((-1.15, 0.8), (-0.85, 0.85), (0.4, 1.2))],
+        "white_lamp": [both(box((1.14, 1.155), (0.75, 1.1), (0.58, 0.74)))],
+    }
+
+
+def walker_body() -> Part:
+    """Of a person 1.75 m tall who faces +x. The hips are at 0.9 m, and the shoulders at 1.44 m."""
+    torso = blob([(0, side * y, z) for y, z in ((0.075, 1.02), (0.1, 1.42)) for side in (-1, 1)], 0.105)
+    stripes = union([box((-1, 1), (-1, 1), (z, z + 0.045)) for z in (1.07, 1.19)])
+    stripes += both(box((-1, 1), (0.07, 0.115), (1.2, 2)))
+    helmet = blob([(0, 0, 1.69)], 0.115) ^ box((-1, 1), (-1, 1), (1.68, 2))
+    peak = blob([(0, y, 1.685) for y in (-0.11, 0.11)] + [(0.16, y, 1.68) for y in (-0.05, 0.05)], 0.007)
+    return {
+        "paint": [torso - stripes],
+        "white": [torso ^ stripes, helmet, peak],
+        "cloth": [blob([(0, y, 0.92) for y in (-0.07, 0.07)], 0.1)],
+        "skin": [blob([(0.005, 0, 1.67), (0.015, 0, 1.61)], 0.086), rod((0, 0, 1.48), (0, 0, 1.58), 0.048)],
+    }
+
+
+def walker_leg() -> Part:
+    """Each limb hangs from the origin."""
+    leg = pipe([(0, 0, 0), (0.025, 0, -0.42)], 0.074) + pipe([(0.025, 0, -0.42), (-0.01, 0, -0.78)], 0.059)
+    return {"cloth": [leg], "black": [box((-0.08, 0.17), (-0.052, 0.052), (-0.9, -0.8), 0.035)]}
+
+
+def walker_arm() -> Part:
+    sleeve = pipe([(0, 0, 0), (-0.02, 0, -0.28), (0.04, 0, -0.52)], 0.046)
+    return {"cloth": [sleeve], "skin": [blob([(0.05, 0, -0.57), (0.06, 0, -0.61)], 0.038)]}
+
+
 if __name__ == "__main__":
-    makers = pallet, bricks, cartons, drums, crate, barrier, bollard, lamp, container_end
+    makers = pallet, bricks, cartons, drums, crate, barrier, bollard, lamp, container_end, cone, lorry_wheels, tractor
+    makers += walker_body, walker_leg, walker_arm
     rough = rough_pallet, rough_cartons, rough_drums, rough_bricks, rough_crate
     save("yard", {make.__name__: make() for make in (*makers, *rough, one_cartons, one_drums, one_bricks, one_crate)})

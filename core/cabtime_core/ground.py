@@ -46,7 +46,7 @@ SURFACES: dict[SurfaceName, Surface] = {
 class Slab(Placed):
     """Raised ground. Its top is `height_m` above the floor; given two heights, it slopes between them along x."""
 
-    kind: Literal["ramp", "platform", "kerb", "dock_plate", "debris"]
+    kind: Literal["ramp", "platform", "kerb", "dock_plate", "deck", "debris"]
     size_m: tuple[Side, Side]
     height_m: Height | tuple[Height, Height]
 
@@ -81,8 +81,8 @@ class Slab(Placed):
         return Box((0, 0, -SKIN / 2), (*self.top_size, SKIN))
 
     def bulk(self) -> Box:
-        """In the frame `top`: what lies under the skin. A dock plate bridges a gap, and the rest reach the floor."""
-        depth = 3 * SKIN if self.kind == "dock_plate" else max(self.heights)
+        """In the frame `top`: what lies under the skin. Plates and decks span a gap; the rest reach the floor."""
+        depth = {"dock_plate": 3 * SKIN, "deck": 6 * SKIN}.get(self.kind, max(self.heights))
         return Box((0, 0, -SKIN - depth / 2), (*self.top_size, depth))
 
     def height_at(self, x: float, y: float) -> float:

@@ -9,6 +9,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from cabtime_core.fixtures import MOST_MARKINGS, Marking, Sign, Trailer
 from cabtime_core.geometry import Box, Pose, Triple
 from cabtime_core.ground import MOST_PATCHES, MOST_SLABS, Friction, Height, Patch, Roughness, Slab
 from cabtime_core.models import Model
@@ -32,7 +33,7 @@ PALLET_RUNNER = 0.1
 PALLET_SHARE = 0.1
 PIECE_GAP = 0.01  # m between loose pieces
 
-PropKind = Literal["container", "fence", "lamp", "rack", "barrier", "bollard", "stack"]
+PropKind = Literal["container", "fence", "lamp", "rack", "barrier", "bollard", "stack", "cone", "wall", "railing"]
 
 USUAL_SIZES: dict[PropKind, Size] = {
     "container": (6.06, 2.44, 2.59),
@@ -42,6 +43,9 @@ USUAL_SIZES: dict[PropKind, Size] = {
     "barrier": (3.0, 0.6, 0.8),
     "bollard": (0.2, 0.2, 1.1),
     "stack": (1.2, 1.0, 1.3),
+    "cone": (0.36, 0.36, 0.75),
+    "wall": (6.0, 0.25, 3.0),
+    "railing": (3.0, 0.12, 1.1),
 }
 
 
@@ -194,8 +198,10 @@ class Yard(Spec):
     patches: Annotated[tuple[Patch, ...], Field(max_length=MOST_PATCHES)] = ()
     racking: Annotated[tuple[Racking, ...], Field(max_length=MOST_RACKING)] = ()
     props: Annotated[
-        tuple[Annotated[Prop | Warehouse, Field(discriminator="kind")], ...], Field(max_length=MOST_PROPS)
+        tuple[Annotated[Prop | Warehouse | Trailer | Sign, Field(discriminator="kind")], ...],
+        Field(max_length=MOST_PROPS),
     ] = ()
+    markings: Annotated[tuple[Marking, ...], Field(max_length=MOST_MARKINGS)] = ()
     loads: Annotated[tuple[Load, ...], Field(max_length=MOST_LOADS)] = ()
 
     @model_validator(mode="after")
@@ -204,9 +210,19 @@ class Yard(Spec):
         require_distinct((row.name for row in self.racking), "rows of racking", "racking")
         return self
 
+    @property
+    def raised(self) -> tuple[Slab, ...]:
+        """All that can be driven on above the floor: the slabs, and the trailers' decks."""
+        return (*self.slabs, *(prop.deck for prop in self.props if prop.kind == "trailer"))
+
+    @property
+    def shelters(self) -> list[Warehouse | Trailer]:
+        """What has a roof."""
+        return [prop for prop in self.props if isinstance(prop, Warehouse | Trailer)]
+
     def height_at(self, x: float, y: float) -> float:
         """Of the ground, without its roughness."""
-        return max((slab.height_at(x, y) for slab in self.slabs), default=0.0)
+        return max((slab.height_at(x, y) for slab in self.raised), default=0.0)
 
     def standing(self, wheelbase: float) -> Pose:
         """The pose of a truck at the start, with both axles on the ground."""

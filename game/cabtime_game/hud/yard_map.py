@@ -6,7 +6,7 @@ from cabtime_core.geometry import Pose
 from cabtime_core.progress import Progress
 from cabtime_game.hud.gauge import Gauge, Situation
 from cabtime_game.ui import theme
-from cabtime_levels.goals import Finish, Gate, PickUp, Place
+from cabtime_levels.forklift.goals import Finish, Gate, PickUp, Place
 from cabtime_levels.level import ForkliftLevel
 
 LONGEST_SIDE = 216
@@ -29,7 +29,7 @@ class YardMap(Gauge):
         super().__init__(yard.size_m[0] * self._scale + 2 * BORDER, yard.size_m[1] * self._scale + 2 * BORDER, (1, 0))
         for patch in yard.patches:
             self.canvas.polygon(self._outline(patch.pose, patch.size_m), PATCHES[patch.surface])
-        for slab in yard.slabs:
+        for slab in yard.raised:
             self.canvas.polygon(self._outline(slab.pose, slab.size_m), theme.LINE)
         for row in yard.racking:
             self.canvas.polygon(self._outline(row.pose, (row.bays * row.bay_width_m, row.depth_m)), RACKING)

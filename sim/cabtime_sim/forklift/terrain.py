@@ -51,7 +51,7 @@ def floor_size(yard: Yard) -> tuple[float, float]:
 
 
 def build_terrain(yard: Yard, seed: int) -> Terrain:
-    faces = [_face(Pose(), floor_size(yard)), *(_face(slab.top, slab.top_size) for slab in yard.slabs)]
+    faces = [_face(Pose(), floor_size(yard)), *(_face(slab.top, slab.top_size) for slab in yard.raised)]
     patches = [(0.0, 0.0, 1.0, 0.0, math.inf, math.inf, yard.friction, 0.0, _amplitude(yard.roughness))]
     for patch in yard.patches:
         heading, surface = math.radians(patch.heading_deg), SURFACES[patch.surface]

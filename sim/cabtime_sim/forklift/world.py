@@ -20,7 +20,7 @@ OUT_OF_REACH = 7.0
 
 def add_scenery(engine: Engine, yard: Yard) -> None:
     engine.add_fixed(FLOOR, Pose(), Box((0, 0, -1), (*floor_size(yard), 2)), yard.friction)
-    for slab in yard.slabs:
+    for slab in yard.raised:
         engine.add_fixed(FLOOR, slab.top, slab.skin(), yard.friction)
         engine.add_fixed(slab.kind, slab.top, slab.bulk(), yard.friction)
     for prop in yard.props:

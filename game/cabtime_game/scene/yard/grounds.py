@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from cabtime_core.fixtures import Sign, Trailer
 from cabtime_core.geometry import Pose
 from cabtime_core.yard import Placed, Prop, Warehouse, Yard
 from cabtime_game.scene import greenery, signs
@@ -11,7 +12,7 @@ from cabtime_game.scene.mesh import UV, Finish, Mesh, join
 from cabtime_game.scene.parts import own_model
 from cabtime_game.scene.shapes import about, box, frame, panel, patch
 from cabtime_game.scene.stage import Stage, put
-from cabtime_game.scene.yard import terrain, warehouse
+from cabtime_game.scene.yard import fixtures, markings, terrain, warehouse
 from cabtime_game.scene.yard.lightmap import Lightmap
 from cabtime_game.scene.yard.props import ZINC, container_tiers, lantern, prop_mesh
 from cabtime_levels.rubric import Rubric
@@ -41,11 +42,17 @@ def add_grounds(stage: Stage, yard: Yard, random: np.random.Generator) -> None:
             floors.append((warehouse.hall_floor(prop) + warehouse.dock_bays(prop)).placed(prop.pose))
             warehouse.add_hall_signs(stage, prop)
             put(stage.halos(warehouse.hall_lamps(prop), 1.8, Finish("#fff3da", alpha=0.6)), prop.pose)
+        elif isinstance(prop, Trailer):
+            batches[cell].append(fixtures.trailer_mesh(prop).placed(prop.pose))
+            fixtures.add_livery(stage, prop)
+        elif isinstance(prop, Sign):
+            batches[cell].append(fixtures.sign_post(prop).placed(prop.pose))
+            fixtures.add_sign_face(stage, prop)
         elif prop.model:
             put(stage.add_model(own_model(prop.model, prop.size), "scenery"), prop.pose)
         else:
             batches[cell].append(prop_mesh(prop, random, stage.preset.fine).placed(prop.pose))
-    batches[()] += [terrain.slab_mesh(slab) for slab in yard.slabs]
+    batches[()] += [terrain.slab_mesh(slab) for slab in yard.raised]
     for cell in sorted(batches):
         stage.add(join(batches[cell]), "scenery", name="props")
     plain = [prop for prop in yard.props if isinstance(prop, Prop) and not prop.model]
@@ -54,6 +61,7 @@ def add_grounds(stage: Stage, yard: Yard, random: np.random.Generator) -> None:
         stage.halos(lanterns, 4.5, Finish("#ffdca0", alpha=stage.light.night))
     stage.add(_surroundings(yard, stage.preset.greenery, random), "scenery", name="surroundings")
     stage.add(terrain.patches(yard) + join(floors) + _paving(yard, random), "ground", name="ground")
+    markings.add_markings(stage, yard)
     stage.cast_shadows("scenery", (0, 0, 0))
 
 

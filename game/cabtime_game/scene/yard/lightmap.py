@@ -6,6 +6,7 @@ import numpy as np
 from panda3d.core import Texture
 from PIL import Image, ImageDraw, ImageFilter
 
+from cabtime_core.fixtures import Trailer
 from cabtime_core.geometry import Pose, Triple
 from cabtime_core.units import Floats
 from cabtime_core.yard import WALL_THICKNESS, Prop, Warehouse, Yard
@@ -20,7 +21,7 @@ INDOOR_DAYLIGHT = 0.3
 BRIGHTEST = 2.0  # the lamplight that the shader reads from a full texel
 
 # The light straight below each kind of lamp.
-STREET_LAMP, DOCK_LAMP, HALL_LAMP = 1.0, 0.8, 0.42
+STREET_LAMP, DOCK_LAMP, HALL_LAMP, TRAILER_LAMP = 1.0, 0.8, 0.42, 0.3
 YARD_GLOW = 0.015
 
 
@@ -39,8 +40,9 @@ class Lightmap:
 
     def bake(self, night: float, random: np.random.Generator) -> Texture:
         indoors = Image.new("L", (TEXELS, TEXELS))
-        for hall in self._halls:
-            ImageDraw.Draw(indoors).polygon(self._outline(hall.pose, (0, 0, 0), hall.size, -WALL_THICKNESS / 2), 255)
+        for roof in self._yard.shelters:
+            inset = WALL_THICKNESS / 2 if isinstance(roof, Warehouse) else 0.0
+            ImageDraw.Draw(indoors).polygon(self._outline(roof.pose, (0, 0, 0), roof.size_m, -inset), 255)
         lamps = Image.composite(_enlarged(self._hall_light()), _enlarged(self._street_light(night)), indoors)
         daylight = indoors.point(lambda inside: round(255 - inside * (1 - INDOOR_DAYLIGHT)))
         puddles = _enlarged(np.clip((_mottle(random, 40) + 0.5 * _mottle(random, 110) - 0.25) * 2.5, 0, 1))
@@ -62,7 +64,7 @@ class Lightmap:
         for prop in self._yard.props:
             for solid in prop.solids():
                 if solid.centre[2] - solid.size[2] / 2 < 0.5:
-                    depth = 90 if prop.kind == "fence" else 255
+                    depth = 90 if prop.kind in ("fence", "railing", "cone") else 255
                     ImageDraw.Draw(covered).polygon(self._outline(prop.pose, *solid, 0.04), depth)
         per_metre = TEXELS / float(self._size.max())
         near, far = [
@@ -106,6 +108,9 @@ class Lightmap:
         for hall in self._halls:
             for x, y, z in hall_lamps(hall):
                 light += self._pool(hall.pose.to_world((x, y, 0.6 * z)), HALL_LAMP)
+        for trailer in (roof for roof in self._yard.shelters if isinstance(roof, Trailer)):
+            for share in (-0.3, 0.0, 0.3):
+                light += self._pool(trailer.pose.to_world((share * trailer.size_m[0], 0, 2.0)), TRAILER_LAMP)
         return np.sqrt(light / BRIGHTEST)
 
 

@@ -15,8 +15,8 @@ from cabtime_game.scene.mesh import ALPHA, SURFACE, Finish, Mesh, join
 from cabtime_game.scene.shapes import about, box, frame, patch, quads
 from cabtime_game.scene.stage import Stage, put
 from cabtime_game.scene.yard.terrain import lying
-from cabtime_levels.goals import Finish as FinishGoal
-from cabtime_levels.goals import Gate, PickUp, Place
+from cabtime_levels.forklift.goals import Finish as FinishGoal
+from cabtime_levels.forklift.goals import Gate, PickUp, Place
 from cabtime_levels.level import ForkliftLevel
 
 ABOVE_GROUND_M = 0.015

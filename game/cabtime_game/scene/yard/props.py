@@ -16,7 +16,7 @@ ZINC = Finish("#a9afb5", "grime", 0.45, 0.5)
 CONTAINER_HEIGHT_M = 2.59
 LANTERN_REACH_M = 1.6
 RACK_BAY_M, RACK_TIER_M = 2.8, 1.55
-FENCE_PANEL_M = 3.0
+FENCE_PANEL_M, RAILING_BAY_M = 3.0, 1.5
 MOST_REPEATS = 400  # of posts, bays or tiers in one prop, however large it is made
 SECOND_COLOURS = ("#8a9096", "#a8402f", "#d8d4c8", "#2f5f86", "#3f7a4f")
 DRUM_COLOURS = ("#1f5fae", "#b5352a", "#2f7d4f")
@@ -34,6 +34,10 @@ def prop_mesh(prop: Prop, random: Random, fine: bool) -> Mesh:
             return _stack(prop, random, fine)
         case "rack":
             return _rack(prop, random, fine)
+        case "wall":
+            return _wall(prop)
+        case "railing":
+            return _railing(prop)
         case "lamp":
             return _lamp(prop.size[2])
     # The rest are whole parts, modelled at their usual size.
@@ -91,6 +95,27 @@ def _fence(prop: Prop) -> Mesh:
     )
     rail = box(about(length), about(0.04), (height - 0.08, height - 0.04), paint)
     return posts + wire + rail + box(about(length), about(prop.size[1]), (0, 0.2), Finish("#d5d3cc", "concrete", 0.9))
+
+
+def _wall(prop: Prop) -> Mesh:
+    """Painted blocks on a plinth, with striped guards on its corners."""
+    length, thickness, height = prop.size
+    coping, guard = max(height - 0.08, 0.9 * height), min(0.6 * height, 1.5)
+    wall = box(about(length - 0.01), about(thickness - 0.01), (0, coping), Finish(prop.colour or "#dedbd2", "slabs"))
+    wall += box(about(length), about(thickness), (0, 0.2 * guard), Finish("#5d646b", "concrete", 0.9))
+    wall += box(about(length + 0.02), about(thickness + 0.04), (coping, height), Finish("#8f959b", "grime", 0.6))
+    end = length / 2 - min(0.2, length / 4), length / 2 + 0.005
+    return wall + box(end, about(thickness + 0.01), (0, guard), Finish("#ffffff", "hazard", 0.6)).both_ends()
+
+
+def _railing(prop: Prop) -> Mesh:
+    length, thickness, height = prop.size
+    paint = Finish(prop.colour or "#f0bc12", "grime", 0.4)
+    post = box(about(thickness), about(thickness), (0, height), paint)
+    post += box(about(thickness + 0.01), about(thickness + 0.01), (0, 0.2 * height), Finish("#1d2024", "grime"))
+    stations = np.linspace(*about(length - thickness), _count(length, RAILING_BAY_M) + 1)
+    rail = box(about(length - thickness), about(0.6 * thickness), about(0.07), paint)
+    return post.repeated(np.outer(stations, (1, 0, 0))) + rail.repeated([(0, 0, z * height) for z in (0.45, 0.92)])
 
 
 def _stack(prop: Prop, random: Random, fine: bool) -> Mesh:

@@ -13,6 +13,7 @@ from cabtime_game.scene.shapes import about, block, frame, patch, sheet
 CONCRETE = Finish("#c4c2bc", "slabs", 0.85)
 SLABS = {
     "dock_plate": Finish("#8d9298", "treadplate", 0.45, 0.5),
+    "deck": Finish("#b89868", "wood", 0.8),
     "debris": Finish("#c9a97c", "wood", 0.9),
 }
 EDGE = Finish("#ffffff", "hazard", 0.7)
@@ -30,7 +31,7 @@ DRAPE_STEP_M, MOST_DRAPE_STEPS = 0.5, 40
 def lying(yard: Yard, x: float, y: float, heading: float) -> Pose:
     """The pose of something flat on the ground there, on a ramp as on the floor."""
     level = Pose.on_ground((x, y), heading)
-    slab = max(yard.slabs, key=lambda slab: slab.height_at(x, y), default=None)
+    slab = max(yard.raised, key=lambda slab: slab.height_at(x, y), default=None)
     if not slab or not slab.height_at(x, y):
         return level
     turn = Quat(slab.top.qw, *slab.top.quaternion[:3])
@@ -41,7 +42,7 @@ def lying(yard: Yard, x: float, y: float, heading: float) -> Pose:
 def slab_mesh(slab: Slab) -> Mesh:
     finish = SLABS.get(slab.kind, CONCRETE)
     mesh = block(slab.skin(), finish) + block(slab.bulk(), finish)
-    if slab.kind != "debris" and min(slab.top_size) > 4 * EDGE_M:
+    if slab.kind not in ("debris", "deck") and min(slab.top_size) > 4 * EDGE_M:
         mesh += frame(*slab.top_size, EDGE_M, 0.003, EDGE)
     return mesh.placed(slab.top)
 
@@ -50,7 +51,7 @@ def _draped(yard: Yard, area: Patch, layer: int) -> Mesh:
     """Laid over any slabs, and above the patches of lower `layer`."""
     finish, lift = SURFACES[area.surface], 0.007 + 0.003 * layer / len(yard.patches)
     length, width = area.size_m
-    if not any(_is_near(slab, area) for slab in yard.slabs):
+    if not any(_is_near(slab, area) for slab in yard.raised):
         return patch(about(length), about(width), lift, finish).placed(area.pose)
     steps = [np.linspace(*about(side), min(round(side / DRAPE_STEP_M), MOST_DRAPE_STEPS) + 2) for side in area.size_m]
     grid = np.array([[area.pose.to_world((x, y, lift)) for y in steps[1]] for x in steps[0]])
