@@ -27,7 +27,12 @@ app.add_typer(new, name="new")
 
 LevelName = Annotated[str, typer.Argument(metavar="LEVEL", help="A built-in level's name, or a level file.")]
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A run's id or its start, 'latest', or a log file.")]
-Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Decides all that is random in the level.")]
+Seed = Annotated[
+    int | None,
+    typer.Option(
+        min=0, max=2**32 - 1, help="Decides all that is random. A person gets a fresh one, and other drivers 0."
+    ),
+]
 Machine = Annotated[str | None, typer.Option(help="A built-in machine or a machine file, in place of the level's.")]
 Settings = Annotated[
     list[str] | None,
@@ -62,7 +67,7 @@ def menu(context: typer.Context, vr: InHeadset = False) -> None:
 @app.command()
 def play(
     level: LevelName,
-    seed: Seed = 0,
+    seed: Seed = None,
     machine: Machine = None,
     settings: Settings = None,
     player: Player = None,
@@ -75,7 +80,7 @@ def play(
 @app.command()
 def run(
     level: LevelName,
-    driver: Annotated[str | None, typer.Option(help="A built-in driver: demo (the default) or idle.")] = None,
+    driver: Annotated[str | None, typer.Option(help="A built-in driver: demo (the default), novice or idle.")] = None,
     inputs: Annotated[
         Path | None, typer.Option(metavar="CSV", help="A table of controls by time_s, to drive instead.")
     ] = None,
@@ -83,7 +88,8 @@ def run(
     realtime: Annotated[
         bool, typer.Option("--realtime", help="Keep to the clock instead of running flat out.")
     ] = False,
-    seed: Seed = 0,
+    skill: Annotated[float, typer.Option(min=0, max=1, help="The novice's, from clumsy to sure.")] = 0.5,
+    seed: Seed = None,
     machine: Machine = None,
     settings: Settings = None,
     player: Player = None,
@@ -96,7 +102,7 @@ def run(
         raise InputError("--inputs", "", "cannot drive together with --driver", "Leave one of them out.")
     _check_seconds("--seconds", seconds)
     summary = headless.drive(
-        _request(level, seed, machine, settings, player), inputs or driver or "demo", seconds, realtime
+        _request(level, seed, machine, settings, player), inputs or driver or "demo", seconds, realtime, skill
     )
     _print_json(summary.model_dump(mode="json")) if as_json else printing.print_run(summary)
 
@@ -176,7 +182,7 @@ def shot(
     quality: Quality = Quality.high,
     size: Annotated[tuple[int, int], typer.Option(min=64, max=8192, metavar="WIDTH HEIGHT")] = (1280, 720),
     hud: Annotated[bool, typer.Option(help="Whether to draw the instruments.")] = True,
-    seed: Seed = 0,
+    seed: Seed = None,
     machine: Machine = None,
     settings: Settings = None,
 ) -> None:
@@ -207,12 +213,12 @@ def main() -> None:
 
 
 def _request(
-    level: str, seed: int, machine: str | None, settings: list[str] | None, player: str | None = None
+    level: str, seed: int | None, machine: str | None, settings: list[str] | None, player: str | None = None
 ) -> "RunRequest":
     from cabtime_core.launcher import RunRequest
     from cabtime_levels.catalogue import load_level
 
-    return RunRequest(load_level(level, machine, settings or ()), seed, player)
+    return RunRequest(load_level(level, machine, settings or ()), seed or 0, player, chosen_seed=seed is not None)
 
 
 def _play(request: Callable[[], "RunRequest | None"], vr: bool) -> None:

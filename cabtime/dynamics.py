@@ -7,18 +7,21 @@ import signal
 import sys
 import threading
 from collections import deque
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from multiprocessing.connection import Connection as Pipe
 from typing import Any
 
 from cabtime.live import ABANDON, FAILED, PAUSE, READY, RESUME, STORED
 from cabtime.pacing import TICK, Pacer
-from cabtime.recording import Recording, record
+from cabtime.recording import record
 from cabtime.run import Run
 from cabtime_core.errors import CabtimeError
-from cabtime_core.launcher import RunRequest
+from cabtime_core.launcher import Retry, RunRequest
 from cabtime_core.link import RECENT_EVENTS, Link, State, Verdict
-from cabtime_core.progress import Event
+from cabtime_core.progress import Event, Remark
 from cabtime_core.sample import Contact
+from cabtime_levels.drivers import built_in_driver
 from cabtime_sim.kernel import warm_up
 from cabtime_telemetry.entry import Entry
 from cabtime_telemetry.records import Records
@@ -58,39 +61,54 @@ def _follow_window(log_closed: threading.Event) -> None:
 
 
 def _conduct(request: RunRequest, pipe: Pipe) -> str | None:
-    """Returns the stored run's id. A run that is given up before it begins is not recorded."""
+    """Returns the stored run's id. A showing is not recorded, nor is a run that is given up before it begins."""
     with Run(request.level, request.seed) as run:
         records = Records()
+        past = _retrace(run, records, request.retry) if request.retry else []
         link = Link(run.declaration)
         _publish_verdicts(run, link)
         link.write_state(State(run.sample, 0.0, 1.0))
         pipe.send((READY, run.declaration, link.name))
         try:
-            if not _wait_for_resume(pipe):
+            if not _wait_for_resume(run, pipe):
                 return None
         except WindowGone:
             link.abandon()
             raise
-        player_id = None if request.player is None else records.player_id(request.player)
         gc.freeze()  # A full collection of all that is loaded would stall the loop.
-        with record(run, records, PERSON, player_id) as recording:
-            _drive(run, link, pipe, recording)
+        if request.shown:
+            run.driver = built_in_driver("demo", run.level)
+            _drive(run, link, pipe, nullcontext)
+            return None
+        with record(run, records, PERSON, request, past) as recording:
+            _drive(run, link, pipe, recording.paused)
         return recording.run_id
 
 
-def _drive(run: Run, link: Link, pipe: Pipe, recording: Recording) -> None:
+def _retrace(run: Run, records: Records, retry: Retry) -> list[Entry]:
+    """Drives a stored run again as far as the retry, and returns the entries before the latest."""
+    entries = [run.entry]
+    run.listeners.append(entries.append)
+    run.repeat(deque(records.log(retry.run_id).inputs), retry.step)
+    run.listeners.pop()
+    run.remark("retry")
+    return entries[:-1]
+
+
+def _drive(run: Run, link: Link, pipe: Pipe, paused: Callable[[], AbstractContextManager[None]]) -> None:
     pacer = Pacer()
     while not run.referee.over:
-        order = _receive(pipe) if pipe.poll() else None
+        order = _next_order(run, pipe) if pipe.poll() else None
         if order == ABANDON:
             return
         if order == PAUSE:
-            with recording.paused():
-                if not _wait_for_resume(pipe):
+            with paused():
+                if not _wait_for_resume(run, pipe):
                     return
             pacer = Pacer()
         pacer.wait()
-        run.set_controls(link.read_controls())
+        if not run.driver:
+            run.set_controls(link.read_controls())
         run.advance(TICK)
         link.write_state(State(run.observe(), pacer.due, pacer.pace))
 
@@ -98,26 +116,36 @@ def _drive(run: Run, link: Link, pipe: Pipe, recording: Recording) -> None:
 def _publish_verdicts(run: Run, link: Link) -> None:
     recent: deque[Event] = deque(maxlen=RECENT_EVENTS)
     impacts: deque[tuple[int, Contact]] = deque(maxlen=RECENT_EVENTS)
+    remarks: deque[Remark] = deque(maxlen=RECENT_EVENTS)
     touching: set[tuple[str, str]] = set()
 
-    def publish(entry: Entry) -> None:
+    def publish(entry: Entry, first: bool = False) -> None:
         nonlocal touching
         step, contacts = entry.sample.step, entry.sample.contacts
         begun = [(step, contact) for contact in contacts if contact[:2] not in touching]
         touching = {contact[:2] for contact in contacts}
-        if entry.events or begun or not step:
+        if entry.events or begun or entry.remarks or first:
             recent.extend(entry.events)
             impacts.extend(begun)
-            link.write_verdict(Verdict(run.referee.progress, tuple(recent), tuple(impacts)))
+            remarks.extend(entry.remarks)
+            link.write_verdict(Verdict(run.referee.progress, tuple(recent), tuple(impacts), tuple(remarks)))
 
-    publish(run.entry)
+    publish(run.entry, first=True)
     run.listeners.append(publish)
 
 
-def _wait_for_resume(pipe: Pipe) -> bool:
-    while (order := _receive(pipe)) == PAUSE:
+def _wait_for_resume(run: Run, pipe: Pipe) -> bool:
+    while (order := _next_order(run, pipe)) in (PAUSE, None):
         pass
     return order == RESUME
+
+
+def _next_order(run: Run, pipe: Pipe) -> str | None:
+    """A remark is no order: it is logged."""
+    if isinstance(order := _receive(pipe), str):
+        return order
+    run.remark(*order)
+    return None
 
 
 def _receive(pipe: Pipe) -> Any:

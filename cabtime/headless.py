@@ -12,7 +12,7 @@ from cabtime_core.link import Verdict
 from cabtime_core.progress import Event
 from cabtime_core.sample import Sample
 from cabtime_core.units import STEPS_PER_SECOND
-from cabtime_levels.drivers import InputFile, built_in_driver
+from cabtime_levels.drivers import USUAL_SKILL, InputFile, built_in_driver
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.summary import RunSummary
 
@@ -20,7 +20,13 @@ from cabtime_telemetry.summary import RunSummary
 LEAD_UP_SAMPLES, LEAD_UP_STEPS = 200, 50
 
 
-def drive(request: RunRequest, driver: str | Path, seconds: float | None = None, paced: bool = False) -> RunSummary:
+def drive(
+    request: RunRequest,
+    driver: str | Path,
+    seconds: float | None = None,
+    paced: bool = False,
+    skill: float = USUAL_SKILL,
+) -> RunSummary:
     """Lets a built-in driver or a table of inputs drive, to the level's end or for `seconds`, and stores the run."""
     records = Records()
     samples = math.inf if seconds is None else math.ceil(round(seconds * STEPS_PER_SECOND) / STEPS_PER_SAMPLE)
@@ -28,9 +34,8 @@ def drive(request: RunRequest, driver: str | Path, seconds: float | None = None,
         if isinstance(driver, Path):
             run.driver, driver = InputFile(driver, run.declaration), "inputs"
         else:
-            run.driver = built_in_driver(driver, run.level)
-        player_id = None if request.player is None else records.player_id(request.player)
-        with record(run, records, driver, player_id) as recording:
+            run.driver = built_in_driver(driver, run.level, run.seed, skill)
+        with record(run, records, driver, request) as recording:
             pacer = Pacer()
             while not run.referee.over and run.step < samples * STEPS_PER_SAMPLE:
                 if paced:

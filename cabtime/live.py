@@ -8,8 +8,9 @@ from multiprocessing.connection import Connection as Pipe
 from cabtime_core.errors import CabtimeError
 from cabtime_core.launcher import Connection, DynamicsDied, RunRequest
 from cabtime_core.link import Link
+from cabtime_core.progress import RemarkKind
 
-# Orders to the dynamics.
+# Orders to the dynamics. A remark is a kind and its text.
 PAUSE, RESUME, ABANDON = "pause", "resume", "abandon"
 
 # Its reports: READY with the declaration and the link's name, STORED with the run's id if it began, FAILED with why.
@@ -50,6 +51,9 @@ class DynamicsProcess:
     def set_paused(self, paused: bool) -> None:
         self._order(PAUSE if paused else RESUME)
 
+    def remark(self, kind: RemarkKind, text: str = "") -> None:
+        self._order((kind, text))
+
     def abandon(self) -> None:
         self._order(ABANDON)
 
@@ -65,7 +69,7 @@ class DynamicsProcess:
         if self.connection:
             self.connection.link.close()
 
-    def _order(self, order: str | RunRequest) -> None:
+    def _order(self, order: str | RunRequest | tuple[RemarkKind, str]) -> None:
         with suppress(OSError):  # `poll` reports a dead process.
             self._pipe.send(order)
 

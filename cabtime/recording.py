@@ -2,12 +2,13 @@
 
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from importlib.metadata import version
 
 from cabtime.run import Run
+from cabtime_core.launcher import RunRequest
 from cabtime_telemetry.entry import Entry
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.runlog import Header, LogWriter
@@ -46,18 +47,25 @@ class Recording:
 
 
 @contextmanager
-def record(run: Run, records: Records, driver: str, player_id: str | None) -> Iterator[Recording]:
+def record(
+    run: Run, records: Records, driver: str, request: RunRequest, past: Sequence[Entry] = ()
+) -> Iterator[Recording]:
+    """`past` is what came before the run's latest entry."""
     header = Header(
         build=build(),
         run_id=str(uuid.uuid4()),
-        player_id=player_id,
+        player_id=None if request.player is None else records.player_id(request.player),
         driver=driver,
         seed=run.seed,
+        chosen_seed=request.chosen_seed,
+        tags=dict(request.tags),
         started_at=datetime.now(UTC),
         level=run.level,
         declaration=run.declaration,
     )
     with records.recording(header) as writer:
+        for entry in past:
+            writer.append(entry)
         recording = Recording(run, header.run_id, writer)
         yield recording
         recording.finish()

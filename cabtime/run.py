@@ -1,7 +1,7 @@
 """One run of a level: machine, referee and driver in step. Every way of driving goes through this.
 
-with Run(level := load_level("yard")) as run:
-    run.driver = built_in_driver("demo", level)
+with Run(load_level("yard")) as run:
+    run.driver = built_in_driver("demo", run.level)
     run.advance(20_000)
     print(run.sample["speed_m_s"], run.referee.progress)
 """
@@ -12,14 +12,14 @@ from typing import Self
 
 import numpy as np
 
-from cabtime_core.declaration import FAULT
 from cabtime_core.errors import CabtimeError
-from cabtime_core.faults import NO_FAULT
+from cabtime_core.progress import Remark, RemarkKind
 from cabtime_core.sample import Sample
-from cabtime_core.units import Floats
-from cabtime_levels.drivers import Driver
+from cabtime_core.units import STEPS_PER_SECOND, Floats
+from cabtime_levels.kinds import KINDS, deal
 from cabtime_levels.level import Level
 from cabtime_levels.referee import Referee
+from cabtime_levels.script import Driver
 from cabtime_sim.simulation import Simulation
 from cabtime_telemetry.entry import Entry, Input
 
@@ -37,29 +37,22 @@ def simulate(level: Level, seed: int) -> Simulation:
     return RailSimulation(level.machine, level.world, seed)
 
 
-def _fault_changes(level: Level) -> deque[tuple[float, str, float]]:
-    """When [s] the level moves each fault's control, and to what, in order."""
-    faults = [fault for fault in level.faults if fault.name != NO_FAULT] if level.kind == "forklift" else []
-    changes = [(fault.at_s, FAULT + fault.name, 1.0) for fault in faults]
-    changes += [(fault.until_s, FAULT + fault.name, 0.0) for fault in faults if fault.until_s]
-    return deque(sorted(changes))
-
-
 class Run:
-    """`entry` is the latest sample with the inputs that led to it and the events that it caused."""
+    """`level` is as it was dealt. `entry` is the latest sample with the inputs that led to it and its events."""
 
     def __init__(self, level: Level, seed: int = 0) -> None:
-        self.level, self.seed = level, seed
+        self.level, self.seed = level, seed = deal(level, seed), seed
         self._simulation = simulate(level, seed)
         self.declaration = self._simulation.declaration
         self.referee = Referee(level)
         self.driver: Driver | None = None
+        self.director: Driver | None = KINDS[level.kind].director(level, seed)
         self.listeners: list[Callable[[Entry], None]] = []
         self.step = 0
         self._limits = {control.name: control.limit for control in self.declaration.controls}
         self._controls = self.declaration.initial_controls()
         self._inputs: list[Input] = []
-        self._fault_changes = _fault_changes(level)
+        self._remarks: list[Remark] = []
         self.entry = self._take_sample()
 
     def __enter__(self) -> Self:
@@ -80,15 +73,18 @@ class Run:
             self._inputs += (Input(self.step, name, value) for name, value in changed.items())
             self._simulation.set_controls(self._controls)
 
+    def remark(self, kind: RemarkKind, text: str = "", by: str = "driver") -> None:
+        """Logs something with the next sample. It changes neither the machine nor the marks."""
+        self._remarks.append(Remark(self.step / STEPS_PER_SECOND, kind, text, by))
+
     def advance(self, steps: int) -> None:
         """Takes that many steps, or fewer if the referee ends the run."""
         end = self.step + steps
         while self.step < end and not self.referee.over:
-            while self._fault_changes and self._fault_changes[0][0] <= self.sample.time_s:
-                _, control, value = self._fault_changes.popleft()
-                self.set_controls({control: value})
-            if self.driver and self.step == self.sample.step:
-                self.set_controls(self.driver(self.sample, self.referee.progress))
+            if self.step == self.sample.step:
+                for hand in (self.director, self.driver):
+                    if hand and (changes := hand(self.sample, self.referee.progress)):
+                        self.set_controls(changes)
             due = self.sample.step + STEPS_PER_SAMPLE
             reached = min(due, end)
             self._simulation.advance(reached - self.step)
@@ -97,6 +93,14 @@ class Run:
                 self.entry = self._take_sample()
                 for listener in self.listeners:
                     listener(self.entry)
+
+    def repeat(self, inputs: deque[Input], until: int) -> None:
+        """Runs on to that step, taking the logged `inputs` before it off their queue."""
+        while inputs and inputs[0].step < until:
+            change = inputs.popleft()
+            self.advance(change.step - self.step)
+            self.set_controls({change.control: change.value})
+        self.advance(until - self.step)
 
     def observe(self) -> Sample:
         """The state at this very step, which may lie between two samples."""
@@ -113,5 +117,5 @@ class Run:
 
     def _take_sample(self) -> Entry:
         sample = Sample(self.declaration, self.step, self._values(), self._simulation.take_contacts())
-        inputs, self._inputs = self._inputs, []
-        return Entry(sample, inputs, self.referee.judge(sample))
+        inputs, remarks, self._inputs, self._remarks = self._inputs, self._remarks, [], []
+        return Entry(sample, inputs, self.referee.judge(sample), remarks)

@@ -42,12 +42,9 @@ def verify(log: RunLog) -> Verification:
 def _first_difference(log: RunLog) -> float | None:
     inputs, events = deque(log.inputs), deque(log.events)
     with Run(log.header.level, log.header.seed) as run:
+        run.director = None  # What it did is among the inputs.
         for stored in log.samples():
-            while inputs and inputs[0].step < stored.step:
-                change = inputs.popleft()
-                run.advance(change.step - run.step)
-                run.set_controls({change.control: change.value})
-            run.advance(stored.step - run.step)
+            run.repeat(inputs, stored.step)
             marked = []
             while events and events[0].time_s <= stored.time_s:
                 marked.append(events.popleft())

@@ -3,10 +3,15 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from cabtime_core.weather import WEATHERS
+
 POSE_COLUMNS = ("x_m", "y_m", "z_m", "qx", "qy", "qz", "qw")
 
 # A fault is a control whose name starts with this. It is 1 while the fault is present, and the driver cannot move it.
 FAULT = "fault_"
+
+# Nor can the driver move these: they are the director's and the instructor's.
+WORLD = "world_"
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,13 @@ GAZE = (
     Control("gaze_pitch_rad", "Gaze above the horizontal", -1.6, 1.6),
 )
 
+WEATHER_CONTROL = Control(
+    WORLD + "weather",
+    f"0 leaves the level's weather; from 1 up it is {', '.join(WEATHERS)}",
+    high=len(WEATHERS),
+    notches=len(WEATHERS) + 1,
+)
+
 
 @dataclass(frozen=True)
 class Declaration:
@@ -69,7 +81,7 @@ class Declaration:
 
     @cached_property
     def driver_controls(self) -> tuple[Control, ...]:
-        return tuple(control for control in self.controls if not control.name.startswith(FAULT))
+        return tuple(control for control in self.controls if not control.name.startswith((FAULT, WORLD)))
 
     @property
     def first_pose(self) -> int:

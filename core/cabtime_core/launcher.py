@@ -1,17 +1,25 @@
 """How the game starts a run, without knowing what simulates it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from cabtime_core.declaration import Declaration
 from cabtime_core.errors import CabtimeError
 from cabtime_core.link import Link
+from cabtime_core.progress import RemarkKind
 
 
 class DynamicsDied(CabtimeError):
     def __str__(self) -> str:
         return "The simulation's process has died. Whatever was driven is kept as an interrupted run."
+
+
+class Retry(NamedTuple):
+    """A run that begins as a stored one did, and is the driver's from `step` on."""
+
+    run_id: str
+    step: int
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,11 @@ class RunRequest:
     level: Any
     seed: int = 0
     player: str | None = None
+    chosen_seed: bool = False
+    shown: bool = False  # the demo drives, and nothing is stored
+    retry: Retry | None = None
+    blind: bool = False  # with no data plate, coach or ghost to tell which machine it is
+    tags: Mapping[str, str] = field(default_factory=dict)  # kept in the log's header
 
 
 @dataclass(frozen=True)
@@ -44,6 +57,9 @@ class LiveRun(Protocol):
         """Brings the attributes up to date. Raises CabtimeError if the run has failed, or DynamicsDied."""
 
     def set_paused(self, paused: bool) -> None: ...
+
+    def remark(self, kind: RemarkKind, text: str = "") -> None:
+        """Logs something that the driver did besides driving."""
 
     def abandon(self) -> None:
         """Asks for the run to end here."""

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from cabtime_core.declaration import Declaration
-from cabtime_core.progress import Event, Progress
+from cabtime_core.progress import Event, Progress, Remark
 from cabtime_core.sample import Contact, Sample
 from cabtime_core.units import Floats
 
@@ -34,11 +34,12 @@ class State:
 
 @dataclass(frozen=True)
 class Verdict:
-    """The progress, with the latest events, and the latest impacts by step: contacts that have just begun."""
+    """The progress, with the latest events and remarks, and the latest impacts by step: contacts that just began."""
 
     progress: Progress
     recent: tuple[Event, ...]
     impacts: tuple[tuple[int, Contact], ...] = ()
+    remarks: tuple[Remark, ...] = ()
 
 
 class Slot:

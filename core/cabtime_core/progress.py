@@ -8,7 +8,11 @@ Outcome = Literal["passed", "failed", "abandoned", "interrupted"]
 
 @dataclass(frozen=True)
 class Event:
-    """Something marked: when, where, by which rule, and what to learn from it."""
+    """Something marked: when, where, by which rule, and what to learn from it.
+
+    A fault has a `group`, the skill that it shows to be lacking; a goal or a reward has none. One that `fails`
+    disqualified the driver.
+    """
 
     time_s: float
     rule: str
@@ -17,6 +21,21 @@ class Event:
     advice: str
     x_m: float
     y_m: float
+    group: str = ""
+    fails: bool = False
+
+
+RemarkKind = Literal["pause", "device", "moment", "retry", "message", "fault", "weather"]
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something that happened around the driving, and is not marked: done `by` the "driver" or the "instructor"."""
+
+    time_s: float
+    kind: str
+    text: str
+    by: str
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,21 @@ from typing import Any
 import cabtime_assets
 from cabtime_core.documents import Library
 from cabtime_core.overrides import locate, override
-from cabtime_levels.level import Choice, Level
+from cabtime_levels.exercise import Choice
+from cabtime_levels.level import Level
 
 _FOLDER = Path(__file__).parent
 
 LIBRARY = Library({**cabtime_assets.SHELVES, "level": _FOLDER / "levels", "rubric": _FOLDER / "rubrics"})
 FIRST_LEVEL = "yard"
+LONGEST_CHANGE = 200  # characters kept of a setting
 
 
 def load_level(reference: str, machine: str | None = None, settings: Sequence[str] = ()) -> Level:
-    replaced = {"machine": str(LIBRARY.find("machine", machine).resolve())} if machine else {}
+    replaced: dict[str, Any] = {}
+    if machine:
+        path = LIBRARY.find("machine", machine)
+        replaced = {"machine": str(path.resolve()), "changes": [f"level.machine={path.stem}"]}
     return adjusted(LIBRARY.load(Level, "level", reference, **replaced), settings)
 
 
@@ -34,6 +39,7 @@ def adjusted(level: Level, settings: Sequence[str]) -> Level:
     table = level.model_dump(mode="json")
     for setting in settings:
         override(*_aim(table, setting))
+    table["changes"] = [*level.changes, *(setting.strip()[:LONGEST_CHANGE] for setting in settings)]
     return LIBRARY.check(Level, table, "--set")
 
 

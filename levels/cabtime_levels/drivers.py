@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TypeAlias
 
 from cabtime_core.declaration import Declaration
 from cabtime_core.errors import InputError, suggest
@@ -13,23 +12,23 @@ from cabtime_core.tables import read_table
 from cabtime_levels.forklift.demo import ForkliftDemo
 from cabtime_levels.level import Level
 from cabtime_levels.rail.demo import RailDemo
-
-# Is shown each sample, and returns the controls to change.
-Driver: TypeAlias = Callable[[Sample, Progress], Mapping[str, float]]
+from cabtime_levels.script import Driver
 
 # Columns of an input table that are for people to read.
 REMARKS = ("note", "comment", "remark")
 
-BUILT_IN: dict[str, Callable[[Level], Driver]] = {
-    "demo": lambda level: ForkliftDemo(level) if level.kind == "forklift" else RailDemo(level),
-    "idle": lambda level: lambda sample, progress: {},
-}
+USUAL_SKILL = 0.5
 
 
-def built_in_driver(name: str, level: Level) -> Driver:
-    if name not in BUILT_IN:
-        raise InputError("--driver", "", f"there is no driver '{name}'", suggest(name, BUILT_IN))
-    return BUILT_IN[name](level)
+def built_in_driver(name: str, level: Level, seed: int = 0, skill: float = USUAL_SKILL) -> Driver:
+    """`level` has been dealt. Only the novice heeds the seed, and a `skill` from 0 to 1."""
+    drivers: dict[str, Callable[[], Driver]] = {
+        "demo": lambda: ForkliftDemo(level) if level.kind == "forklift" else RailDemo(level),
+        "idle": lambda: lambda sample, progress: {},
+    }
+    if name not in drivers:
+        raise InputError("--driver", "", f"there is no driver '{name}'", suggest(name, drivers))
+    return drivers[name]()
 
 
 class InputFile:

@@ -1,12 +1,6 @@
 """What a level asks for. A goal's `kind` is also the name of the rule that rewards it."""
 
-from typing import Annotated, Literal
-
-from pydantic import Field
-
-from cabtime_core.geometry import Pose, Triple
-from cabtime_core.spec import Name, Point, Positive, Spec, Text
-from cabtime_core.yard import Load, Placed
+from cabtime_core.spec import Spec, Text
 
 
 class Goal(Spec):
@@ -16,86 +10,3 @@ class Goal(Spec):
     def waits_for(self, earlier: "Goal") -> bool:
         """Whether this goal counts only once a required goal above it in the file is met."""
         return False
-
-
-class Guided(Goal):
-    """`via_m` are the points on the way to it, which the guidance arrows and the demo driver follow."""
-
-    via_m: Annotated[tuple[Point, ...], Field(max_length=200)] = ()
-
-
-class Gate(Guided, Placed):
-    """Drive between two markers, along the gate's heading. Gates count only in their order."""
-
-    kind: Literal["gate"]
-    width_m: Positive = 5.0
-
-    def waits_for(self, earlier: Goal) -> bool:
-        return isinstance(earlier, Gate)
-
-
-class PickUp(Guided):
-    """Lift a load clear of the ground."""
-
-    kind: Literal["pick_up"]
-    load: Name
-
-
-class Zone(Placed):
-    size_m: tuple[Positive, Positive]
-
-    def covers(self, point: Triple) -> bool:
-        x, y, _ = self.pose.to_local(point)
-        return abs(x) <= self.size_m[0] / 2 and abs(y) <= self.size_m[1] / 2
-
-
-class Place(Guided, Zone):
-    """Leave a load standing wholly inside a zone."""
-
-    kind: Literal["place"]
-    load: Name
-    size_m: tuple[Positive, Positive] = (2.4, 2.4)
-
-    def holds(self, load: Load, pose: Pose) -> bool:
-        length, width, _ = load.size_m
-        return all(self.covers(pose.to_world((x * length, y * width, 0))) for x in (-0.5, 0.5) for y in (-0.5, 0.5))
-
-
-class FullLift(Guided):
-    """Raise the forks to the top of the mast."""
-
-    kind: Literal["full_lift"]
-
-
-class Finish(Guided, Zone):
-    """Stop in a bay, once every required goal before it is met."""
-
-    kind: Literal["finish"]
-    size_m: tuple[Positive, Positive] = (5.0, 3.5)
-
-    def waits_for(self, earlier: Goal) -> bool:
-        return True
-
-
-class Stop(Goal):
-    """Stand for `dwell_s` with the train's front within `tolerance_m` of a station's mark. Stops go in order."""
-
-    kind: Literal["stop"]
-    station: Text
-    tolerance_m: Positive = 4.0
-    precise_m: Positive = 1.0
-    dwell_s: Positive = 3.0
-
-    def waits_for(self, earlier: Goal) -> bool:
-        return True
-
-
-class Reach(Goal):
-    """Bring the train's front to a distance along the track."""
-
-    kind: Literal["reach"]
-    distance_m: Positive
-
-
-YardGoal = Annotated[Gate | PickUp | Place | FullLift | Finish, Field(discriminator="kind")]
-RailGoal = Annotated[Stop | Reach, Field(discriminator="kind")]

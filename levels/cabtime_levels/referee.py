@@ -1,53 +1,64 @@
 """Judges a run. It sees nothing but the samples, in order, so a stored run is judged as the live one was."""
 
+from dataclasses import replace
+
 from cabtime_core.progress import Event, Outcome, Progress
 from cabtime_core.sample import Sample
-from cabtime_levels.forklift import judging as forklift
 from cabtime_levels.goals import Goal
+from cabtime_levels.kinds import KINDS
 from cabtime_levels.level import Level
-from cabtime_levels.rail import judging as rail
-from cabtime_levels.rubric import Mark, RuleName
+from cabtime_levels.rubric import Mark
+from cabtime_levels.rules import Judging
 
 # How long [s] a run goes on after a fault has failed it, so that the driver sees what follows.
 AFTERMATH = 3.0
 
 _UNMARKED = Mark(title="")
+_TIME_LIMIT = Mark(title="", group="efficiency")
 
 
 class Referee:
     def __init__(self, level: Level) -> None:
-        self._level = level
-        self._goal_watchers, rules = forklift.watchers(level) if level.kind == "forklift" else rail.watchers(level)
-        self._rule_watchers = {rule: watcher for rule, watcher in rules.items() if rule in level.rubric.rules}
+        self._level, kind = level, KINDS[level.kind]
+        out_of_time = level.rubric.rules.get("time_limit", _TIME_LIMIT).model_copy(update={"fails": True})
+        self._marks = level.rubric.rules | {"time_limit": out_of_time}
         self._met = [False] * len(level.goals)
         self._open = self._open_goals()
+        self._judging = judging = Judging(level, Progress(0.0, tuple(self._met), self._current()))
+        self._goal_watchers = [kind.goal_watcher(goal, judging) for goal in level.goals]
+        self._rule_watchers = {
+            rule: kind.rules[rule].watcher(judging, **mark.thresholds)
+            for rule, mark in self._marks.items()
+            if rule in kind.rules
+        }
+        self.events: list[Event] = []
         self._ends_at = level.time_limit_s
-        self.score = 0.0
         self.outcome: Outcome | None = None
         self.over = False
 
     @property
     def progress(self) -> Progress:
-        current = next((index for index in self._open if not self._level.goals[index].optional), None)
-        return Progress(self.score, tuple(self._met), current)
+        return self._judging.progress
+
+    @property
+    def score(self) -> float:
+        return self.progress.score
+
+    @property
+    def completed(self) -> bool:
+        required = [met for goal, met in zip(self._level.goals, self._met, strict=True) if not goal.optional]
+        return bool(required) and all(required)
 
     def judge(self, sample: Sample) -> list[Event]:
         events = [] if self.outcome else self._rules(sample)
         events += [] if self.outcome else self._goals(sample)
         self.over = sample.time_s >= self._ends_at
-        if self.over and not self.outcome:
-            self.outcome = "failed"
-            events.append(self._mark("time_limit", "Time ran out", sample))
         return events
 
     def _rules(self, sample: Sample) -> list[Event]:
-        events = []
-        for rule, watcher in self._rule_watchers.items():
-            if text := watcher(sample):
-                events.append(self._mark(rule, text, sample))
-                if self._level.rubric.rules[rule].fails:
-                    self.outcome, self._ends_at = "failed", sample.time_s + AFTERMATH
-        return events
+        return [
+            self._mark(rule, text, sample) for rule, watch in self._rule_watchers.items() if (text := watch(sample))
+        ]
 
     def _goals(self, sample: Sample) -> list[Event]:
         events = []
@@ -57,9 +68,9 @@ class Referee:
                 events.append(self._mark(self._level.goals[index].kind, text, sample))
         if events:
             self._open = self._open_goals()
-            required = [met for goal, met in zip(self._level.goals, self._met, strict=True) if not goal.optional]
-            if required and all(required):
-                self.outcome, self._ends_at = "passed", sample.time_s
+            self._judging.progress = Progress(self.score, tuple(self._met), self._current())
+            if self.completed and not self.outcome:
+                self.outcome, self._ends_at = self._level.rubric.verdict(self.events, completed=True), sample.time_s
         return events
 
     def _open_goals(self) -> list[int]:
@@ -72,7 +83,15 @@ class Referee:
             if not self._met[index] and not any(goal.waits_for(goals[other]) for other in owed if other < index)
         ]
 
-    def _mark(self, rule: RuleName, text: str, sample: Sample) -> Event:
-        mark, place = self._level.rubric.rules.get(rule, _UNMARKED), sample.machine
-        self.score += mark.points
-        return Event(sample.time_s, rule, mark.points, text, mark.advice, place.x, place.y)
+    def _current(self) -> int | None:
+        return next((index for index in self._open if not self._level.goals[index].optional), None)
+
+    def _mark(self, rule: str, text: str, sample: Sample) -> Event:
+        mark, place = self._marks.get(rule, _UNMARKED), sample.machine
+        self._judging.progress = replace(self.progress, score=self.score + mark.points)
+        fails = mark.disqualifies(1 + sum(event.rule == rule for event in self.events))
+        if fails:
+            self.outcome, self._ends_at = "failed", min(self._ends_at, sample.time_s + AFTERMATH)
+        event = Event(sample.time_s, rule, mark.points, text, mark.advice, place.x, place.y, mark.group or "", fails)
+        self.events.append(event)
+        return event

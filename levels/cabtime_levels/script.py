@@ -6,6 +6,9 @@ from typing import TypeAlias
 from cabtime_core.progress import Progress
 from cabtime_core.sample import Sample
 
+# Is shown each sample, and returns the controls to change.
+Driver: TypeAlias = Callable[[Sample, Progress], Mapping[str, float]]
+
 # Yields the controls to change, once a sample.
 Manoeuvre: TypeAlias = Generator[Mapping[str, float], None, None]
 

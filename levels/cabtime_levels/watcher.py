@@ -1,23 +1,15 @@
 """The shape of every goal and rule: something that looks at each sample, and says when its moment has come."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from cabtime_core.sample import Sample
-from cabtime_levels.rubric import RuleName
 
-# Returns what happened, in words for the driver, or None.
+# Returns what happened, in English for the driver, or None.
 Watcher: TypeAlias = Callable[[Sample], str | None]
 
 # Touches closer together than this [s] are one scrape, or one impact and its rebounds.
 SCRAPE_GAP = 1.0
-
-
-class Watchers(NamedTuple):
-    """A watcher for each of a level's goals, in order, and for each other rule that applies to its machine."""
-
-    goals: list[Watcher]
-    rules: dict[RuleName, Watcher]
 
 
 class Episode:

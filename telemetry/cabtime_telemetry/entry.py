@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cabtime_core.progress import Event
+from cabtime_core.progress import Event, Remark
 from cabtime_core.sample import Sample
 
 
@@ -18,3 +18,4 @@ class Entry(NamedTuple):
     sample: Sample
     inputs: list[Input]
     events: list[Event]
+    remarks: list[Remark]

@@ -15,6 +15,7 @@ from sqlalchemy.orm import Session
 from cabtime_core.errors import CabtimeError, InputError, suggest
 from cabtime_core.folders import data_folder
 from cabtime_core.units import STEPS_PER_SECOND
+from cabtime_telemetry import conditions
 from cabtime_telemetry.database import open_database
 from cabtime_telemetry.runlog import Header, LogWriter, RunLog
 from cabtime_telemetry.schema import AnswerRow, EventRow, PlayerRow, ResultRow, RunRow
@@ -157,6 +158,15 @@ def _player_called(name: str, session: Session) -> PlayerRow | None:
 def _enter_result(run: RunRow, log: RunLog) -> None:
     run.outcome, run.sim_seconds, run.state_hash = log.ending.outcome, log.steps / STEPS_PER_SECOND, log.state_hash()
     run.cpu_seconds, run.wall_seconds = log.ending.cpu_s, log.ending.wall_s
+    run.device, run.pauses, run.caveats = (
+        conditions.device(log),
+        conditions.pauses(log),
+        " ".join(conditions.caveats(log)),
+    )
     rubric, events = log.header.level.rubric, [EventRow(**asdict(event)) for event in log.events]
     score = sum(event.points for event in events)
-    run.results.append(ResultRow(rubric=rubric.id, score=score, score_kind=rubric.score_kind, events=events))
+    run.results.append(
+        ResultRow(
+            rubric=rubric.id, rubric_version=rubric.version, score=score, score_kind=rubric.score_kind, events=events
+        )
+    )

@@ -19,7 +19,7 @@ from pydantic import BaseModel, ValidationError
 
 from cabtime_core.declaration import Declaration
 from cabtime_core.errors import InputError
-from cabtime_core.progress import Event, Outcome
+from cabtime_core.progress import Event, Outcome, Remark
 from cabtime_core.sample import Contact, Sample
 from cabtime_levels.level import Level
 from cabtime_telemetry.entry import Entry, Input
@@ -30,8 +30,8 @@ FORMAT = 1
 BATCH_SAMPLES = 50
 
 _HEADER_KEY, _ENDING_KEY = b"cabtime", b"cabtime.ending"
-_TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string()}
-_LISTS = {"inputs": Input, "contacts": Contact, "events": Event}
+_TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string(), bool: pa.bool_()}
+_LISTS = {"inputs": Input, "contacts": Contact, "events": Event, "remarks": Remark}
 
 
 class Header(BaseModel):
@@ -43,6 +43,8 @@ class Header(BaseModel):
     player_id: str | None
     driver: str
     seed: int
+    chosen_seed: bool = False
+    tags: dict[str, str] = {}
     started_at: datetime
     level: Level
     declaration: Declaration
@@ -82,6 +84,7 @@ class LogWriter:
         columns.append([[tuple(change) for change in entry.inputs] for entry in entries])
         columns.append([[tuple(contact) for contact in sample.contacts] for sample in samples])
         columns.append([[asdict(event) for event in entry.events] for entry in entries])
+        columns.append([[asdict(remark) for remark in entry.remarks] for entry in entries])
         batch = pa.record_batch(columns, schema=self._schema)
         self._stream.write_batch(batch, custom_metadata={_ENDING_KEY: self.ending.model_dump_json()})
 
@@ -137,6 +140,10 @@ class RunLog:
     @property
     def events(self) -> list[Event]:
         return [Event(**row) for row in self._flattened("events")]
+
+    @property
+    def remarks(self) -> list[Remark]:
+        return [Remark(**row) for row in self._flattened("remarks")]
 
     def samples(self) -> Iterator[Sample]:
         for batch, values in self._batches():

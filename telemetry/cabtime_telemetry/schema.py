@@ -45,6 +45,9 @@ class RunRow(Base):
     cpu_seconds: Mapped[float | None]
     wall_seconds: Mapped[float | None]
     state_hash: Mapped[str | None]
+    device: Mapped[str] = mapped_column(default="")
+    pauses: Mapped[int] = mapped_column(default=0)
+    caveats: Mapped[str] = mapped_column(default="")  # separated by spaces
 
     player: Mapped[PlayerRow | None] = relationship(lazy="joined")
     results: Mapped[list["ResultRow"]] = relationship(lazy="selectin", order_by="ResultRow.id")
@@ -58,6 +61,7 @@ class ResultRow(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     run_id: Mapped[str] = mapped_column(ForeignKey("runs.id"), index=True)
     rubric: Mapped[str]
+    rubric_version: Mapped[str]
     score: Mapped[float]
     score_kind: Mapped[str]
 
@@ -75,6 +79,8 @@ class EventRow(Base):
     advice: Mapped[str]
     x_m: Mapped[float]
     y_m: Mapped[float]
+    group: Mapped[str]
+    fails: Mapped[bool]
 
 
 class AnswerRow(Base):

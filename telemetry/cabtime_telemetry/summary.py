@@ -31,6 +31,12 @@ class RunSummary(BaseModel):
     wall_seconds: float
     state_hash: str
     loop_ratio: float
+    device: str
+    pauses: int
+    rubric: str
+    rubric_version: str
+    comparable: bool
+    caveats: list[str]
     events: list[Event]
     answers: dict[str, dict[str, int | str]]
 
@@ -49,6 +55,10 @@ class RunSummary(BaseModel):
                 "player": run.player.name if run.player else None,
                 "synthetic": run.driver != PERSON,
                 "started_at": run.started_at.replace(tzinfo=run.started_at.tzinfo or UTC),
+                "rubric": result.rubric,
+                "rubric_version": result.rubric_version,
+                "comparable": not run.caveats,
+                "caveats": run.caveats.split(),
                 "score": result.score,
                 "score_kind": result.score_kind,
                 "loop_ratio": (run.cpu_seconds or 0) / run.sim_seconds if run.sim_seconds else 0,

@@ -23,8 +23,8 @@ def open_yard(goals=(), settings=(), time_limit_s=900, **world):
 class Rig(Run):
     """A run that keeps all its samples and events."""
 
-    def __init__(self, level):
-        super().__init__(level)
+    def __init__(self, level, seed=0):
+        super().__init__(level, seed)
         self.samples, self.events = [self.sample], list(self.entry.events)
         self.listeners.append(lambda entry: (self.samples.append(entry.sample), self.events.extend(entry.events)))
 

@@ -41,7 +41,11 @@ def test_a_run_and_its_answers_are_there_at_the_next_start():
 
 
 def interrupted_run(seconds):
-    with pytest.raises(KeyboardInterrupt), Rig(open_yard()) as rig, record(rig, Records(), "demo", None) as recording:
+    with (
+        pytest.raises(KeyboardInterrupt),
+        Rig(open_yard()) as rig,
+        record(rig, Records(), "demo", RunRequest(rig.level)) as recording,
+    ):
         rig.drive(seconds, 1)
         assert Records().runs() == [], "a live run is left alone"
         raise KeyboardInterrupt

@@ -11,7 +11,7 @@ from cabtime_core.sample import Sample
 from cabtime_core.spec import Point
 from cabtime_core.units import LITRE_PER_MIN
 from cabtime_core.yard import PALLET_DECK, PALLET_HEIGHT, Load
-from cabtime_levels.goals import FullLift, PickUp, Place
+from cabtime_levels.forklift.goals import FullLift, PickUp, Place
 from cabtime_levels.level import ForkliftLevel
 
 NEAR = 4.0  # m from the fork heel

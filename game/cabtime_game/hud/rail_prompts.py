@@ -5,8 +5,8 @@ from collections.abc import Callable
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_game.hud.line_ahead import stopping_distance
-from cabtime_levels.goals import Stop
 from cabtime_levels.level import RailLevel
+from cabtime_levels.rail.goals import Stop
 from cabtime_levels.rail.judging import STANDSTILL, limit_kmh
 
 REACTION = 2.0  # s of warning before the braking point

@@ -1,46 +1,25 @@
 """Which key does what, and which are down."""
 
 from collections.abc import Callable
-from typing import Annotated
 
-from pydantic import Field
-
-from cabtime_core.spec import Spec
-
-Key = Annotated[str, Field(pattern=r"^[!-@\[-~]+$", max_length=20)]
+from cabtime_game.keyboard.forklift_keys import ForkliftKeys
+from cabtime_game.keyboard.key import Key
+from cabtime_game.keyboard.rail_keys import RailKeys
 
 
-class KeyMap(Spec):
-    """Keys are named by their place on a US keyboard, so the layout holds on any other and with Shift down."""
-
+class KeyMap(ForkliftKeys, RailKeys):
     accelerate: Key = "w"
     brake: Key = "s"
-    steer_left: Key = "a"
-    steer_right: Key = "d"
-    centre: Key = "c"
     forward: Key = "f"
     neutral: Key = "n"
     reverse: Key = "r"
     parking_brake: Key = "space"
-    emergency_brake: Key = "space"
-    lift: Key = "arrow_up"
-    lower: Key = "arrow_down"
-    tilt_back: Key = "arrow_left"
-    tilt_forward: Key = "arrow_right"
-    shift_left: Key = ","
-    shift_right: Key = "."
-    inching: Key = "z"
-    seat_belt: Key = "g"
-    seated: Key = "o"
-    stability: Key = "1"
-    hydraulics: Key = "2"
-    creep: Key = "lshift"
-    creep_lock: Key = "x"
     horn: Key = "h"
     view: Key = "v"
     look_left: Key = "q"
     look_right: Key = "e"
     look_back: Key = "b"
+    mark_moment: Key = "m"
     help: Key = "f1"
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from cabtime_core.geometry import Pose, wrap_angle
 from cabtime_core.spec import Point
 from cabtime_core.yard import PALLET_DECK, PALLET_HEIGHT, Load
+from cabtime_levels.forklift.goals import Finish, FullLift, Gate, PickUp, Place
+from cabtime_levels.forklift.level import ForkliftLevel
 from cabtime_levels.forklift.pedals import Pedals
-from cabtime_levels.goals import Finish, FullLift, Gate, PickUp, Place
-from cabtime_levels.level import ForkliftLevel
 from cabtime_levels.script import Manoeuvre, ScriptedDriver
 
 CRUISING_SPEED = 3.0  # m/s

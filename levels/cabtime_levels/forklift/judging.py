@@ -3,12 +3,13 @@
 import math
 from functools import partial
 
+from cabtime_core.language import N_
 from cabtime_core.sample import FLOOR, MACHINE, Sample
 from cabtime_core.yard import Load
-from cabtime_levels.goals import Finish, FullLift, Gate, PickUp, Place, YardGoal
-from cabtime_levels.level import ForkliftLevel
-from cabtime_levels.rubric import RuleName
-from cabtime_levels.watcher import SCRAPE_GAP, Episode, Held, Watcher, Watchers
+from cabtime_levels.forklift.goals import Finish, FullLift, Gate, PickUp, Place, YardGoal
+from cabtime_levels.forklift.level import ForkliftLevel
+from cabtime_levels.rules import Judging, Rules
+from cabtime_levels.watcher import SCRAPE_GAP, Episode, Held, Watcher
 
 CLEAR_OF_GROUND = 0.05  # m under a lifted pallet
 ON_GROUND = 0.01  # m
@@ -27,7 +28,8 @@ BEHIND, LOOK_LASTS, MOVING = math.radians(100), 5.0, 0.2
 _OBSTACLES = {"load": "pallet", "racking": "racking"}
 
 
-def _goal_watcher(goal: YardGoal, level: ForkliftLevel) -> Watcher:
+def goal_watcher(goal: YardGoal, judging: Judging[ForkliftLevel]) -> Watcher:
+    level = judging.level
     match goal:
         case Gate():
             gates = [other for other in level.goals if isinstance(other, Gate)]
@@ -43,15 +45,31 @@ def _goal_watcher(goal: YardGoal, level: ForkliftLevel) -> Watcher:
             return Held(partial(_parked, level.machine.chassis.wheelbase_m, goal), SETTLED)
 
 
-def watchers(level: ForkliftLevel) -> Watchers:
+RULES = Rules()
+
+
+@RULES.add("care")
+def collision(judging: Judging[ForkliftLevel]) -> Watcher:
+    """The truck touches something, or a load that it is handling does."""
+    level = judging.level
     handled = (level.world.load(goal.load) for goal in level.goals if isinstance(goal, PickUp | Place))
-    own_loads = {piece.part for load in handled for piece in load.pieces()}
-    rules: dict[RuleName, Watcher] = {
-        "collision": Episode(partial(_collision, own_loads), SCRAPE_GAP),
-        "tip_over": Episode(lambda sample: "The truck tipped over" if sample.machine.lean > TIPPED else None, math.inf),
-        "blind_reverse": BlindReverse(),
-    }
-    return Watchers([_goal_watcher(goal, level) for goal in level.goals], rules)
+    return Episode(partial(_collision, {piece.part for load in handled for piece in load.pieces()}), SCRAPE_GAP)
+
+
+@RULES.add("safety")
+def tip_over(judging: Judging[ForkliftLevel]) -> Watcher:
+    """The truck leans too far to right itself."""
+    return Episode(lambda sample: N_("The truck tipped over") if sample.machine.lean > TIPPED else None, math.inf)
+
+
+@RULES.add("safety")
+def blind_reverse(judging: Judging[ForkliftLevel]) -> Watcher:
+    """The truck moves off backward, and the driver has not just looked that way."""
+    return BlindReverse()
+
+
+def limit_kmh(level: ForkliftLevel, sample: Sample) -> float | None:
+    return None
 
 
 class GateCrossing:

@@ -3,9 +3,9 @@
 import math
 
 from cabtime_core.units import KMH, KN
-from cabtime_levels.goals import Stop
-from cabtime_levels.level import RailLevel
+from cabtime_levels.rail.goals import Stop
 from cabtime_levels.rail.judging import STANDSTILL, limit_kmh
+from cabtime_levels.rail.level import RailLevel
 from cabtime_levels.script import Manoeuvre, ScriptedDriver
 
 UNDER_THE_LIMIT = 2.5 * KMH

@@ -5,30 +5,62 @@ from functools import partial
 
 from cabtime_core.sample import FLOOR, MACHINE, Sample
 from cabtime_core.units import KMH
-from cabtime_levels.goals import RailGoal, Stop
-from cabtime_levels.level import RailLevel
-from cabtime_levels.rubric import RuleName
-from cabtime_levels.watcher import SCRAPE_GAP, Episode, Held, Watcher, Watchers
+from cabtime_levels.rail.goals import RailGoal, Stop
+from cabtime_levels.rail.level import RailLevel
+from cabtime_levels.rules import Judging, Rules
+from cabtime_levels.watcher import SCRAPE_GAP, Episode, Held, Watcher
 
 STANDSTILL = 0.05  # m/s
-SPEEDING_MARGIN_KMH = 3.0
 
 # A speed that hovers at the margin, or a handle thrown twice in one stop, is one fault within this time [s].
 LAPSE_GAP = 5.0
 
 
-def watchers(level: RailLevel) -> Watchers:
-    stops = [goal for goal in level.goals if isinstance(goal, Stop)]
-    rules: dict[RuleName, Watcher] = {
-        "precise_stop": _once_each([_standing(level, stop, stop.precise_m, "Right on the mark") for stop in stops]),
-        "overshoot": _once_each([Overshoot(level, stop) for stop in stops]),
-        "overspeed": Episode(partial(_speeding, level), LAPSE_GAP),
-        "emergency_brake": Episode(_emergency, LAPSE_GAP),
-        "collision": Episode(_collision, SCRAPE_GAP),
-        "gauging": Episode(_fouling, SCRAPE_GAP),
-        "derailment": Episode(_derailed, math.inf),
-    }
-    return Watchers([_goal_watcher(goal, level) for goal in level.goals], rules)
+RULES = Rules()
+
+
+@RULES.add(None)
+def precise_stop(judging: Judging[RailLevel]) -> Watcher:
+    """The train stands right on a mark."""
+    level = judging.level
+    stops = (goal for goal in level.goals if isinstance(goal, Stop))
+    return _once_each([_standing(level, stop, stop.precise_m, "Right on the mark") for stop in stops])
+
+
+@RULES.add("precision")
+def overshoot(judging: Judging[RailLevel]) -> Watcher:
+    """The train runs past a mark at which it has not yet made its stop."""
+    return _once_each([Overshoot(judging, goal) for goal in judging.level.goals if isinstance(goal, Stop)])
+
+
+@RULES.add("safety")
+def overspeed(judging: Judging[RailLevel], *, margin_kmh: float = 3) -> Watcher:
+    """The train is over the limit by more than the margin."""
+    return Episode(partial(_speeding, judging.level, margin_kmh), LAPSE_GAP)
+
+
+@RULES.add("care")
+def emergency_brake(judging: Judging[RailLevel]) -> Watcher:
+    """The emergency brake is on while the train moves."""
+    return Episode(_emergency, LAPSE_GAP)
+
+
+@RULES.add("safety")
+def collision(judging: Judging[RailLevel]) -> Watcher:
+    """The train hits something."""
+    return Episode(_collision, SCRAPE_GAP)
+
+
+@RULES.add("safety")
+def gauging(judging: Judging[RailLevel]) -> Watcher:
+    """A body fouls a gauging gate."""
+    return Episode(_fouling, SCRAPE_GAP)
+
+
+@RULES.add("safety")
+def derailment(judging: Judging[RailLevel]) -> Watcher:
+    """A wheel leaves the rails."""
+    return Episode(_derailed, math.inf)
 
 
 def limit_kmh(level: RailLevel, sample: Sample) -> float | None:
@@ -40,9 +72,9 @@ def limit_kmh(level: RailLevel, sample: Sample) -> float | None:
 class Overshoot:
     """The train runs past a mark at which it has not yet made its stop."""
 
-    def __init__(self, level: RailLevel, stop: Stop) -> None:
-        self._too_far, self._station = level.mark_m(stop) + stop.tolerance_m, stop.station
-        self._stopping = _goal_watcher(stop, level)
+    def __init__(self, judging: Judging[RailLevel], stop: Stop) -> None:
+        self._too_far, self._station = judging.level.mark_m(stop) + stop.tolerance_m, stop.station
+        self._stopping = goal_watcher(stop, judging)
         self._stopped = False
 
     def __call__(self, sample: Sample) -> str | None:
@@ -54,9 +86,9 @@ class Overshoot:
         )
 
 
-def _goal_watcher(goal: RailGoal, level: RailLevel) -> Watcher:
+def goal_watcher(goal: RailGoal, judging: Judging[RailLevel]) -> Watcher:
     if isinstance(goal, Stop):
-        return _standing(level, goal, goal.tolerance_m, goal.station)
+        return _standing(judging.level, goal, goal.tolerance_m, goal.station)
     return lambda sample: f"Reached {goal.distance_m:g} m" if sample["distance_m"] >= goal.distance_m else None
 
 
@@ -83,9 +115,9 @@ def _once_each(conditions: list[Watcher]) -> Watcher:
     return first_to_speak
 
 
-def _speeding(level: RailLevel, sample: Sample) -> str | None:
+def _speeding(level: RailLevel, margin_kmh: float, sample: Sample) -> str | None:
     limit = limit_kmh(level, sample)
-    over = limit is not None and abs(sample["speed_m_s"]) / KMH > limit + SPEEDING_MARGIN_KMH
+    over = limit is not None and abs(sample["speed_m_s"]) / KMH > limit + margin_kmh
     return f"Over the {limit:g} km/h limit" if over else None
 
 

@@ -17,8 +17,8 @@ from cabtime_game.scene.rail.route import Route, Stretch
 from cabtime_game.scene.rail.track import Track
 from cabtime_game.scene.shapes import about, patch
 from cabtime_game.scene.stage import Stage
-from cabtime_levels.goals import Stop
 from cabtime_levels.level import RailLevel
+from cabtime_levels.rail.goals import Stop
 
 CHUNK_M = 48.0  # one span of the overhead line
 NEAR_TRACK_SHARE = 0.1  # of the sight

@@ -14,7 +14,7 @@ from cabtime_game.scene.parts import part
 from cabtime_game.scene.rail.route import PLATFORM_LAMP_PITCH_M, Stretch, multiples, overlap
 from cabtime_game.scene.rail.structures import CONCRETE, GALVANISED, MASONRY
 from cabtime_game.scene.shapes import about, box, extrusion, panel, patch, rod
-from cabtime_levels.goals import Stop
+from cabtime_levels.rail.goals import Stop
 
 PLATFORM_WIDTH_M = 5.0
 CANOPY_HEIGHT_M = 3.5

@@ -28,7 +28,8 @@ def upgrade() -> None:
         "runs",
         sa.String,
         _reference("runs", "player_id", "players", sa.String, nullable=True),
-        *_required(sa.String, "level", "machine", "driver"),
+        *_required(sa.String, "level", "machine", "driver", "device", "caveats"),
+        *_required(sa.Integer, "pauses"),
         *_required(sa.BigInteger, "seed"),
         sa.Column("started_at", sa.DateTime(timezone=True), nullable=False, index=True),
         sa.Column("outcome", sa.String),
@@ -39,14 +40,15 @@ def upgrade() -> None:
         "results",
         sa.Integer,
         _reference("results", "run_id", "runs", sa.String),
-        *_required(sa.String, "rubric", "score_kind"),
+        *_required(sa.String, "rubric", "rubric_version", "score_kind"),
         *_required(sa.Double, "score"),
     )
     _table(
         "events",
         sa.Integer,
         _reference("events", "result_id", "results", sa.Integer),
-        *_required(sa.String, "rule", "text", "advice"),
+        *_required(sa.String, "rule", "text", "advice", "group"),
+        *_required(sa.Boolean, "fails"),
         *_required(sa.Double, "time_s", "points", "x_m", "y_m"),
     )
     _table(

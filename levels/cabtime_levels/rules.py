@@ -1,0 +1,71 @@
+"""How a rule is written, and the rules that hold for any machine.
+
+A rule is a function that makes a watcher. Its name is the rule's, its docstring says when it is broken, and its
+keyword arguments are the thresholds that a rubric may change.
+"""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from cabtime_core.language import N_
+from cabtime_core.progress import Progress
+from cabtime_core.sample import Sample
+from cabtime_levels.watcher import Watcher
+
+Group = Literal["safety", "precision", "efficiency", "care"]
+
+AnyLevel = TypeVar("AnyLevel")
+Maker = TypeVar("Maker", bound=Callable[..., Watcher])
+
+
+@dataclass
+class Judging(Generic[AnyLevel]):
+    """What a watcher knows besides the samples. The referee keeps `progress` up to date."""
+
+    level: AnyLevel
+    progress: Progress
+
+
+class Rule(NamedTuple):
+    watcher: Callable[..., Watcher]
+    group: Group | None
+    thresholds: dict[str, float]
+
+
+class Rules(dict[str, Rule]):
+    def add(self, group: Group | None) -> Callable[[Maker], Maker]:
+        """Decorates a rule. One without a group is a reward."""
+
+        def register(maker: Maker) -> Maker:
+            arguments = inspect.signature(maker).parameters.values()
+            thresholds = {each.name: float(each.default) for each in arguments if each.kind is each.KEYWORD_ONLY}
+            self[maker.__name__] = Rule(maker, group, thresholds)
+            return maker
+
+        return register
+
+
+COMMON = Rules()
+
+
+@COMMON.add("efficiency")
+def time_limit(judging: Judging[Any]) -> Watcher:
+    """The level's time limit is reached. This fails the run, whatever the rubric says."""
+    return lambda sample: N_("Time ran out") if sample.time_s >= judging.level.time_limit_s else None
+
+
+@COMMON.add("efficiency")
+def overtime(judging: Judging[Any], *, every_s: float = 60) -> Watcher:
+    """The par time is over, and again at each further interval."""
+    due = judging.level.par_time_s or judging.level.time_limit_s
+
+    def late(sample: Sample) -> str | None:
+        nonlocal due
+        if sample.time_s <= due:
+            return None
+        due += max(every_s, 1)
+        return N_("Over the set time")
+
+    return late
