@@ -1,0 +1,1 @@
+"""Questionnaires and theory quizzes: their files, their scores, and the answers that people give."""
