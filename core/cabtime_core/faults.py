@@ -20,6 +20,18 @@ FORKLIFT_FAULTS = {
     "dead_lamp": "The lamps are dark",
 }
 
+# These only show. A truck can have them in a yard where its driver can walk round it.
+VISIBLE_DEFECTS = {
+    "cut_left_tyre": "The front left tyre's wall is cut to the cords",
+    "cut_right_tyre": "The front right tyre's wall is cut to the cords",
+    "cracked_fork": "The right fork is cracked across, near its heel",
+    "broken_chain": "One of the two lift chains hangs broken",
+    "chafed_hose": "A hose on the mast is worn through to its braid, and weeps",
+    "oil_leak": "Oil has run out under the truck",
+    "rusted_guard": "The overhead guard's rear right leg has rusted through",
+    "missing_plate": "The data plate is missing",
+}
+
 
 class ScheduledFault(Spec):
     """Comes on at `at_s`, and stays unless `until_s` mends it."""

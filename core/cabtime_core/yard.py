@@ -13,6 +13,7 @@ from cabtime_core.fixtures import MOST_MARKINGS, Marking, Sign, Trailer
 from cabtime_core.geometry import Box, Pose, Triple
 from cabtime_core.ground import MOST_PATCHES, MOST_SLABS, Friction, Height, Patch, Roughness, Slab
 from cabtime_core.models import Model
+from cabtime_core.people import MOST_PEDESTRIANS, Pedestrian
 from cabtime_core.placed import Placed as Placed
 from cabtime_core.racking import MOST_RACKING, Racking
 from cabtime_core.spec import Colour, Fault, Name, Positive, Size, Spec, Vector, require_distinct
@@ -192,6 +193,7 @@ class Yard(Spec):
     start: Placed
     weather: Weather = "day"
     belt_fastened: Annotated[bool, Field(strict=True)] = True  # at the start
+    walk_round: Annotated[bool, Field(strict=True)] = False  # a driver who leaves the seat is on foot
     friction: Friction = 0.8
     roughness: Roughness | None = None
     slabs: Annotated[tuple[Slab, ...], Field(max_length=MOST_SLABS)] = ()
@@ -203,11 +205,13 @@ class Yard(Spec):
     ] = ()
     markings: Annotated[tuple[Marking, ...], Field(max_length=MOST_MARKINGS)] = ()
     loads: Annotated[tuple[Load, ...], Field(max_length=MOST_LOADS)] = ()
+    pedestrians: Annotated[tuple[Pedestrian, ...], Field(max_length=MOST_PEDESTRIANS)] = ()
 
     @model_validator(mode="after")
     def _names_are_distinct(self) -> Self:
         require_distinct((load.name for load in self.loads), "loads", "loads")
         require_distinct((row.name for row in self.racking), "rows of racking", "racking")
+        require_distinct((person.name for person in self.pedestrians), "pedestrians", "pedestrians")
         return self
 
     @property
@@ -223,6 +227,10 @@ class Yard(Spec):
     def height_at(self, x: float, y: float) -> float:
         """Of the ground, without its roughness."""
         return max((slab.height_at(x, y) for slab in self.raised), default=0.0)
+
+    def footing(self, prop: Prop | Warehouse | Trailer | Sign) -> Pose:
+        """Where a prop stands: on any slab under its middle, unless it is a building or a lorry."""
+        return prop.pose._replace(z=self.height_at(*prop.at_m)) if isinstance(prop, Prop | Sign) else prop.pose
 
     def standing(self, wheelbase: float) -> Pose:
         """The pose of a truck at the start, with both axles on the ground."""

@@ -1,7 +1,9 @@
 """The forklift's controls, faults, channels and parts. What a truck does not have, it does not declare."""
 
-from cabtime_core.declaration import FAULT, GAZE, Channel, Control, Declaration
+from cabtime_core.declaration import FAULT, GAZE, WEATHER_CONTROL, Channel, Control, Declaration
+from cabtime_core.faults import VISIBLE_DEFECTS
 from cabtime_core.forklift import WHEELS, Forklift
+from cabtime_core.people import DRIVER
 from cabtime_core.yard import Yard
 
 CONTROLS = (
@@ -14,6 +16,8 @@ CONTROLS = (
     Control("tilt", "Tilt lever, from back to forward", -1.0),
     Control("horn", "Horn", notches=2),
     Control("seated", "The driver is on the seat", initial=1.0, notches=2),
+    Control("approve", "Passes the item that is being inspected", notches=2),
+    Control("refuse", "Reports the item that is being inspected, or refuses the load in front", notches=2),
     *GAZE,
 )
 INCHING = Control("inching", "Inching pedal: it slips the clutch, and then brakes")
@@ -58,12 +62,16 @@ DRIVES = {
 
 
 def declare(truck: Forklift, yard: Yard) -> Declaration:
+    faults, people = truck.faults | (VISIBLE_DEFECTS if yard.walk_round else {}), yard.pedestrians
     controls = (
         *CONTROLS,
         Control("seat_belt", "The seat belt is fastened", initial=float(yard.belt_fastened), notches=2),
         *([INCHING] if truck.drive.kind == "diesel" else []),
         *([SIDE_SHIFT] if truck.forks.side_shift else []),
-        *(Control(FAULT + name, meaning, notches=2) for name, meaning in truck.faults.items()),
+        *(Control(FAULT + name, meaning, notches=2) for name, meaning in faults.items()),
+        WEATHER_CONTROL,
+        *(Control(person.walking, "The pedestrian walks on", notches=2) for person in people),
+        *(Control(person.struck, "The pedestrian has been knocked down", notches=2) for person in people),
     )
     channels = (
         *MOTION,
@@ -73,6 +81,9 @@ def declare(truck: Forklift, yard: Yard) -> Declaration:
         *(Channel(f"{name}_pressure_pa", "Pa", "Oil pressure") for name in truck.hydraulics.volumes_l),
         *(Channel(f"{valve.name}_flow_m3_s", "m³/s", "Oil from inlet to outlet") for valve in truck.hydraulics.valves),
         *(Channel(f"{frame}_dent_m", "m", "Damage to the frame") for row in yard.racking for frame in row.frames),
+        *(Channel(person.walked, "m", "How far along their path the pedestrian is") for person in people),
     )
     cargo = (piece.part for load in yard.loads for piece in load.pieces())
-    return Declaration(controls, channels, ("chassis", "steering", "mast", "stage", "carriage", *WHEELS, *cargo))
+    on_foot = *(person.part for person in people), *([DRIVER] if yard.walk_round else [])
+    parts = "chassis", "steering", "mast", "stage", "carriage", *WHEELS, *cargo, *on_foot
+    return Declaration(controls, channels, parts)

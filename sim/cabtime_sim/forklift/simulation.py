@@ -6,11 +6,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from cabtime_core import stability
+from cabtime_core.declaration import WEATHER_CONTROL
 from cabtime_core.forklift import Forklift
 from cabtime_core.geometry import Pose
 from cabtime_core.sample import MACHINE, Contact
 from cabtime_core.stability import Weight
 from cabtime_core.units import GRAVITY, Floats
+from cabtime_core.weather import weather_now
 from cabtime_core.yard import Yard
 from cabtime_sim.engine import Engine, bullet
 from cabtime_sim.forklift import bodies
@@ -19,7 +21,8 @@ from cabtime_sim.forklift.declaration import declare
 from cabtime_sim.forklift.drive import command_drive
 from cabtime_sim.forklift.forces import build_mechanics, step_truck
 from cabtime_sim.forklift.hydraulics import build_hydraulics, command_hydraulics
-from cabtime_sim.forklift.terrain import build_terrain
+from cabtime_sim.forklift.people import DriverOnFoot, Pedestrians
+from cabtime_sim.forklift.terrain import build_terrain, set_rain
 from cabtime_sim.forklift.tyres import fit_tyres
 from cabtime_sim.forklift.world import Cargo, RackingRow, add_scenery, origin
 
@@ -59,6 +62,7 @@ class ForkliftSimulation:
         self._carried: list[Cargo] = []
         self._speed, self._roused_from = 0.0, (math.inf, 0.0, 0.0)
         self._tyre_faults = False, False
+        self._pedestrians, self._driver = Pedestrians(yard), DriverOnFoot(truck) if yard.walk_round else None
 
         self.set_controls(self.declaration.initial_controls())
         self.advance(SETTLING_STEPS)
@@ -66,7 +70,9 @@ class ForkliftSimulation:
         self.take_contacts()
 
     def set_controls(self, controls: Mapping[str, float]) -> None:
+        controls = self._driver.reaching_the_truck(controls) if self._driver else controls
         truck, self._controls = self._truck, controls
+        set_rain(self._terrain, weather_now(self._yard.weather, controls[WEATHER_CONTROL.name]) == "rain")
         command_drive(self._mechanics.drive, truck, controls)
         command_hydraulics(self._hydraulics, controls, not truck.options.seat_interlock or bool(controls["seated"]))
         if (faults := (bool(controls["fault_blowout"]), bool(controls["fault_soft_tyre"]))) != self._tyre_faults:
@@ -107,6 +113,9 @@ class ForkliftSimulation:
                 body, joints, bullet.TORQUE_CONTROL, forces=efforts.tolist(), physicsClientId=client
             )
             self._engine.step(self._watched)
+        self._pedestrians.advance(steps, self._controls)
+        if self._driver:
+            self._driver.advance(steps)
 
     def observe(self) -> Floats:
         chassis = origin(self._engine, self._body, self._mechanics.centre_of_mass)
@@ -118,9 +127,11 @@ class ForkliftSimulation:
         values = [*self._motion(chassis, links), *self._balance(chassis, links, carried), *self._systems()]
         for row in self._racking:
             values += row.dents.values()
+        values += self._pedestrians.walked()
         for pose in (chassis, *links[:CARRIAGE], links[-1], *self._wheel_poses(chassis, links[STEERING])):
             values += pose
-        for poses in cargo.values():
+        on_foot = self._pedestrians.poses(self._controls) + ([self._driver.eye(chassis)] if self._driver else [])
+        for poses in (*cargo.values(), on_foot):
             for pose in poses:
                 values += pose
         return np.array(values)

@@ -8,6 +8,7 @@ Roughness is a random height field in which any straight line has ISO 8608's spe
 """
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
@@ -39,10 +40,14 @@ PATCH = record("x y cos sin half_length half_width friction rolling roughness")
 
 
 class Terrain(NamedTuple):
-    """The first face is the floor, and the first patch covers it. `field` is class A roughness [m]."""
+    """The first face is the floor, and the first patch covers it. `field` is class A roughness [m].
+
+    The friction of `skies` is the most that the weather leaves: the first is the open air's, and the rest are roofs.
+    """
 
     faces: Any
     patches: Any
+    skies: Any
     field: Floats
 
 
@@ -52,14 +57,21 @@ def floor_size(yard: Yard) -> tuple[float, float]:
 
 def build_terrain(yard: Yard, seed: int) -> Terrain:
     faces = [_face(Pose(), floor_size(yard)), *(_face(slab.top, slab.top_size) for slab in yard.raised)]
-    patches = [(0.0, 0.0, 1.0, 0.0, math.inf, math.inf, yard.friction, 0.0, _amplitude(yard.roughness))]
+    everywhere = _outline(Pose(), (math.inf, math.inf))
+    patches = [(*everywhere, yard.friction, 0.0, _amplitude(yard.roughness))]
     for patch in yard.patches:
-        heading, surface = math.radians(patch.heading_deg), SURFACES[patch.surface]
-        outline = *patch.at_m, math.cos(heading), math.sin(heading), patch.size_m[0] / 2, patch.size_m[1] / 2
-        amplitude = _amplitude(patch.roughness or yard.roughness)
-        patches.append((*outline, patch.friction or surface.friction, surface.rolling_resistance, amplitude))
+        surface, amplitude = SURFACES[patch.surface], _amplitude(patch.roughness or yard.roughness)
+        friction = patch.friction or surface.friction
+        patches.append((*_outline(patch.pose, patch.size_m), friction, surface.rolling_resistance, amplitude))
+    roofs = (_outline(roof.pose, roof.size_m) for roof in yard.shelters)
+    skies = np.array([(*outline, math.inf, 0.0, 0.0) for outline in (everywhere, *roofs)], PATCH)
     table = np.array(patches, PATCH)
-    return Terrain(np.array(faces, FACE), table, rough_field(seed) if table["roughness"].any() else np.zeros((1, 1)))
+    field = rough_field(seed) if table["roughness"].any() else np.zeros((1, 1))
+    return Terrain(np.array(faces, FACE), table, skies, field)
+
+
+def set_rain(terrain: Terrain, raining: bool) -> None:
+    terrain.skies["friction"][0] = SURFACES["wet"].friction if raining else math.inf
 
 
 def rough_field(seed: int) -> Floats:
@@ -75,6 +87,10 @@ def rough_field(seed: int) -> Floats:
 def _face(top: Pose, size: tuple[float, float]) -> tuple[Any, ...]:
     axes = Pose(0, 0, 0, *top.quaternion)
     return math.hypot(*size) / 2, top.position, axes.to_world((size[0] / 2, 0, 0)), axes.to_world((0, size[1] / 2, 0))
+
+
+def _outline(pose: Pose, size: Sequence[float]) -> tuple[float, ...]:
+    return pose.x, pose.y, math.cos(pose.heading), math.sin(pose.heading), size[0] / 2, size[1] / 2
 
 
 def _amplitude(roughness: Roughness | None) -> float:

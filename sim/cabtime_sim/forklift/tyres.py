@@ -118,7 +118,8 @@ def roll(
     wheel: Any, terrain: Terrain, hub: Triple, axis: Triple, velocity: Triple, turning: Triple
 ) -> tuple[Triple, Triple]:
     """Steps a wheel whose hub has this place and motion. Returns the ground's force and its point."""
-    wheel.friction, ground_rolling, roughness = surface_at(terrain.patches, hub[0], hub[1])
+    friction, ground_rolling, roughness = surface_at(terrain.patches, hub[0], hub[1])
+    wheel.friction = min(friction, surface_at(terrain.skies, hub[0], hub[1])[0])
     slope_x, slope_y, bump = scale(bump_at(terrain.field, hub[0], hub[1]), roughness)
     squash, normal, spoke = touch(terrain.faces, sub(hub, (0.0, 0.0, bump)), axis, wheel.radius, wheel.width)
     normal = sub(normal, (slope_x * normal[2], slope_y * normal[2], 0.0))

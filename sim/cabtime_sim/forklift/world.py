@@ -25,7 +25,7 @@ def add_scenery(engine: Engine, yard: Yard) -> None:
         engine.add_fixed(slab.kind, slab.top, slab.bulk(), yard.friction)
     for prop in yard.props:
         for box in prop.solids():
-            engine.add_fixed(prop.kind, prop.pose, box, STEEL_FRICTION)
+            engine.add_fixed(prop.kind, yard.footing(prop), box, STEEL_FRICTION)
 
 
 def origin(engine: Engine, body: int, centre_of_mass: Triple) -> Pose:

@@ -6,6 +6,8 @@ import numpy as np
 from panda3d.core import Texture
 
 from cabtime_core.fixtures import AXLES_FROM_TAIL, SIGN_POST, TRACTOR, TRACTOR_GAP, TRAILER_WALL, Sign, Trailer
+from cabtime_core.geometry import Pose
+from cabtime_core.language import retold
 from cabtime_game.scene import signs
 from cabtime_game.scene.mesh import Finish, Mesh, join
 from cabtime_game.scene.parts import part
@@ -82,16 +84,16 @@ def sign_post(sign: Sign) -> Mesh:
     return block(sign.solids()[0], ZINC) + back
 
 
-def add_sign_face(stage: Stage, sign: Sign) -> None:
+def add_sign_face(stage: Stage, sign: Sign, pose: Pose) -> None:
     face = panel(*BOARD_M, Finish(roughness=0.4, glow=0.08)).moved(SIGN_POST / 2 + 0.015, 0, sign.height_m)
-    put(stage.add(face, "scenery", picture=_sign_picture(sign), name="sign"), sign.pose)
+    put(stage.add(face, "scenery", picture=_sign_picture(sign), name="sign"), pose)
 
 
 def _sign_picture(sign: Sign) -> Texture:
     ground, edge, letters = STYLES[sign.style]
     canvas = signs.Canvas(416, 256, ground)
     canvas.plate(ground, edge, 18, 20 if sign.style == "ban" else 9)
-    lines = textwrap.wrap(sign.text, LETTERS_A_LINE) or [""]
+    lines = textwrap.wrap(retold(sign.text), LETTERS_A_LINE) or [""]
     pitch = min(200 / len(lines), 130)
     for row, line in enumerate(lines):
         canvas.write(line, 208, 126 + (row + 0.5 - len(lines) / 2) * pitch, 0.88 * pitch, letters, room=350)

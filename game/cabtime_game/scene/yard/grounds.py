@@ -35,6 +35,7 @@ def add_grounds(stage: Stage, yard: Yard, random: np.random.Generator) -> None:
     floors = []
     for prop in yard.props:
         cell = tuple(np.clip((np.divide(prop.at_m, yard.size_m) + 0.5) * CELLS, 0, CELLS - 1).astype(int))
+        pose = yard.footing(prop)
         if isinstance(prop, Warehouse):
             batches[()].append(
                 (warehouse.hall_mesh(prop) + warehouse.rooflights(prop, stage.light.night)).placed(prop.pose)
@@ -46,18 +47,18 @@ def add_grounds(stage: Stage, yard: Yard, random: np.random.Generator) -> None:
             batches[cell].append(fixtures.trailer_mesh(prop).placed(prop.pose))
             fixtures.add_livery(stage, prop)
         elif isinstance(prop, Sign):
-            batches[cell].append(fixtures.sign_post(prop).placed(prop.pose))
-            fixtures.add_sign_face(stage, prop)
+            batches[cell].append(fixtures.sign_post(prop).placed(pose))
+            fixtures.add_sign_face(stage, prop, pose)
         elif prop.model:
-            put(stage.add_model(own_model(prop.model, prop.size), "scenery"), prop.pose)
+            put(stage.add_model(own_model(prop.model, prop.size), "scenery"), pose)
         else:
-            batches[cell].append(prop_mesh(prop, random, stage.preset.fine).placed(prop.pose))
+            batches[cell].append(prop_mesh(prop, random, stage.preset.fine).placed(pose))
     batches[()] += [terrain.slab_mesh(slab) for slab in yard.raised]
     for cell in sorted(batches):
         stage.add(join(batches[cell]), "scenery", name="props")
     plain = [prop for prop in yard.props if isinstance(prop, Prop) and not prop.model]
-    _add_shipping_lines(stage, [prop for prop in plain if prop.kind == "container"], random)
-    if stage.light.night and (lanterns := [lantern(prop) for prop in plain if prop.kind == "lamp"]):
+    _add_shipping_lines(stage, yard, [prop for prop in plain if prop.kind == "container"], random)
+    if stage.light.night and (lanterns := [lantern(yard, prop) for prop in plain if prop.kind == "lamp"]):
         stage.halos(lanterns, 4.5, Finish("#ffdca0", alpha=stage.light.night))
     stage.add(_surroundings(yard, stage.preset.greenery, random), "scenery", name="surroundings")
     stage.add(terrain.patches(yard) + join(floors) + _paving(yard, random), "ground", name="ground")
@@ -96,7 +97,7 @@ def _paving(yard: Yard, random: np.random.Generator) -> Mesh:
     return cover.repeated(drains) + mended + patch(about(length), about(width), 0, ASPHALT) + land + edge_line + start
 
 
-def _add_shipping_lines(stage: Stage, containers: list[Prop], random: np.random.Generator) -> None:
+def _add_shipping_lines(stage: Stage, yard: Yard, containers: list[Prop], random: np.random.Generator) -> None:
     canvas = signs.Canvas(512, 128 * len(SHIPPING_LINES), "#ffffff00")
     for row, name in enumerate(reversed(SHIPPING_LINES)):
         canvas.write(name, 256, 128 * row + 64, 104, "#ffffff")
@@ -109,7 +110,7 @@ def _add_shipping_lines(stage: Stage, containers: list[Prop], random: np.random.
             line = int(random.integers(len(SHIPPING_LINES)))
             decal = decal.with_columns(UV, (decal.vertices[:, UV] + (0, line)) / (1, len(SHIPPING_LINES)))
             decal = decal.turned(90).moved(0.2 * prop.size[0] - size, prop.size[1] / 2 - 0.02, (tier + 0.66) * height)
-            decals.append(decal.both_ends().placed(prop.pose))
+            decals.append(decal.both_ends().placed(yard.footing(prop)))
     stage.add(join(decals), "ground", picture=canvas.texture(), name="shipping lines")
 
 

@@ -90,7 +90,7 @@ class Lightmap:
         if night:
             for prop in self._yard.props:
                 if isinstance(prop, Prop) and prop.kind == "lamp":
-                    x, y, z = lantern(prop)
+                    x, y, z = lantern(self._yard, prop)
                     ahead = math.radians(prop.heading_deg)
                     light += self._pool(
                         (x + 0.3 * z * math.cos(ahead), y + 0.3 * z * math.sin(ahead), 0.7 * z), STREET_LAMP

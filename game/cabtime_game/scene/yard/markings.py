@@ -3,6 +3,7 @@
 import numpy as np
 
 from cabtime_core.fixtures import Marking
+from cabtime_core.language import retold
 from cabtime_core.yard import Yard
 from cabtime_game.scene import signs
 from cabtime_game.scene.mesh import Finish, Mesh, join
@@ -24,7 +25,7 @@ def add_markings(stage: Stage, yard: Yard) -> None:
         if marking.text.strip():
             length, width = marking.size_m
             canvas = signs.Canvas(512, min(max(round(512 * length / width), 32), 512), "#ffffff00")
-            canvas.write(marking.text, 256, canvas.height / 2, canvas.height, marking.colour or WHITE)
+            canvas.write(retold(marking.text), 256, canvas.height / 2, canvas.height, marking.colour or WHITE)
             words = patch(about(width), about(length), HEIGHT_M + 0.001, Finish(alpha=0.85), WHOLE_PICTURE).turned(-90)
             stage.add(words.placed(pose), "ground", picture=canvas.texture(), name="painted words")
     stage.add(join(painted), "ground", name="markings")

@@ -13,7 +13,9 @@ SEEN_THROUGH = ("fence", "lamp", "bollard", "cone", "railing", "sign")
 
 class Obstacles:
     def __init__(self, yard: Yard) -> None:
-        solids = [(prop.pose, box) for prop in yard.props if prop.kind not in SEEN_THROUGH for box in prop.solids()]
+        solids = [
+            (yard.footing(prop), box) for prop in yard.props if prop.kind not in SEEN_THROUGH for box in prop.solids()
+        ]
         solids += [(slab.top, slab.bulk()) for slab in yard.raised]
         self._centres = np.reshape([pose.to_world(box.centre) for pose, box in solids], (-1, 3))
         self._halves = np.reshape([box.size for _, box in solids], (-1, 3)) / 2 + CLEARANCE_M

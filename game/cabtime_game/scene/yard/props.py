@@ -5,7 +5,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from cabtime_core.geometry import Triple
-from cabtime_core.yard import PALLET_HEIGHT, USUAL_SIZES, Prop
+from cabtime_core.yard import PALLET_HEIGHT, USUAL_SIZES, Prop, Yard
 from cabtime_game.scene.mesh import Finish, Mesh, join
 from cabtime_game.scene.parts import part
 from cabtime_game.scene.shapes import about, box, panel, rod
@@ -44,9 +44,9 @@ def prop_mesh(prop: Prop, random: Random, fine: bool) -> Mesh:
     return part("yard", prop.kind).scaled(*np.divide(prop.size, USUAL_SIZES[prop.kind]))
 
 
-def lantern(prop: Prop) -> Triple:
+def lantern(yard: Yard, prop: Prop) -> Triple:
     """Where a lamp's light comes from."""
-    return prop.pose.to_world((LANTERN_REACH_M, 0, prop.size[2] - 0.1))
+    return yard.footing(prop).to_world((LANTERN_REACH_M, 0, prop.size[2] - 0.1))
 
 
 def container_tiers(prop: Prop) -> tuple[int, float]:
