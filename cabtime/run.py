@@ -21,7 +21,7 @@ from cabtime_levels.level import Level
 from cabtime_levels.referee import Referee
 from cabtime_levels.script import Driver
 from cabtime_sim.simulation import Simulation
-from cabtime_telemetry.entry import Entry, Input
+from cabtime_telemetry.entry import Entry, GoalMet, Input
 
 STEPS_PER_SAMPLE = 10
 
@@ -118,4 +118,7 @@ class Run:
     def _take_sample(self) -> Entry:
         sample = Sample(self.declaration, self.step, self._values(), self._simulation.take_contacts())
         inputs, remarks, self._inputs, self._remarks = self._inputs, self._remarks, [], []
-        return Entry(sample, inputs, self.referee.judge(sample), remarks)
+        before, events = self.referee.progress.met, self.referee.judge(sample)
+        changes = zip(before, self.referee.progress.met, strict=True) if events else ()
+        met = [GoalMet(self.step, goal) for goal, (was, now) in enumerate(changes) if now != was]
+        return Entry(sample, inputs, events, remarks, met)

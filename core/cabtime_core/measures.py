@@ -1,4 +1,4 @@
-"""The player's units. Everything is reckoned and stored in metric ones; `use` changes only what is shown."""
+"""Numbers as the player reads them. Everything is reckoned and stored in metric ones; `use` changes only what is shown."""
 
 import math
 import re
@@ -51,3 +51,15 @@ def _converted(quantity: re.Match[str]) -> str:
     value, imperial = measure(float(whole + fraction), unit)
     decimals = max(len(fraction) - 1, 0) - round(math.log10(_IMPERIAL[unit].value))
     return f"{value:.{max(decimals, 0)}f} {imperial}"
+
+
+def clock(seconds: float) -> str:
+    return f"{int(seconds // 60)}:{int(seconds % 60):02}"
+
+
+def plain(number: float) -> str:
+    return f"{number:g}".replace("-", "−")
+
+
+def signed(points: float) -> str:
+    return f"+{points:g}" if points > 0 else plain(points)

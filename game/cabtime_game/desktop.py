@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from typing import Literal
 
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import ClockObject, ModifierButtons, NodePath, loadPrcFileData
@@ -75,7 +76,8 @@ class Desktop:
         self._root.set_bin("unsorted", 0)
         self._under, self._over = self._root.attach_new_node("hud"), self._root.attach_new_node("panel")
         self._pointer: tuple[float, float] | None = None
-        self._dragging = self._focused = False
+        self._pressed: Literal["panel", "scene"] | None = None
+        self._focused = False
         self._pixels = 0, 0
         self.update()
         if base.buttonThrowers:
@@ -83,8 +85,9 @@ class Desktop:
 
     def show_panel(self, panel: Panel | None) -> None:
         self.panel = panel
+        self._pressed = None
         self._hang(self._over, [panel.canvas.node] if panel else [])
-        self._under.hide() if panel else self._under.show()
+        self._under.hide() if panel and not panel.docked else self._under.show()
 
     def show_gauges(self, gauges: list[Gauge]) -> None:
         self.gauges = gauges
@@ -93,7 +96,7 @@ class Desktop:
     def mention(self, text: str) -> None:
         """Shows a line along the top for a while, over whatever else there is."""
         note = Canvas(self._root, self._pixels[0] / self._scale / 2, 4)
-        ground, label = note.layer(), note.text(text, 0, 20, 16, align="centre", wrap=1000)
+        ground, label = note.layer(), note.text(text, 0, 20, 16, align="centre", wrap=1000, verbatim=True)
         ground.box(-label.width / 2 - 12, 0, label.width + 24, label.height + 10, theme.SHEET)
         self.base.task_mgr.do_method_later(MENTION_SHOWN, note.node.remove_node, "mention", extraArgs=[])
 
@@ -134,11 +137,15 @@ class Desktop:
 
     def _lay_out(self) -> None:
         width, height = (pixels / self._scale - 2 * EDGE for pixels in self._pixels)
+        if panel := self.panel:
+            spare = height - panel.height
+            panel.canvas.move(
+                EDGE + panel.anchor * (width - panel.width), EDGE + (spare if panel.docked else spare / 2)
+            )
+            height = spare - EDGE if panel.docked else height
         for gauge in self.gauges:
             across, down = gauge.anchor
             gauge.canvas.move(EDGE + across * (width - gauge.width), EDGE + down * (height - gauge.height))
-        if panel := self.panel:
-            panel.canvas.move(EDGE + panel.anchor * (width - panel.width), EDGE + (height - panel.height) / 2)
 
     def _listen(self) -> None:
         base, thrower = self.base, self.base.buttonThrowers[0].node()
@@ -154,8 +161,8 @@ class Desktop:
             if key.startswith("arrow"):
                 base.accept(f"{key}-repeat", self._command, [command])
         base.accept("mouse1", self._click)
-        for button, dragging in (("mouse1-up", False), ("mouse3", True), ("mouse3-up", False)):
-            base.accept(button, setattr, [self, "_dragging", dragging])
+        for button, pressed in (("mouse1-up", None), ("mouse3", "scene"), ("mouse3-up", None)):
+            base.accept(button, setattr, [self, "_pressed", pressed])
 
     def _type(self, character: str) -> None:
         if self.panel:
@@ -169,9 +176,10 @@ class Desktop:
 
     def _click(self) -> None:
         self._follow_pointer()
-        self._dragging = self.panel is None
-        if self.panel and self._pointer:
-            self.panel.click(*self._on_panel(self.panel, self._pointer))
+        self._pressed = "scene"
+        if self.panel and self._pointer and self.panel.holds(*(spot := self._on_panel(self.panel, self._pointer))):
+            self._pressed = "panel"
+            self.panel.click(*spot)
 
     def _follow_pointer(self) -> None:
         mouse = self.base.win.get_pointer(0)
@@ -181,10 +189,11 @@ class Desktop:
         )
         if not (former and self._pointer) or former == self._pointer:
             return
-        if self.panel:
-            self.panel.point(*self._on_panel(self.panel, self._pointer))
-        elif self._dragging:
+        if self._pressed == "scene" and (not self.panel or self.panel.docked):
             self.on_drag(self._pointer[0] - former[0], self._pointer[1] - former[1])
+        elif self.panel:
+            x, y = self._on_panel(self.panel, self._pointer)
+            self.panel.drag(x) if self._pressed == "panel" else self.panel.point(x, y)
 
     @staticmethod
     def _on_panel(panel: Panel, pointer: tuple[float, float]) -> tuple[float, float]:

@@ -19,11 +19,13 @@ LONGEST_CHANGE = 200  # characters kept of a setting
 
 
 def load_level(reference: str, machine: str | None = None, settings: Sequence[str] = ()) -> Level:
-    replaced: dict[str, Any] = {}
-    if machine:
-        path = LIBRARY.find("machine", machine)
-        replaced = {"machine": str(path.resolve()), "changes": [f"level.machine={path.stem}"]}
-    return adjusted(LIBRARY.load(Level, "level", reference, **replaced), settings)
+    replaced = {"machine": str(LIBRARY.find("machine", machine).resolve())} if machine else {}
+    level = LIBRARY.load(Level, "level", reference, **replaced)
+    changes = [f"level.machine={level.machine.id}"] if machine else []
+    # A user's file must not pass for the built-in level whose id it has.
+    if level.id.lower() in LIBRARY.names("level") and LIBRARY.find("level", reference).parent != _FOLDER / "levels":
+        changes.append(f"level.id={level.id}")
+    return adjusted(level.model_copy(update={"changes": (*level.changes, *changes)}), settings)
 
 
 @cache

@@ -1,5 +1,8 @@
 """What a level asks for. A goal's `kind` is also the name of the rule that rewards it."""
 
+from collections.abc import Sequence
+
+from cabtime_core.progress import Progress
 from cabtime_core.spec import Spec, Text
 
 
@@ -10,3 +13,18 @@ class Goal(Spec):
     def waits_for(self, earlier: "Goal") -> bool:
         """Whether this goal counts only once a required goal above it in the file is met."""
         return False
+
+
+def open_goals(goals: Sequence[Goal], met: Sequence[bool]) -> list[int]:
+    """The goals that can be met now."""
+    owed = [index for index, goal in enumerate(goals) if not met[index] and not goal.optional]
+    return [
+        index
+        for index, goal in enumerate(goals)
+        if not met[index] and not any(goal.waits_for(goals[other]) for other in owed if other < index)
+    ]
+
+
+def progress_with(goals: Sequence[Goal], met: Sequence[bool], score: float) -> Progress:
+    current = next((index for index in open_goals(goals, met) if not goals[index].optional), None)
+    return Progress(score, tuple(met), current)

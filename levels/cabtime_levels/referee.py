@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cabtime_core.progress import Event, Outcome, Progress
 from cabtime_core.sample import Sample
-from cabtime_levels.goals import Goal
+from cabtime_levels.goals import open_goals, progress_with
 from cabtime_levels.kinds import KINDS
 from cabtime_levels.level import Level
 from cabtime_levels.rubric import Mark
@@ -23,8 +23,8 @@ class Referee:
         out_of_time = level.rubric.rules.get("time_limit", _TIME_LIMIT).model_copy(update={"fails": True})
         self._marks = level.rubric.rules | {"time_limit": out_of_time}
         self._met = [False] * len(level.goals)
-        self._open = self._open_goals()
-        self._judging = judging = Judging(level, Progress(0.0, tuple(self._met), self._current()))
+        self._open = open_goals(level.goals, self._met)
+        self._judging = judging = Judging(level, progress_with(level.goals, self._met, 0.0))
         self._goal_watchers = [kind.goal_watcher(goal, judging) for goal in level.goals]
         self._rule_watchers = {
             rule: kind.rules[rule].watcher(judging, **mark.thresholds)
@@ -67,24 +67,11 @@ class Referee:
                 self._met[index] = True
                 events.append(self._mark(self._level.goals[index].kind, text, sample))
         if events:
-            self._open = self._open_goals()
-            self._judging.progress = Progress(self.score, tuple(self._met), self._current())
+            self._open = open_goals(self._level.goals, self._met)
+            self._judging.progress = progress_with(self._level.goals, self._met, self.score)
             if self.completed and not self.outcome:
                 self.outcome, self._ends_at = self._level.rubric.verdict(self.events, completed=True), sample.time_s
         return events
-
-    def _open_goals(self) -> list[int]:
-        """The goals that can be met now."""
-        goals: tuple[Goal, ...] = self._level.goals
-        owed = [index for index, goal in enumerate(goals) if not self._met[index] and not goal.optional]
-        return [
-            index
-            for index, goal in enumerate(goals)
-            if not self._met[index] and not any(goal.waits_for(goals[other]) for other in owed if other < index)
-        ]
-
-    def _current(self) -> int | None:
-        return next((index for index in self._open if not self._level.goals[index].optional), None)
 
     def _mark(self, rule: str, text: str, sample: Sample) -> Event:
         mark, place = self._marks.get(rule, _UNMARKED), sample.machine

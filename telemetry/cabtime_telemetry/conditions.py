@@ -15,6 +15,7 @@ CAVEATS = {
     "slow": N_("it ran at under 95% of real time"),
     "retried": N_("it was retried from a goal"),
     "instructor": N_("the instructor set a fault or the weather"),
+    "unknown_level": N_("the server has no such level, so the marks are the station's"),
 }
 
 
@@ -40,4 +41,4 @@ def caveats(log: RunLog) -> list[str]:
         "retried": "retry" in remarked,
         "instructor": bool(remarked & {"fault", "weather"}),
     }
-    return [name for name in CAVEATS if found[name]]
+    return [name for name in CAVEATS if found.get(name)]

@@ -14,8 +14,16 @@ class Input(NamedTuple):
     value: float
 
 
+class GoalMet(NamedTuple):
+    """`goal` counts the level's goals from 0."""
+
+    step: int
+    goal: int
+
+
 class Entry(NamedTuple):
     sample: Sample
     inputs: list[Input]
     events: list[Event]
     remarks: list[Remark]
+    goals_met: list[GoalMet]

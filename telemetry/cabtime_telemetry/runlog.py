@@ -7,7 +7,7 @@ import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,7 @@ from cabtime_core.errors import InputError
 from cabtime_core.progress import Event, Outcome, Remark
 from cabtime_core.sample import Contact, Sample
 from cabtime_levels.level import Level
-from cabtime_telemetry.entry import Entry, Input
+from cabtime_telemetry.entry import Entry, GoalMet, Input
 
 FORMAT = 1
 
@@ -31,7 +31,7 @@ BATCH_SAMPLES = 50
 
 _HEADER_KEY, _ENDING_KEY = b"cabtime", b"cabtime.ending"
 _TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string(), bool: pa.bool_()}
-_LISTS = {"inputs": Input, "contacts": Contact, "events": Event, "remarks": Remark}
+_LISTS = {"inputs": Input, "contacts": Contact, "events": Event, "remarks": Remark, "goals_met": GoalMet}
 
 
 class Header(BaseModel):
@@ -54,6 +54,7 @@ class Ending(BaseModel):
     """How the run stands, or would if it stopped here. The times leave out start-up and pauses."""
 
     outcome: Outcome = "interrupted"
+    completed: bool = False  # every required goal was met
     cpu_s: float = 0.0
     wall_s: float = 0.0
 
@@ -85,6 +86,7 @@ class LogWriter:
         columns.append([[tuple(contact) for contact in sample.contacts] for sample in samples])
         columns.append([[asdict(event) for event in entry.events] for entry in entries])
         columns.append([[asdict(remark) for remark in entry.remarks] for entry in entries])
+        columns.append([[tuple(met) for met in entry.goals_met] for entry in entries])
         batch = pa.record_batch(columns, schema=self._schema)
         self._stream.write_batch(batch, custom_metadata={_ENDING_KEY: self.ending.model_dump_json()})
 
@@ -144,6 +146,15 @@ class RunLog:
     @property
     def remarks(self) -> list[Remark]:
         return [Remark(**row) for row in self._flattened("remarks")]
+
+    @property
+    def goals_met(self) -> list[GoalMet]:
+        return [GoalMet(**row) for row in self._flattened("goals_met")]
+
+    def thinned(self, most: int) -> "RunLog":
+        """With no more than about so many of its samples, evenly spread."""
+        rows = np.unique(np.linspace(0, len(self.table) - 1, min(most, len(self.table))).astype(int))
+        return replace(self, table=self.table.take(rows))
 
     def samples(self) -> Iterator[Sample]:
         for batch, values in self._batches():

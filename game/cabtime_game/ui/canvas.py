@@ -17,6 +17,7 @@ from panda3d.core import (
     TextNode,
 )
 
+from cabtime_core.measures import converted
 from cabtime_game.ui import theme
 from cabtime_game.ui.theme import Rgba
 
@@ -33,16 +34,19 @@ _FORMAT = GeomVertexFormat.register_format(_COLUMNS)
 
 
 class Label:
-    """Text that may change. One that would be wider than `fit` is cut short with an ellipsis."""
+    """Text that may change. One that would be wider than `fit` is cut short with an ellipsis.
 
-    def __init__(self, node: NodePath, size: float, fit: float | None) -> None:
-        self.node, self._text_node, self._size, self._fit = node, node.node(), size, fit
+    Quantities in it are shown in the player's units, unless it is `verbatim`, as someone's own words are.
+    """
+
+    def __init__(self, node: NodePath, size: float, fit: float | None, verbatim: bool) -> None:
+        self.node, self._text_node, self._size, self._fit, self._verbatim = node, node.node(), size, fit, verbatim
         self._shown: tuple[str, Rgba | None] | None = None
 
     def set(self, text: str, colour: Rgba | None = None) -> None:
         if (text, colour) == self._shown:
             return
-        self._shown = text, colour
+        self._shown, text = (text, colour), text if self._verbatim else converted(text)
         if self._fit and self._text_node.calc_width(text) * self._size > self._fit:
             while text and self._text_node.calc_width(f"{text}…") * self._size > self._fit:
                 text = text[:-1]
@@ -103,6 +107,7 @@ class Canvas:
         align: Align = "left",
         wrap: float | None = None,
         fit: float | None = None,
+        verbatim: bool = False,
     ) -> Label:
         """`y` is the baseline of the first line."""
         node = TextNode("text")
@@ -112,7 +117,7 @@ class Canvas:
         path = self.node.attach_new_node(node)
         path.set_pos(x, 0, -y)
         path.set_scale(size)
-        label = Label(path, size, fit)
+        label = Label(path, size, fit, verbatim)
         label.set(text)
         self._mesh = None
         return label
@@ -139,6 +144,22 @@ class Canvas:
 
     def tick(self, x: float, y: float, colour: Rgba) -> None:
         self.line([(x - 6, y), (x - 2, y + 4.5), (x + 6.5, y - 5)], 2.5, colour)
+
+    def star(self, x: float, y: float, radius: float, colour: Rgba, filled: bool = True) -> None:
+        angles, radii = np.arange(10) * math.pi / 5, np.resize([radius, 0.46 * radius], 10)
+        corners = np.column_stack([x + radii * np.sin(angles), y - radii * np.cos(angles)])
+        if not filled:
+            self.line(corners, 1.3, colour, closed=True)
+            return
+        for tip in range(0, 10, 2):
+            self.polygon([corners[tip - 1], corners[tip], corners[tip + 1], (x, y)], colour)
+        self.polygon(corners[1::2], colour)
+
+    def stars(self, x: float, y: float, radius: float, earned: int, of: int = 3) -> None:
+        """A row that starts at `x`."""
+        for number in range(of):
+            won = number < earned
+            self.star(x + (2.3 * number + 1) * radius, y, radius, theme.AMBER if won else theme.LINE, filled=won)
 
     def _current_mesh(self) -> "_Mesh":
         """Shapes that follow each other share one draw call."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, TypeAlias, TypeVar
 
+from cabtime_core.measures import converted
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import Canvas
 from cabtime_game.ui.widgets import TextField, Widget
@@ -14,7 +15,10 @@ MARGIN = 36
 
 
 class Panel:
-    """`anchor` is where it lies across a screen, from 0 at the left to 1; `tick`, if set, is called every frame."""
+    """`anchor` is where it lies across a screen, from 0 at the left to 1; `tick`, if set, is called every frame.
+
+    A panel hides the HUD, unless it is `docked` below it. `shortcuts` are characters that work it wherever the focus is.
+    """
 
     def __init__(
         self, name: str, width: float, height: float, back: Callable[[], object] | None = None, anchor: float = 0.5
@@ -25,11 +29,15 @@ class Panel:
         self.widgets: list[Widget] = []
         self.focus: Widget | None = None
         self.tick: Callable[[], object] | None = None
+        self.docked = False
+        self.shortcuts: dict[str, Callable[[], object]] = {}
         self._back, self._typing = back, False
         self._layers: dict[Widget, Canvas] = {}
 
-    def heading(self, title: str, over: str = "") -> None:
-        self.canvas.text(over.upper(), MARGIN, 44, 14, theme.AMBER, bold=True, fit=self.width - 2 * MARGIN)
+    def heading(self, title: str, over: str = "", verbatim: bool = False) -> None:
+        """What stands `over` the title is in capitals, unless it is `verbatim`."""
+        over = over if verbatim else converted(over).upper()
+        self.canvas.text(over, MARGIN, 44, 14, theme.AMBER, bold=True, fit=self.width - 2 * MARGIN, verbatim=True)
         self.canvas.text(title, MARGIN, 80 if over else 66, 34, bold=True, fit=self.width - 2 * MARGIN)
 
     def add(self, widget: AnyWidget, focus: bool = False) -> AnyWidget:
@@ -59,8 +67,17 @@ class Panel:
         if (widget := self.point(x, y)) and widget.click((x - widget.rect.x) / widget.rect.width):
             self.redraw(widget)
 
+    def drag(self, x: float) -> None:
+        if (widget := self.focus) and widget.drag((x - widget.rect.x) / widget.rect.width):
+            self.redraw(widget)
+
+    def holds(self, x: float, y: float) -> bool:
+        return 0 <= x <= self.width and 0 <= y <= self.height
+
     def type(self, character: str) -> None:
-        if self.focus and self.focus.type(character):
+        if shortcut := self.shortcuts.get(character.lower()):
+            shortcut()
+        elif self.focus and self.focus.type(character):
             self._typing = isinstance(self.focus, TextField)
             self.redraw(self.focus)
 

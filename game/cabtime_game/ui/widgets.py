@@ -36,6 +36,10 @@ class Widget:
         """`share` is how far across the widget the pointer is."""
         return False
 
+    def drag(self, share: float) -> bool:
+        """The pointer has moved since it was pressed on the widget."""
+        return False
+
     def accept(self) -> bool:
         return False
 
@@ -61,8 +65,10 @@ class Button(Widget):
         primary: bool = False,
         detail: str = "",
         note: str = "",
+        verbatim: bool = False,
     ) -> None:
         super().__init__(label, rect)
+        self._verbatim = verbatim
         self._action, self._primary, self._detail, self._note = action, primary, detail, note
 
     def draw(self, canvas: Canvas) -> None:
@@ -70,13 +76,32 @@ class Button(Widget):
         canvas.box(x, y, width, height, theme.AMBER if self._primary else theme.WELL)
         ink, middle = theme.INK if self._primary else theme.PAPER, y + height / 2
         if not (self._detail or self._note):
-            canvas.text(self.label, x + width / 2, middle + 7, 20, ink, bold=True, align="centre", fit=width - 12)
+            canvas.text(
+                self.label,
+                x + width / 2,
+                middle + 7,
+                20,
+                ink,
+                bold=True,
+                align="centre",
+                fit=width - 12,
+                verbatim=self._verbatim,
+            )
             return
         note = canvas.text(
             self._note, x + width - 18, middle + 6, 17, theme.AMBER, bold=True, align="right", fit=width / 2
         )
         room = width - note.width - 48
-        canvas.text(self.label, x + 18, middle + (-3 if self._detail else 7), 20, ink, bold=True, fit=room)
+        canvas.text(
+            self.label,
+            x + 18,
+            middle + (-3 if self._detail else 7),
+            20,
+            ink,
+            bold=True,
+            fit=room,
+            verbatim=self._verbatim,
+        )
         canvas.text(self._detail, x + 18, middle + 18, 15, theme.MUTED, fit=room)
 
     def click(self, share: float) -> bool:
@@ -131,7 +156,12 @@ class TextField(Widget):
         x, y, width, height = self.rect
         canvas.box(x, y, width, height, theme.WELL)
         shown = canvas.text(
-            self.text or self.label, x + 14, y + height / 2 + 7, 20, theme.PAPER if self.text else theme.MUTED
+            self.text or self.label,
+            x + 14,
+            y + height / 2 + 7,
+            20,
+            theme.PAPER if self.text else theme.MUTED,
+            verbatim=True,
         )
         tail = self.text
         while shown.width > width - 30 and tail:  # The end, where the typing is, stays in view.
