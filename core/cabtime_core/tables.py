@@ -1,8 +1,9 @@
-"""The one reader of tables of numbers, as people and spreadsheets save them."""
+"""The one reader of tables, as people and spreadsheets save them: delimited text, or an Excel workbook."""
 
 import csv
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ import numpy as np
 from cabtime_core.errors import InputError, suggest
 from cabtime_core.text import MEGABYTE, read_text
 from cabtime_core.units import Floats
+from cabtime_core.workbooks import is_workbook, workbook_lines
 
 MOST_BYTES = 64 * MEGABYTE
 DELIMITERS = ",;\t|"
@@ -41,7 +43,7 @@ class Table:
         return InputError(self.path, f"line {self.lines[row]}, column {column}", cause, remedy)
 
     def _number(self, column: str, row: int, blank: float | None) -> float:
-        cell = self.cells[_plain(column)][row]
+        cell = self.cells[plain_heading(column)][row]
         if not cell and blank is not None:
             return blank
         if (number := parse_number(cell)) is None:
@@ -61,14 +63,14 @@ def parse_number(text: str) -> float | None:
 
 def read_table(path: Path, required: Sequence[str]) -> Table:
     """Reads the rows under the first line that names every `required` column. Empty rows and `#` notes are skipped."""
-    lines = read_text(path, MOST_BYTES).split("\n")
-    header_line, delimiter, names = _find_header(path, lines, [_plain(name) for name in required])
+    lines = _lines(path)
+    header_line, delimiter, names = _find_header(path, lines, [plain_heading(name) for name in required])
     for name in names:
         if name and names.count(name) > 1:
             raise InputError(path, f"line {header_line}", f"two columns are called '{name}'", "Remove one.")
     table = Table(path, header_line, [], {name: [] for name in names if name})
     for line, row in _rows(path, lines[header_line:], delimiter, header_line):
-        if not any(row) or _NOTE.match(row[0]) or [_plain(cell) for cell in row] == names:
+        if not any(row) or _NOTE.match(row[0]) or [plain_heading(cell) for cell in row] == names:
             continue
         if any(row[len(names) :]):
             remedy = "Remove the extra cells. With decimal commas, separate the cells by semicolons."
@@ -82,9 +84,31 @@ def read_table(path: Path, required: Sequence[str]) -> Table:
     return table
 
 
+def read_grid(path: Path) -> list[tuple[int, list[str]]]:
+    """Each row's line and cells, for a table that may have any header or none. Empty rows and notes are skipped."""
+    lines = _lines(path)
+
+    def regular_rows(delimiter: str) -> int:
+        widths = Counter(len(row) for _, row in _rows(path, lines[:HEADER_DEPTH], delimiter, 0) if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    # Among equals the comma comes last, since it may be a decimal one.
+    rows = _rows(path, lines, max(reversed(DELIMITERS), key=regular_rows), 0)
+    return [(line, row) for line, row in rows if any(row) and not _is_aside(row)]
+
+
+def _is_aside(row: list[str]) -> bool:
+    heads_row_numbers = row[0] == "#"
+    return row[0].startswith("sep=") or (bool(_NOTE.match(row[0])) and not heads_row_numbers)
+
+
+def _lines(path: Path) -> list[str]:
+    return workbook_lines(path, MOST_BYTES) if is_workbook(path) else read_text(path, MOST_BYTES).split("\n")
+
+
 def _find_header(path: Path, lines: list[str], required: list[str]) -> tuple[int, str, list[str]]:
     candidates = [
-        (number, delimiter, [_plain(cell) for cell in row])
+        (number, delimiter, [plain_heading(cell) for cell in row])
         for number, line in enumerate(lines[:HEADER_DEPTH], 1)
         for delimiter in DELIMITERS
         for _, row in _rows(path, [line], delimiter, number - 1)
@@ -101,7 +125,7 @@ def _find_header(path: Path, lines: list[str], required: list[str]) -> tuple[int
 
 
 def _rows(path: Path, lines: list[str], delimiter: str, lines_before: int) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
             yield lines_before + reader.line_num, [cell.strip() for cell in row]
@@ -110,5 +134,6 @@ def _rows(path: Path, lines: list[str], delimiter: str, lines_before: int) -> It
         raise InputError(path, place, f"not a table ({error})", "Save it as CSV.") from None
 
 
-def _plain(name: str) -> str:
+def plain_heading(name: str) -> str:
+    """In lower case with underscores."""
     return re.sub(r"[\W_]+", "_", name.lower()).strip("_")

@@ -1,99 +1,120 @@
 """Everything kept in the data folder: players, runs, their logs, results and survey answers."""
 
-import unicodedata
+import os
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from cabtime_core.errors import CabtimeError, InputError, suggest
 from cabtime_core.folders import data_folder
-from cabtime_core.units import STEPS_PER_SECOND
-from cabtime_telemetry import conditions
-from cabtime_telemetry.database import open_database
+from cabtime_telemetry.database import URL_VARIABLE, open_database
+from cabtime_telemetry.names import LONGEST_NAME, name_key, tidy_name  # noqa: F401
+from cabtime_telemetry.parcels import Parcel
+from cabtime_telemetry.results import Result, run_columns
 from cabtime_telemetry.runlog import Header, LogWriter, RunLog
-from cabtime_telemetry.schema import AnswerRow, EventRow, PlayerRow, ResultRow, RunRow
+from cabtime_telemetry.schema import AnswerRow, OutboxRow, PlayerRow, RunRow
+from cabtime_telemetry.school.address import JOINED
 from cabtime_telemetry.summary import PERSON, RunSummary
 
-LONGEST_NAME = 40
 LATEST = "latest"
 
 
 class Records:
-    """Opening it puts away any run whose process died, as `interrupted`."""
+    """Opening it puts away any run whose process died, as `interrupted`.
 
-    def __init__(self) -> None:
-        self.folder = data_folder()
-        self._logs = self.folder / "runs"
-        with self._explained():
-            self._logs.mkdir(parents=True, exist_ok=True)
-            self._engine = open_database(self.folder / "cabtime.sqlite")
-        with self._session() as session:
-            unfinished = session.scalars(select(RunRow.id).where(RunRow.outcome.is_(None))).all()
-        for run_id in unfinished:
-            # Its process still holds the lock, or it left no readable log; that must not lock out the other records.
-            with suppress(Timeout, InputError):
-                self.put_away(run_id, patience_s=0)
+    With no `folder`, it is the user's data folder, with the database that the environment names, if any.
+    """
+
+    def __init__(self, folder: Path | None = None, url: str | None = None) -> None:
+        self.folder, self._url = (folder, url) if folder else (data_folder(), os.environ.get(URL_VARIABLE))
+        self.logs = self.folder / "runs"
+        with self.explained():
+            self.logs.mkdir(parents=True, exist_ok=True)
+            self.engine = open_database(self.folder, self._url)
+        self.put_away_the_dead()
+
+    @property
+    def joined(self) -> bool:
+        """Whether this is a station of a server elsewhere."""
+        return (self.folder / JOINED).exists()
+
+    @contextmanager
+    def session(self) -> Iterator[Session]:
+        """One transaction. What it has loaded can still be read afterwards."""
+        with self.explained(), Session(self.engine, expire_on_commit=False) as session, session.begin():
+            yield session
 
     def player_id(self, name: str) -> str:
-        """Enrols the player if the name is new. Letter case and spacing do not make a name another."""
-        with self._session() as session:
-            if not (player := _player_called(name, session)):
-                session.add(player := PlayerRow(id=str(uuid.uuid4()), name=tidy_name(name)))
-            return player.id
+        """Enrols the player if the name is new."""
+        with self.session() as session:
+            return (player_called(session, name) or enrol(session, name)).id
 
     def last_player(self) -> str | None:
-        with self._session() as session:
+        with self.session() as session:
             driven = select(PlayerRow.name).join(RunRow).where(RunRow.driver == PERSON)
             return session.scalar(driven.order_by(RunRow.started_at.desc()).limit(1))
 
     @contextmanager
     def recording(self, header: Header) -> Iterator[LogWriter]:
         """Keeps a run as it is driven. Afterwards `put_away` lists it; failing that, the next start does."""
-        with self._explained(), self._lock(header.run_id):
-            writer = LogWriter(self._path(header.run_id, ".arrows"), header)
+        with self.explained(), self._lock(header.run_id):
+            writer = LogWriter(self.path(header.run_id, ".arrows"), header)
             try:
                 writer.flush()
-                with self._session() as session:
-                    facts = header.model_dump(include={"player_id", "driver", "seed", "started_at"})
-                    session.add(
-                        RunRow(id=header.run_id, level=header.level.id, machine=header.level.machine.id, **facts)
-                    )
+                with self.session() as session:
+                    session.add(RunRow(**run_columns(header), player_id=header.player_id))
+                    if self.joined:
+                        session.flush()
+                        session.add(OutboxRow(run_id=header.run_id))
                 yield writer
             finally:
                 writer.close()
 
     def put_away(self, run_id: str, patience_s: float = -1) -> None:
         """Compresses the run's log and stores its result. If it is cut short, it can be done again."""
-        stream, finished = self._path(run_id, ".arrows"), self._path(run_id, ".parquet")
-        with self._explained(), self._lock(run_id).acquire(timeout=patience_s), self._session() as session:
-            if (run := session.get_one(RunRow, run_id)).outcome is None:
+        stream, finished = self.path(run_id, ".arrows"), self.path(run_id)
+        with self.explained(), self._lock(run_id).acquire(timeout=patience_s), self.session() as session:
+            if not (run := session.get(RunRow, run_id)):  # Its driver was erased meanwhile.
+                stream.unlink(missing_ok=True)
+            elif run.outcome is None:
                 if not finished.exists():
                     RunLog.read(stream).save(finished)
                 stream.unlink(missing_ok=True)
-                _enter_result(run, RunLog.read(finished))
+                Result.of(RunLog.read(finished)).enter(run, session)
         with suppress(OSError):
-            self._path(run_id, ".lock").unlink()
+            self.path(run_id, ".lock").unlink()
+
+    def put_away_the_dead(self) -> None:
+        with self.session() as session:
+            unfinished = session.scalars(select(RunRow.id).where(RunRow.outcome.is_(None))).all()
+        for run_id in unfinished:
+            # Its process still holds the lock, or it left no readable log; that must not lock out the other records.
+            with suppress(Timeout, InputError):
+                self.put_away(run_id, patience_s=0)
 
     def runs(self, player: str | None = None) -> list[RunSummary]:
         """Newest first."""
-        query = select(RunRow).where(RunRow.outcome.is_not(None)).order_by(RunRow.started_at.desc())
-        with self._session() as session:
-            if player is not None:
-                if not (found := _player_called(player, session)):
-                    return []
-                query = query.where(RunRow.player_id == found.id)
+        if player is None:
+            return self.runs_where()
+        named = select(PlayerRow.id).where(PlayerRow.name_key == name_key(tidy_name(player)))
+        return self.runs_where(RunRow.player_id.in_(named))
+
+    def runs_where(self, *conditions: ColumnElement[bool]) -> list[RunSummary]:
+        query = select(RunRow).where(RunRow.outcome.is_not(None), *conditions).order_by(RunRow.started_at.desc())
+        with self.session() as session:
             return [RunSummary.of(row) for row in session.scalars(query)]
 
     def run(self, reference: str) -> RunSummary:
         """By its id, the start of its id, or "latest"."""
-        with self._session() as session:
+        with self.session() as session:
+            if (run := session.get(RunRow, reference)) and run.outcome:
+                return RunSummary.of(run)
             query = select(RunRow.id).where(RunRow.outcome.is_not(None)).order_by(RunRow.started_at.desc())
             ids = session.scalars(query).all()
             matches = ids[:1] if reference == LATEST else [id_ for id_ in ids if id_.startswith(reference.lower())]
@@ -110,63 +131,52 @@ class Records:
         """A stored run's log, or the log at a path."""
         if Path(reference).suffix.lower() in (".parquet", ".arrows"):
             return RunLog.read(Path(reference))
-        return RunLog.read(self._path(self.run(reference).run_id, ".parquet"))
+        return RunLog.read(self.path(self.run(reference).run_id))
+
+    def post(self, parcel: Parcel) -> None:
+        """Stores it here and, at a station, keeps it for the server too."""
+        with self.session() as session:
+            parcel.store(session)
+            if self.joined:
+                owners = parcel.model_dump(include={"run_id", "player_id"})
+                body = parcel.model_dump_json()
+                session.add(OutboxRow(parcel_id=str(uuid.uuid4()), kind=parcel.kind, body=body, **owners))
 
     def store_answers(self, run_id: str, survey: str, answers: Mapping[str, int | str]) -> None:
-        with self._session() as session:
+        with self.session() as session:
             for question, answer in answers.items():
                 value = {"text" if isinstance(answer, str) else "number": answer}
                 session.add(AnswerRow(run_id=run_id, survey=survey, question=question, **value))
 
-    def _path(self, run_id: str, suffix: str) -> Path:
-        return self._logs / f"{run_id}{suffix}"
-
-    def _lock(self, run_id: str) -> FileLock:
-        """The system lets go of it when its holder dies, which is how a dead run is told from a live one."""
-        return FileLock(self._path(run_id, ".lock"))
+    def path(self, run_id: str, suffix: str = ".parquet") -> Path:
+        return self.logs / f"{run_id}{suffix}"
 
     @contextmanager
-    def _session(self) -> Iterator[Session]:
-        with self._explained(), Session(self._engine) as session, session.begin():
-            yield session
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def explained(self) -> Iterator[None]:
+        """Turns trouble with the disk or the database into a message."""
         try:
             yield
         except Timeout:
             raise
         except (OSError, DBAPIError) as error:
             cause = error.orig if isinstance(error, DBAPIError) else error.strerror or error
+            source: object = self.folder
             remedy = "Check the disk and your right to write there, or set CABTIME_HOME to another folder."
-            raise CabtimeError(f"{self.folder}: the records cannot be used ({cause}). {remedy}") from None
+            if self._url and isinstance(error, DBAPIError):
+                source, remedy = URL_VARIABLE, "Check the address, and that PostgreSQL is running."
+            reason = str(cause).partition("\n")[0]
+            raise CabtimeError(f"{source}: the records cannot be used ({reason}). {remedy}") from None
+
+    def _lock(self, run_id: str) -> FileLock:
+        """The system lets go of it when its holder dies, which is how a dead run is told from a live one."""
+        return FileLock(self.path(run_id, ".lock"))
 
 
-def tidy_name(name: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", name).split())
-    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
-        remedy = f"Use 1 to {LONGEST_NAME} printable characters."
-        raise InputError("--player", "", f"{name[: 2 * LONGEST_NAME]!r} cannot be a name", remedy)
-    return name
+def player_called(session: Session, name: str) -> PlayerRow | None:
+    return session.scalar(select(PlayerRow).where(PlayerRow.name_key == name_key(tidy_name(name))))
 
 
-def _player_called(name: str, session: Session) -> PlayerRow | None:
-    wanted = tidy_name(name).casefold()
-    return next((player for player in session.scalars(select(PlayerRow)) if player.name.casefold() == wanted), None)
-
-
-def _enter_result(run: RunRow, log: RunLog) -> None:
-    run.outcome, run.sim_seconds, run.state_hash = log.ending.outcome, log.steps / STEPS_PER_SECOND, log.state_hash()
-    run.cpu_seconds, run.wall_seconds = log.ending.cpu_s, log.ending.wall_s
-    run.device, run.pauses, run.caveats = (
-        conditions.device(log),
-        conditions.pauses(log),
-        " ".join(conditions.caveats(log)),
-    )
-    rubric, events = log.header.level.rubric, [EventRow(**asdict(event)) for event in log.events]
-    score = sum(event.points for event in events)
-    run.results.append(
-        ResultRow(
-            rubric=rubric.id, rubric_version=rubric.version, score=score, score_kind=rubric.score_kind, events=events
-        )
-    )
+def enrol(session: Session, name: str, player_id: str | None = None) -> PlayerRow:
+    session.add(player := PlayerRow(id=player_id or str(uuid.uuid4()), name=tidy_name(name), name_key=name_key(name)))
+    session.flush()
+    return player

@@ -13,20 +13,22 @@ from cabtime_core.errors import CabtimeError, InputError
 from cabtime_core.launcher import RunRequest
 from cabtime_levels.catalogue import load_level
 from cabtime_levels.referee import Referee
-from cabtime_telemetry.database import open_database
+from cabtime_telemetry.database import REVISION
 from cabtime_telemetry.records import Records
-from cabtime_telemetry.schema import REVISION, Base
+from cabtime_telemetry.schema import Base
 from tests.support.rigs import Rig, open_yard
 
 
-def test_the_migrations_build_exactly_the_declared_tables(tmp_path):
-    with open_database(tmp_path / "new.sqlite").connect() as connection:
+def test_the_migrations_build_exactly_the_declared_tables(records):
+    import cabtime_telemetry.web.sections  # noqa: F401  It brings in every module that declares tables.
+
+    with records.engine.connect() as connection:
         context = MigrationContext.configure(connection)
         assert context.get_current_revision() == REVISION
         assert compare_metadata(context, Base.metadata) == []
 
 
-def test_a_run_and_its_answers_are_there_at_the_next_start():
+def test_a_run_and_its_answers_are_there_at_the_next_start(records):
     name = "Ann'); DROP TABLE runs;--"
     run = drive(RunRequest(load_level("yard"), player=name), "demo", seconds=7)
     Records().store_answers(run.run_id, "survey", {"feel": 4, "comment": "<b>Très</b> bien"})
@@ -53,7 +55,7 @@ def interrupted_run(seconds):
 
 
 @pytest.mark.parametrize(("bytes_lost", "seconds"), [(0, 2.2), (3000, 1.99)])
-def test_an_interrupted_run_is_kept_as_far_as_its_log_is_whole(home, bytes_lost, seconds):
+def test_an_interrupted_run_is_kept_as_far_as_its_log_is_whole(records, home, bytes_lost, seconds):
     stream = home / "runs" / f"{interrupted_run(2.2)}.arrows"
     os.truncate(stream, stream.stat().st_size - bytes_lost)
     (run,) = Records().runs()
@@ -62,7 +64,7 @@ def test_an_interrupted_run_is_kept_as_far_as_its_log_is_whole(home, bytes_lost,
     assert [path.suffix for path in (home / "runs").iterdir()] == [".parquet"]
 
 
-def test_a_log_damaged_past_reading_is_kept_and_harms_no_other_record(home):
+def test_a_log_damaged_past_reading_is_kept_and_harms_no_other_record(records, home):
     stream = home / "runs" / f"{interrupted_run(0.1)}.arrows"
     stream.write_bytes(b"rubbish")
     run = drive(RunRequest(open_yard()), "idle", seconds=0.1)

@@ -1,0 +1,25 @@
+"""What people, classes and stations may be called."""
+
+import unicodedata
+
+from cabtime_core.errors import InputError
+
+LONGEST_NAME = 40
+
+# Persian and the scripts of India need these between letters.
+_JOINERS = dict.fromkeys(map(ord, "\u200c\u200d"))
+
+
+def tidy_name(name: str, source: object = "--player", place: str = "") -> str:
+    """`source` and `place` say where it was written, should it be refused."""
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    letters = name.translate(_JOINERS)
+    if not letters or len(name) > LONGEST_NAME or not letters.isprintable():
+        remedy = f"Use 1 to {LONGEST_NAME} printable characters."
+        raise InputError(source, place, f"{name[: 2 * LONGEST_NAME]!r} cannot be a name", remedy)
+    return name
+
+
+def name_key(name: str) -> str:
+    """Letter case, spacing and the shape of an apostrophe do not make a name another."""
+    return " ".join(unicodedata.normalize("NFC", name).split()).casefold().replace("’", "'")

@@ -1,0 +1,68 @@
+"""What a finished log comes to, and its entry in the database."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import Session
+
+from cabtime_core.progress import Event, Outcome
+from cabtime_core.units import STEPS_PER_SECOND
+from cabtime_levels.rubric import Rubric
+from cabtime_telemetry import conditions
+from cabtime_telemetry.runlog import Header, RunLog
+from cabtime_telemetry.schema import EventRow, ResultRow, RubricRow, RunRow
+
+
+@dataclass(frozen=True)
+class Result:
+    """`measures` are the run's other columns, by name."""
+
+    rubric: Rubric
+    events: list[Event]
+    outcome: Outcome
+    completed: bool
+    caveats: list[str]
+    measures: dict[str, Any]
+
+    @classmethod
+    def of(cls, log: RunLog) -> Self:
+        """As it was marked while it was driven."""
+        ending = log.ending
+        measures = {
+            "sim_seconds": log.steps / STEPS_PER_SECOND,
+            "cpu_seconds": ending.cpu_s,
+            "wall_seconds": ending.wall_s,
+            "state_hash": log.state_hash(),
+            "device": conditions.device(log),
+            "pauses": conditions.pauses(log),
+        }
+        caveats = conditions.caveats(log)
+        return cls(log.header.level.rubric, log.events, ending.outcome, ending.outcome == "passed", caveats, measures)
+
+    def enter(self, run: RunRow, session: Session) -> None:
+        rubric = self.rubric
+        insert = sqlite.insert if session.get_bind().dialect.name == "sqlite" else postgresql.insert
+        kept = insert(RubricRow).values(version=rubric.version, document=rubric.model_dump_json())
+        session.execute(kept.on_conflict_do_nothing())
+        for name, value in self.measures.items():
+            setattr(run, name, value)
+        run.outcome, run.caveats = self.outcome, " ".join(self.caveats)
+        run.score = sum(event.points for event in self.events)
+        run.results.append(
+            ResultRow(
+                rubric=rubric.id,
+                rubric_version=rubric.version,
+                outcome=self.outcome,
+                completed=self.completed,
+                score=run.score,
+                score_kind=rubric.score_kind,
+                events=[EventRow(**asdict(event)) for event in self.events],
+            )
+        )
+
+
+def run_columns(header: Header) -> dict[str, Any]:
+    """What is known of a run from its start."""
+    facts = header.model_dump(include={"driver", "seed", "started_at"})
+    return facts | {"id": header.run_id, "level": header.level.id, "machine": header.level.machine.id}

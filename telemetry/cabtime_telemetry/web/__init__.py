@@ -1,0 +1,1 @@
+"""The pages of `cabtime serve`, and what stations call."""

@@ -1,0 +1,29 @@
+"""The web application over one set of records."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from cabtime_telemetry.records import Records
+from cabtime_telemetry.school.accounts import Attempts
+from cabtime_telemetry.school.tokens import new_token
+from cabtime_telemetry.web.guard import Guard
+from cabtime_telemetry.web.problems import explain_problems
+from cabtime_telemetry.web.sections import MENU, ROUTERS
+
+
+def create_app(records: Records, public_url: str) -> FastAPI:
+    """`public_url` is its address as stations and phones know it."""
+    app = FastAPI(openapi_url=None)
+    app.state.records, app.state.public_url, app.state.menu = records, public_url, MENU
+    app.state.attempts, app.state.setup_code = Attempts(), new_token()
+    app.state.notices, app.state.stations = {}, {}
+    app.add_middleware(Guard)
+    explain_problems(app)
+    for router in ROUTERS:
+        app.include_router(router)
+    app.mount("/static/fonts", StaticFiles(directory=str(files("font_source_sans_pro") / "files")))
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    return app

@@ -1,0 +1,24 @@
+// What any page may ask for by an attribute. Inline scripts are not allowed to run.
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("change", (event) => {
+  if (event.target.matches("[data-submit]")) event.target.form.requestSubmit();
+});
+
+document.addEventListener("click", (event) => {
+  if (event.target.matches("[data-print]")) print();
+});
+
+// A frame with data-fit grows to the height of its page.
+function fit(frame) {
+  const page = frame.contentDocument?.documentElement;
+  if (page) frame.style.height = `${page.offsetHeight}px`;
+}
+for (const frame of document.querySelectorAll("iframe[data-fit]")) {
+  frame.addEventListener("load", () => fit(frame));
+  new ResizeObserver(() => fit(frame)).observe(frame.parentElement);
+}
