@@ -19,7 +19,7 @@ from cabtime_core.units import STEPS_PER_SECOND, Floats
 from cabtime_levels.kinds import KINDS, deal
 from cabtime_levels.level import Level
 from cabtime_levels.referee import Referee
-from cabtime_levels.script import Driver
+from cabtime_levels.script import Driver, GiveUp
 from cabtime_sim.simulation import Simulation
 from cabtime_telemetry.entry import Entry, GoalMet, Input
 
@@ -82,9 +82,7 @@ class Run:
         end = self.step + steps
         while self.step < end and not self.referee.over:
             if self.step == self.sample.step:
-                for hand in (self.director, self.driver):
-                    if hand and (changes := hand(self.sample, self.referee.progress)):
-                        self.set_controls(changes)
+                self._let_hands_move()
             due = self.sample.step + STEPS_PER_SAMPLE
             reached = min(due, end)
             self._simulation.advance(reached - self.step)
@@ -105,6 +103,15 @@ class Run:
     def observe(self) -> Sample:
         """The state at this very step, which may lie between two samples."""
         return self.sample if self.step == self.sample.step else Sample(self.declaration, self.step, self._values())
+
+    def _let_hands_move(self) -> None:
+        try:
+            for hand in (self.director, self.driver):
+                if hand and (changes := hand(self.sample, self.referee.progress)):
+                    self.set_controls(changes)
+        except GiveUp as reason:
+            self.remark("gave_up", str(reason))
+            self.referee.end_after(self.sample)
 
     def _values(self) -> Floats:
         values = np.concatenate([list(self._controls.values()), self._simulation.observe()])

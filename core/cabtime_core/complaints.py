@@ -23,11 +23,13 @@ def complain(error: ValidationError, table: dict[str, Any], source: object, text
     detail = error.errors()[0]
     cause, remedy, further = _explain(detail)
     key = _key_in(table, detail["loc"], missing=detail["type"] == "missing") + further
-    # Entries of a list are counted from 1, as people count them.
+    return InputError(source, place_of(key, text), cause, remedy)
+
+
+def place_of(key: Key, text: str) -> str:
+    """Such as "line 12, world.loads[2]". Entries of a list are counted from 1, as people count them."""
     place = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in key).lstrip(".")
-    if line := _line_of(key, text):
-        place = f"line {line}, {place}"
-    return InputError(source, place, cause, remedy)
+    return f"line {line}, {place}" if (line := _line_of(key, text)) else place
 
 
 def _explain(detail: ErrorDetails) -> tuple[str, str, Key]:

@@ -25,7 +25,7 @@ class Event:
     fails: bool = False
 
 
-RemarkKind = Literal["pause", "device", "moment", "retry", "message", "fault", "weather"]
+RemarkKind = Literal["pause", "device", "moment", "retry", "gave_up", "message", "fault", "weather"]
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,8 @@ class Exercise(Document):
     """`order` is its place in the menu, where it is locked until the levels that it `requires` are passed.
 
     The `story` comes before the briefing, and the `ending` after a pass. `par_time_s` is what a careful, practised
-    driver needs. `changes` lists what was set after the file was read.
+    driver needs. An `exam` has no aids, and a `blind` level nothing that tells which machine it is.
+    `changes` lists what was set after the file was read.
     """
 
     kind: str
@@ -41,6 +42,7 @@ class Exercise(Document):
     ending: Text = ""
     requires: Annotated[tuple[Text, ...], Field(max_length=50)] = ()
     exam: bool = False
+    blind: bool = False
     par_time_s: Duration | None = None
     time_limit_s: Duration
     rubric: Annotated[Rubric, included(Rubric, "rubric")]

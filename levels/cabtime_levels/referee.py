@@ -31,7 +31,7 @@ class Referee:
             for rule, mark in self._marks.items()
             if rule in kind.rules
         }
-        self.events: list[Event] = []
+        self.events = judging.events
         self._ends_at = level.time_limit_s
         self.outcome: Outcome | None = None
         self.over = False
@@ -54,6 +54,10 @@ class Referee:
         events += [] if self.outcome else self._goals(sample)
         self.over = sample.time_s >= self._ends_at
         return events
+
+    def end_after(self, sample: Sample) -> None:
+        """Makes the next sample the last, with no verdict."""
+        self._ends_at = sample.time_s
 
     def _rules(self, sample: Sample) -> list[Event]:
         return [

@@ -6,26 +6,35 @@ keyword arguments are the thresholds that a rubric may change.
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from cabtime_core.language import N_
-from cabtime_core.progress import Progress
+from cabtime_core.progress import Event, Progress
 from cabtime_core.sample import Sample
 from cabtime_levels.watcher import Watcher
 
 Group = Literal["safety", "precision", "efficiency", "care"]
 
 AnyLevel = TypeVar("AnyLevel")
+Shared = TypeVar("Shared")
 Maker = TypeVar("Maker", bound=Callable[..., Watcher])
 
 
 @dataclass
 class Judging(Generic[AnyLevel]):
-    """What a watcher knows besides the samples. The referee keeps `progress` up to date."""
+    """What a watcher knows besides the samples. The referee keeps `progress` and `events` up to date."""
 
     level: AnyLevel
     progress: Progress
+    events: list[Event] = field(default_factory=list)
+    _shared: dict[Any, Any] = field(default_factory=dict)
+
+    def shared(self, make: Callable[[AnyLevel], Shared]) -> Shared:
+        """One thing of its kind for all of a run's watchers."""
+        if make not in self._shared:
+            self._shared[make] = make(self.level)
+        return self._shared[make]
 
 
 class Rule(NamedTuple):

@@ -13,6 +13,10 @@ Driver: TypeAlias = Callable[[Sample, Progress], Mapping[str, float]]
 Manoeuvre: TypeAlias = Generator[Mapping[str, float], None, None]
 
 
+class GiveUp(Exception):
+    """Raised in a script that cannot go on, with the reason. It ends the run."""
+
+
 class ScriptedDriver:
     """`seen` and `progress` are all that it knows of the run, and the ordinary controls are all that it has."""
 
