@@ -78,9 +78,11 @@ def _resolve(value: Any, info: ValidationInfo) -> Any:
         return value
     if value in (qualities := ("perfect", *SPECTRA)):
         return {"quality": value}
-    path = (info.context.folder if isinstance(info.context, Library) else Path()) / value
-    if not path.suffix:
+    if not Path(value).suffix:
         raise Fault(f"'{value}' is unknown", suggest(value, qualities))
+    if not isinstance(info.context, Library):
+        raise Fault("a file cannot be named here", "Spell it out as a table.")
+    path = info.context.folder / value
     table = read_table(path, COLUMNS)
     rows = np.column_stack([table.numbers(column) for column in COLUMNS])
     for row in np.flatnonzero(np.diff(rows[:, 0]) <= 0)[:1]:

@@ -6,13 +6,19 @@ from pydantic import Field, model_validator
 
 from cabtime_core.documents import included
 from cabtime_core.geometry import Box
-from cabtime_core.rail.track import Track
-from cabtime_core.spec import Fault, NonNegative, Number, Point, Positive, Spec, Text
+from cabtime_core.rail.network import MAIN, Flag, Network, Road, Signal, Span, Speed, Switch
+from cabtime_core.rail.rule_book import RuleBook
+from cabtime_core.rail.track import TOP_SPEED_KMH, Track
+from cabtime_core.rail.traffic import Cut, Obstruction, Route, Service
+from cabtime_core.spec import Fault, NonNegative, Number, Point, Positive, Spec, Text, require_distinct
 from cabtime_core.weather import Weather
 
-MOST_ITEMS = 1000
+__all__ = ["TOP_SPEED_KMH", "Span"]
+
+MOST_ITEMS = 5000
+MOST_SIGNALS = 200
+MOST_NAMED = 40  # of roads, of switches, of trains, and of obstructions
 MOST_GATE_CORNERS = 64
-TOP_SPEED_KMH = 500
 
 # The ballast's top lies this far [m] below the top of the rails. A wreck slides on ground at that level.
 GROUND_DEPTH = 0.2
@@ -46,7 +52,13 @@ class SpeedLimit(Spec):
     """Holds from `from_m` until the next one starts."""
 
     from_m: NonNegative
-    limit_kmh: Annotated[Positive, Field(le=TOP_SPEED_KMH)]
+    limit_kmh: Speed
+
+
+class TemporaryLimit(Span):
+    """Holds on every road, as well as the permanent limit."""
+
+    limit_kmh: Speed
 
 
 class Gate(Spec):
@@ -66,26 +78,16 @@ class Gate(Spec):
     )
 
 
-class Span(Spec):
-    """Scenery over or under a stretch of the track."""
-
-    from_m: NonNegative
-    to_m: Positive
-
-    @model_validator(mode="after")
-    def _runs_forwards(self) -> Self:
-        if self.to_m <= self.from_m:
-            raise Fault("ends before it starts", "Make to_m larger than from_m.", "to_m")
-        return self
-
-
 class Railway(Spec):
-    """`start_m` is where the train's front stands. With `hold_speed`, the train keeps its starting speed by itself."""
+    """`start_m` is where the train's front stands, on the first road of the `route` that the signaller sets for it.
+
+    With `hold_speed`, the train keeps its starting speed by itself.
+    """
 
     track: Annotated[Track, included(Track, "track")]
     start_m: NonNegative = 80.0
     start_speed_kmh: Annotated[Number, Field(ge=-TOP_SPEED_KMH, le=TOP_SPEED_KMH)] = 0.0
-    hold_speed: Annotated[bool, Field(strict=True)] = False
+    hold_speed: Flag = False
     friction: Annotated[Positive, Field(ge=0.01, le=1)] = 0.3
     weather: Weather = "day"
     stations: Annotated[tuple[Station, ...], Field(max_length=MOST_ITEMS)] = ()
@@ -93,6 +95,18 @@ class Railway(Spec):
     gates: Annotated[tuple[Gate, ...], Field(max_length=MOST_ITEMS)] = ()
     tunnels: Annotated[tuple[Span, ...], Field(max_length=MOST_ITEMS)] = ()
     bridges: Annotated[tuple[Span, ...], Field(max_length=MOST_ITEMS)] = ()
+    rule_book: Annotated[RuleBook | None, included(RuleBook, "rule book")] = None
+    temporary_limits: Annotated[tuple[TemporaryLimit, ...], Field(max_length=MOST_NAMED)] = ()
+    roads: Annotated[tuple[Road, ...], Field(max_length=MOST_NAMED)] = ()
+    switches: Annotated[tuple[Switch, ...], Field(max_length=MOST_NAMED)] = ()
+    signals: Annotated[tuple[Signal, ...], Field(max_length=MOST_SIGNALS)] = ()
+    route: Route = (MAIN,)
+    services: Annotated[tuple[Service, ...], Field(max_length=MOST_NAMED)] = ()
+    cuts: Annotated[tuple[Cut, ...], Field(max_length=MOST_NAMED)] = ()
+    obstructions: Annotated[tuple[Obstruction, ...], Field(max_length=MOST_NAMED)] = ()
+
+    def network(self) -> Network:
+        return Network(self.track.length_m, self.roads, self.switches)
 
     @model_validator(mode="after")
     def _all_is_on_the_track(self) -> Self:
@@ -100,7 +114,8 @@ class Railway(Spec):
         beyond = "is beyond the end of the track", f"Make it {length:g} or less."
         if self.start_m > length:
             raise Fault(*beyond, "start_m")
-        places = {"stations": "stop_m", "speed_limits": "from_m", "gates": "at_m", "tunnels": "to_m", "bridges": "to_m"}
+        places = {"stations": "stop_m", "speed_limits": "from_m", "gates": "at_m"}
+        places |= dict.fromkeys(("tunnels", "bridges", "temporary_limits"), "to_m")
         for items, key in places.items():
             distances = [getattr(item, key) for item in getattr(self, items)]
             for index, distance in enumerate(distances):
@@ -110,8 +125,35 @@ class Railway(Spec):
                     raise Fault("is not beyond the one before", "List them by distance.", items, index, key)
         return self
 
+    @model_validator(mode="after")
+    def _all_is_on_the_network(self) -> Self:
+        for key in ("roads", "signals", "services", "cuts", "obstructions"):
+            if self.track.closed and getattr(self, key):
+                raise Fault(f"a loop cannot have {key}", "Leave them out, or open the track.", key)
+            require_distinct((item.name for item in getattr(self, key)), key, key)
+        if self.signals and not self.rule_book:
+            raise Fault("signals need a rule book", 'Add rule_book = "harbour".', "signals")
+        network = self.network()
+        network.require_on(self.route[0], self.start_m, self.start_m, "route", 0)
+        network.route(self.route, self.start_m, 1, "route")
+        for index, road in enumerate(self.roads):
+            network.require_on(MAIN, road.from_m, road.to_m, "roads", index, "to_m")
+        for key in ("signals", "obstructions"):
+            for index, item in enumerate(getattr(self, key)):
+                network.require_on(item.road, item.at_m, item.at_m, key, index, "road")
+        for index, cut in enumerate(self.cuts):
+            network.require_on(cut.road, cut.front_m - cut.train.length_m, cut.front_m, "cuts", index, "road")
+        for index, service in enumerate(self.services):
+            ends = service.from_m, service.from_m - service.way * service.train.length_m
+            network.require_on(service.route[0], min(ends), max(ends), "services", index, "from_m")
+            end = network.route(service.route, service.from_m, service.way, "services", index, "route")[-1].end
+            if service.way * (service.to_m - end) > 0:
+                cause = f"the route has a gap: it ends at a buffer stop at {end:g} m"
+                raise Fault(cause, "End it sooner, or name more roads.", "services", index, "to_m")
+        return self
+
     def limit_kmh(self, rear_m: float, front_m: float) -> float | None:
-        """The lowest limit anywhere under a train, if there is one."""
+        """The lowest permanent or temporary limit anywhere under a train, if there is one."""
         lap = self.track.length_m
         ends = [limit.from_m for limit in self.speed_limits[1:]] + [lap]
         laps = {distance // lap * lap for distance in (rear_m, front_m)} if self.track.closed else {0.0}

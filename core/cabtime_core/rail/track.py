@@ -11,9 +11,11 @@ from cabtime_core.rail.profiles import NamedRail, RailProfile
 from cabtime_core.spec import Document, Fault, NonNegative, Number, Positive, Spec, Text
 from cabtime_core.units import MM, Floats
 
-MOST_SEGMENTS = 5000
+MOST_SEGMENTS = 12_000
 SHORTEST_M, LONGEST_M = 20, 200_000
 TIGHTEST_RADIUS_M = 25
+STEEPEST_PERMILLE = 150
+TOP_SPEED_KMH = 500
 
 # Cant is measured between the wheels' contact circles, which are this much [mm] further apart than the gauge.
 CANT_BASE_BEYOND_GAUGE_MM = 65
@@ -27,7 +29,7 @@ class Stretch(Spec):
 
     name: Text = ""
     length_m: Annotated[Positive, Field(ge=1, le=LONGEST_M)]
-    gradient_permille: Annotated[Number, Field(ge=-150, le=150)] = 0.0
+    gradient_permille: Annotated[Number, Field(ge=-STEEPEST_PERMILLE, le=STEEPEST_PERMILLE)] = 0.0
 
 
 class Straight(Stretch):
@@ -49,7 +51,18 @@ class Arc(Stretch):
     cant_mm: Annotated[Number, Field(ge=-300, le=300)] = 0.0
 
 
-Segment = Annotated[Straight | Transition | Arc, Field(discriminator="kind")]
+Curvature = Annotated[Number, Field(ge=-1 / TIGHTEST_RADIUS_M, le=1 / TIGHTEST_RADIUS_M)]
+
+
+class Surveyed(Stretch):
+    """A piece of a measured line, however short: its curvature to the left at its start and its end, without cant."""
+
+    kind: Literal["surveyed"]
+    length_m: Annotated[Positive, Field(le=LONGEST_M)]
+    curvature_per_m: tuple[Curvature, Curvature] = (0.0, 0.0)
+
+
+Segment = Annotated[Straight | Transition | Arc | Surveyed, Field(discriminator="kind")]
 
 
 class Track(Document):
@@ -87,14 +100,16 @@ class Track(Document):
     def _ends(self) -> tuple[Floats, Floats]:
         """Curvature and roll at the start and at the end of each segment."""
         base = (self.gauge_mm + CANT_BASE_BEYOND_GAUGE_MM) * MM
-        own = np.zeros((len(self.segments), 2))
-        for index, arc in enumerate(self.segments):
-            if isinstance(arc, Arc):
-                side = 1 if arc.turn == "left" else -1
-                own[index] = side / arc.radius_m, -side * math.asin(arc.cant_mm * MM / base)
-        around = np.pad(own, ((1, 1), (0, 0)), mode="wrap" if self.closed else "constant")
+        own = np.zeros((2, len(self.segments), 2))
+        for index, segment in enumerate(self.segments):
+            if isinstance(segment, Arc):
+                side = 1 if segment.turn == "left" else -1
+                own[:, index] = side / segment.radius_m, -side * math.asin(segment.cant_mm * MM / base)
+            elif isinstance(segment, Surveyed):
+                own[:, index, 0] = segment.curvature_per_m
+        around = np.pad(own, ((0, 0), (1, 1), (0, 0)), mode="wrap" if self.closed else "constant")
         eased = np.array([[isinstance(segment, Transition)] for segment in self.segments])
-        return np.where(eased, around[:-2], own), np.where(eased, around[2:], own)
+        return np.where(eased, around[1, :-2], own[0]), np.where(eased, around[0, 2:], own[1])
 
     @model_validator(mode="after")
     def _is_continuous(self) -> Self:
