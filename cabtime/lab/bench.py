@@ -9,6 +9,7 @@ import numpy as np
 import cabtime_assets
 from cabtime_core.documents import Library, read_toml
 from cabtime_core.errors import InputError
+from cabtime_core.foreign import is_foreign
 from cabtime_core.overrides import override
 from cabtime_core.rail.railway import Railway
 from cabtime_core.rail.train import Train
@@ -29,7 +30,7 @@ Channels = dict[str, float]
 
 def load_train(reference: str, settings: Iterable[str] | None = None) -> Train:
     path = LIBRARY.find("machine", reference)
-    if read_toml(path)[0].get("kind") == "forklift":
+    if not is_foreign(path) and read_toml(path)[0].get("kind") == "forklift":
         raise InputError(reference, "", "is not a rail machine", "Name one such as 'metro-car'.")
     train = LIBRARY.load(Train, "machine", reference)
     if not settings:
@@ -38,6 +39,12 @@ def load_train(reference: str, settings: Iterable[str] | None = None) -> Train:
     for setting in settings:
         override(table, setting)
     return LIBRARY.check(Train, table, "--set")
+
+
+def load_in_3d(reference: str, settings: Iterable[str] | None = None) -> Train:
+    """For the rigs that watch wheels. A 1D train stands for its leading vehicle, in 3D."""
+    train = load_train(reference, settings)
+    return train if train.is_3d[0] else changed(train, model="3d", consist=[train.names[0]])
 
 
 def straight(length: float) -> dict[str, Any]:
@@ -86,5 +93,9 @@ def run(
 def alone(train: Train, **wheelset: Any) -> Train:
     """Its leading wheelset by itself, free of all resistance, with those of its keys changed."""
     table = train.lineup[0].wheelset.model_dump(mode="json") | wheelset
-    vehicles = {"wheelset": {"wheelset": table, "brake": {"service_kn": 0, "emergency_kn": 0}}}
-    return LIBRARY.check(Train, dict(train) | {"consist": ["wheelset"], "vehicles": vehicles}, "the rig's wheelset")
+    vehicles = {"wheelset": {"wheelset": table, "brake": {"kind": "direct", "service_kn": 0, "emergency_kn": 0}}}
+    return changed(train, model="3d", consist=["wheelset"], vehicles=vehicles)
+
+
+def changed(train: Train, **keys: Any) -> Train:
+    return LIBRARY.check(Train, train.model_dump(mode="json") | keys, train.id)

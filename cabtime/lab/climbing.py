@@ -32,13 +32,14 @@ def climb(train: Train, yaw_mrad: float, friction: float) -> Report:
     def hold(simulation: RailSimulation) -> None:
         nonlocal steps, steepest
         steps += 1
-        axle, time = simulation.model.axles[0], steps * STEP
+        assert simulation.spatial
+        axle, time = simulation.spatial.model.axles[0], steps * STEP
         error = yaw_mrad * MM * min(time / TURNING_TIME, 1) - axle.yaw
         torque = wheelset.inertia_kg_m2 * HOLDER_FREQUENCY * (HOLDER_FREQUENCY * error - axle.spin[2])
         push = wheelset.mass_kg * GRAVITY * max(time - TURNING_TIME, 0) / PUSHING_TIME
-        simulation.push("wheelset_1", (0, push, 0), (push * wheelset.radius_m, 0, torque))
+        simulation.spatial.push("wheelset_1", (0, push, 0), (push * wheelset.radius_m, 0, torque))
         if steps == 1:
-            table = simulation.model.tables[0]
+            table = simulation.spatial.model.tables[0]
             steepest = max(spot(table, FLANGE, offset, 0.0, 0.0).slope for offset in np.arange(0.03, MOST_OFFSET, 1e-4))
 
     length = SPEED * (TURNING_TIME + MOST_PUSH * PUSHING_TIME) + bench.RUN_OFF

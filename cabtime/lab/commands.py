@@ -83,7 +83,7 @@ def critical_speed(machine: Machine, settings: Settings = None, as_json: Json = 
     """The speed above which a small disturbance grows, by running and by the linearised model."""
     from cabtime.lab import bench, hunting
 
-    hunting.critical_speed(bench.load_train(machine, settings)).show(as_json, plot)
+    hunting.critical_speed(bench.load_in_3d(machine, settings)).show(as_json, plot)
 
 
 @app.command()
@@ -99,7 +99,7 @@ def ride(
     """Run along rough straight track, then along perfect track, on which any motion that is left is hunting."""
     from cabtime.lab import bench, hunting
 
-    hunting.ride(bench.load_train(machine, settings), speed_kmh, distance_km, quality).show(as_json, plot)
+    hunting.ride(bench.load_in_3d(machine, settings), speed_kmh, distance_km, quality).show(as_json, plot)
 
 
 @app.command()
@@ -114,7 +114,7 @@ def flange_climb(
     """Push a machine's leading wheelset, alone, sideways until it climbs: its L/V beside Nadal's."""
     from cabtime.lab import bench, climbing
 
-    climbing.climb(bench.load_train(machine, settings), yaw_mrad, friction).show(as_json, plot)
+    climbing.climb(bench.load_in_3d(machine, settings), yaw_mrad, friction).show(as_json, plot)
 
 
 @app.command()
@@ -130,7 +130,7 @@ def derailment(
     """Take a perfect curve faster and faster: the speed at which the machine derails, and how."""
     from cabtime.lab import bench, curving
 
-    curving.derailment(bench.load_train(machine, settings), curve_radius_m, cant_mm, friction).show(as_json, plot)
+    curving.derailment(bench.load_in_3d(machine, settings), curve_radius_m, cant_mm, friction).show(as_json, plot)
 
 
 @app.command()
@@ -147,7 +147,7 @@ def gauging(
     """Pass through gates: the room that the bodies sweep to the left, to the right and above."""
     from cabtime.lab import bench, gauging
 
-    gauging.sweep(bench.load_train(machine, settings), curve_radius_m, speed_kmh).show(as_json, plot)
+    gauging.sweep(bench.load_in_3d(machine, settings), curve_radius_m, speed_kmh).show(as_json, plot)
 
 
 @app.command()
@@ -161,4 +161,4 @@ def leaf_spring(
     """Work a leaf spring up and down about its static load: its loops, rate and friction, by amplitude."""
     from cabtime.lab import bench, leaf
 
-    leaf.loops(bench.load_train(machine, settings), frequency_hz).show(as_json, plot)
+    leaf.loops(bench.load_in_3d(machine, settings), frequency_hz).show(as_json, plot)

@@ -9,7 +9,7 @@ import numpy as np
 from cabtime.lab import bench
 from cabtime.lab.report import Chart, Report
 from cabtime_core.rail.derailment import MODES
-from cabtime_core.rail.railway import TOP_SPEED_KMH
+from cabtime_core.rail.track import TOP_SPEED_KMH
 from cabtime_core.rail.train import Train
 from cabtime_core.units import GRAVITY, KMH
 

@@ -15,8 +15,9 @@ from cabtime_core.errors import InputError
 from cabtime_core.rail.irregularities import Irregularities
 from cabtime_core.rail.line import KNOT_SPACING
 from cabtime_core.rail.profiles import RailProfile
-from cabtime_core.rail.railway import TOP_SPEED_KMH, Railway
+from cabtime_core.rail.railway import Railway
 from cabtime_core.rail.shapes import TAPE_CIRCLE_MM
+from cabtime_core.rail.track import TOP_SPEED_KMH
 from cabtime_core.rail.train import Train
 from cabtime_core.units import KMH, MM, STEP
 
@@ -66,8 +67,8 @@ def wavelength(conicity: float, radius_mm: float, contact_spacing_mm: float, spe
 
 def critical_speed(train: Train) -> Report:
     """The machine coasts without resistance on perfect track. Cones run on rails that are inclined like them."""
-    free = {"rolling_resistance": 0.0, "drag_area_m2": 0.0}
-    train = train.model_copy(update={"vehicles": {n: v.model_copy(update=free) for n, v in train.vehicles.items()}})
+    free = {"rolling_resistance": 0.0, "linear_drag_n_s_m": 0.0, "drag_area_m2": 0.0}
+    train = bench.changed(train, vehicles={name: each.model_copy(update=free) for name, each in train.vehicles.items()})
     profile = train.lineup[0].wheelset.profile
     track = {"rail_inclination": profile.conicity} if profile.shape == "cone" else {}
 

@@ -27,7 +27,7 @@ NUDGE = 1e-7
 def is_linear(train: Train) -> bool:
     vehicle = train.lineup[0]
     profile = vehicle.wheelset.profile
-    return len(train.consist) == 1 and vehicle.primary is not None and profile.shape == "cone" and profile.conicity > 0
+    return len(train.lineup) == 1 and vehicle.primary is not None and profile.shape == "cone" and profile.conicity > 0
 
 
 class LinearModel:

@@ -16,6 +16,10 @@ def straight(length_m=3000, **keys):
     return {"kind": "straight", "length_m": length_m} | keys
 
 
+def rail_machines():
+    return [name for name in LIBRARY.names("machine") if 'kind = "rail"' in LIBRARY.find("machine", name).read_text()]
+
+
 class Driven:
     def __init__(self, machine, on, settings=(), seed=0, **railway):
         self.train = load_train(machine, settings)

@@ -106,13 +106,19 @@ def _load(
     return {"shape": "measured", "source": path.name, "points_mm": aligned.round(6).tolist()}
 
 
-def _named(load: Callable[[str, Path], Profile]) -> BeforeValidator:
+def _named(load: Callable[[str, Path], Profile], names: Iterable[str]) -> BeforeValidator:
     def resolve(value: Any, info: ValidationInfo) -> Any:
-        folder = info.context.folder if isinstance(info.context, Library) else Path()
-        return load(value, folder) if isinstance(value, str) else value
+        if not isinstance(value, str):
+            return value
+        if isinstance(info.context, Library):
+            return load(value, info.context.folder)
+        # A stored description may have come from anywhere.
+        if value.lower() not in names:
+            raise Fault("a file cannot be named here", "Spell it out as a table.")
+        return load(value, Path())
 
     return BeforeValidator(resolve)
 
 
-NamedWheel = Annotated[WheelProfile, _named(load_wheel)]
-NamedRail = Annotated[RailProfile, _named(load_rail)]
+NamedWheel = Annotated[WheelProfile, _named(load_wheel, WHEEL_NAMES)]
+NamedRail = Annotated[RailProfile, _named(load_rail, RAIL_NAMES)]

@@ -1,4 +1,4 @@
-"""Turns a train's description into the records of its parts, and of what joins them."""
+"""Turns a train's 3D vehicles into the records of their parts, and of what joins them."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from cabtime_core.rail.suspension import Springs
-from cabtime_core.rail.train import Coupler, Train
+from cabtime_core.rail.train import Train
 from cabtime_core.rail.vehicle import Vehicle
-from cabtime_core.units import GRAVITY, KMH, KN, KW, MM
+from cabtime_core.units import GRAVITY, KN, MM
+from cabtime_sim.rail.cars import COUPLER_HEIGHT
 from cabtime_sim.rail.leaf import leaf_at_rest
 from cabtime_sim.rail.parts import FREE, ON_RAILS
 from cabtime_sim.rail.springs import NO_LEAF
@@ -18,7 +19,7 @@ Rows = list[dict[str, Any]]
 
 @dataclass
 class Assembly:
-    """Rows for `compiled.records`. Parts are in the order of `Train.parts`.
+    """Rows for `compiled.records`. Parts are in the order of `Train.parts_in_3d`.
 
     `rests` tells, in an order in which it can be done, how to lay each frame and body on the two parts under it.
     """
@@ -28,24 +29,22 @@ class Assembly:
     axles: Rows = field(default_factory=list)
     springs: Rows = field(default_factory=list)
     leaves: Rows = field(default_factory=list)
-    couplers: Rows = field(default_factory=list)
     rests: list[tuple[int, int, int, float]] = field(default_factory=list)
 
     @classmethod
     def of(cls, train: Train) -> "Assembly":
         assembly = cls()
-        for vehicle in train.lineup:
-            assembly._add_vehicle(vehicle)
-        for place in range(1, len(train.consist)):
-            assembly._couple(train.coupler, place, *train.lineup[place - 1 : place + 1])
+        for place, vehicle in enumerate(train.lineup):
+            if train.is_3d[place]:
+                assembly._add_vehicle(vehicle, place)
         return assembly
 
-    def _add_vehicle(self, vehicle: Vehicle) -> None:
+    def _add_vehicle(self, vehicle: Vehicle, place_in_train: int) -> None:
         body, bogie, wheelset = vehicle.body, vehicle.bogie, vehicle.wheelset
         place, first, radius = len(self.cars), len(self.parts), wheelset.radius_m
-        self.cars.append({"part": first} | _car(vehicle))
+        self.cars.append({"vehicle": place_in_train, "part": first} | _car(vehicle))
         if body:
-            self._add_part(body.mass_kg, body.inertia_kg_m2, body.centre_height_m, place)
+            self._add_part(body.mass_kg, body.inertias, body.centre_height_m, place)
         frames = [
             self._add_part(bogie.mass_kg, bogie.inertia_kg_m2, bogie.centre_height_m - radius, FREE)
             for _ in vehicle.bogie_positions
@@ -109,24 +108,6 @@ class Assembly:
                 seat, point = (0, left, height - bogie.centre_height_m), (ahead, left, height - body.centre_height_m)
                 self.springs.append({"frame": frame, "other": carried, "seat": seat, "point": point} | kind)
 
-    def _couple(self, coupler: Coupler, place: int, ahead: Vehicle, behind: Vehicle) -> None:
-        assert ahead.body and behind.body
-        self.couplers.append(
-            {
-                "ahead": self.cars[place - 1]["part"],
-                "behind": self.cars[place]["part"],
-                "ahead_pin": (coupler.inset_m - ahead.length_m / 2, 0, coupler.height_m - ahead.body.centre_height_m),
-                "behind_pin": (
-                    behind.length_m / 2 - coupler.inset_m,
-                    0,
-                    coupler.height_m - behind.body.centre_height_m,
-                ),
-                "length": coupler.gap_m + 2 * coupler.inset_m,
-                "stiffness": coupler.stiffness_kn_m * KN,
-                "damping": coupler.damping_kn_s_m * KN,
-            }
-        )
-
 
 def _rates(springs: Springs, preload: float) -> dict[str, Any]:
     return {
@@ -140,23 +121,8 @@ def _rates(springs: Springs, preload: float) -> dict[str, Any]:
 
 
 def _car(vehicle: Vehicle) -> dict[str, Any]:
-    car: dict[str, Any] = {
-        "axles": len(vehicle.axle_positions),
-        "mass": vehicle.mass_kg,
-        "service": vehicle.brake.service_kn * KN,
-        "emergency": vehicle.brake.emergency_kn * KN,
-        "brake_lag": vehicle.brake.lag_s,
-        "traction_lag": vehicle.brake.lag_s,
-        "rolling_resistance": vehicle.rolling_resistance * vehicle.mass_kg * GRAVITY,
-        "drag_area": vehicle.drag_area_m2,
-    }
+    car: dict[str, Any] = {"axles": len(vehicle.axle_positions)}
     if body := vehicle.body:
         car |= {"size": body.size_m, "centre_height": body.solid.centre[2] - body.centre_height_m}
-    if traction := vehicle.traction:
-        car |= {
-            "most_effort": traction.effort_kn * KN,
-            "power": traction.power_kw * KW,
-            "top_speed": traction.top_speed_kmh * KMH,
-            "traction_lag": traction.lag_s,
-        }
+        car["hitch"] = 0, 0, COUPLER_HEIGHT - body.centre_height_m
     return car

@@ -1,4 +1,4 @@
-"""What PyBullet steps: the vehicles' bodies, their wrecks, and the things that those can hit."""
+"""What PyBullet steps: the vehicles' bodies, their wrecks, and the ground that those slide on."""
 
 import math
 
@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from cabtime_core.geometry import Box, Pose
 from cabtime_core.rail.line import Line
-from cabtime_core.rail.railway import BUFFER_STOP, BUFFER_STOP_NAME, GROUND_DEPTH
+from cabtime_core.rail.railway import GROUND_DEPTH
 from cabtime_core.rail.train import Part, Train
 from cabtime_core.sample import FLOOR, MACHINE
 from cabtime_core.units import Floats
@@ -17,12 +17,6 @@ from cabtime_sim.rail.parts import FORCE
 from cabtime_sim.rail.step import Model
 
 GROUND_FRICTION = 0.6  # steel ploughing through ballast
-STEEL_FRICTION = 0.3
-
-# A buffer stop exists once the train is this close [m] along the line. A spiral may pass its place much earlier.
-BUFFER_STOP_RANGE = 20.0
-# It gives a little [N/m, N·s/m]; a rigid one would stop a train within one step.
-BUFFER_STOP_GIVE = {"contactStiffness": 5e6, "contactDamping": 5e5}
 
 # Ground is laid when a wreck needs it, as far as the train could slide at this deceleration [m/s²].
 LEAST_SLIDING = 1.5
@@ -38,48 +32,45 @@ class Bodies:
     """A vehicle's carrier is its body while it is on the rails, and the whole of it afterwards."""
 
     def __init__(self, train: Train, line: Line, model: Model) -> None:
-        self.engine, self._line, self._model, self._parts = Engine(), line, model, train.parts
+        self.engine, self._line, self._model, self._parts = Engine(), line, model, train.parts_in_3d
         self._length, self._steps = train.length_m, 0
         self._carriers: dict[int, int] = {}
-        self._buffer_stops: set[float] = set()
-        self._has_ground = self._near_an_end = False
-        for index, part in enumerate(self._parts):
-            if part.kind == "body":
-                self._carry(part.place, [index])
+        self._has_ground = False
+        for car, first in enumerate(model.cars["part"].tolist()):
+            if self._parts[first].kind == "body":
+                self._carry(car, [first])
 
     def step(self) -> None:
         """Applies the loads that the kernel has left, takes a step, and leaves the new motion for the kernel."""
         if not self._carriers:
             return
-        if self._steps % QUIET_WATCH == 0:
-            self._place_buffer_stops()
         self._steps += 1
         client, rows = self.engine.client, self._model.carriers
         motions = rows.tolist()
-        for place, body in self._carriers.items():
-            row = motions[place]
+        for car, body in self._carriers.items():
+            row = motions[car]
             bullet.applyExternalForce(body, -1, row[FORCE : FORCE + 3], row[:3], bullet.WORLD_FRAME, client)
             bullet.applyExternalTorque(body, -1, row[FORCE + 3 :], bullet.WORLD_FRAME, client)
-        watching = self._has_ground or self._near_an_end or self._steps % QUIET_WATCH == 0
+        watching = self._has_ground or self._steps % QUIET_WATCH == 0
         self.engine.step(list(self._carriers.values()) if watching else ())
-        for place, body in self._carriers.items():
-            self._read(place, body)
+        for car, body in self._carriers.items():
+            self._read(car, body)
 
-    def wreck(self, place: int) -> None:
+    def wreck(self, car: int) -> None:
         """Freezes a derailed vehicle's parts into one rigid body, which keeps their momentum."""
-        if place in self._carriers:
-            self.engine.remove(self._carriers.pop(place))
-        self._carry(place, [index for index, part in enumerate(self._parts) if part.place == place])
-        self._place_buffer_stops()
+        if car in self._carriers:
+            self.engine.remove(self._carriers.pop(car))
+        vehicle = self._model.cars[car].vehicle
+        self._carry(car, [index for index, part in enumerate(self._parts) if part.place == vehicle])
         if not self._has_ground:
             self._lay_ground()
 
-    def _read(self, place: int, body: int) -> None:
+    def _read(self, car: int, body: int) -> None:
         position, orientation = bullet.getBasePositionAndOrientation(body, self.engine.client)
         velocity, spin = bullet.getBaseVelocity(body, self.engine.client)
-        self._model.carriers[place, :FORCE] = position + orientation + velocity + spin
+        self._model.carriers[car, :FORCE] = position + orientation + velocity + spin
 
-    def _carry(self, place: int, indices: list[int]) -> None:
+    def _carry(self, car: int, indices: list[int]) -> None:
         parts = self._model.parts[indices]
         axes, masses = Rotation.from_quat(parts["orientation"][0]), parts["mass"]
         centre, velocity = (np.average(parts[name], axis=0, weights=masses) for name in ("position", "velocity"))
@@ -93,29 +84,16 @@ class Bodies:
         link = urdf.link("vehicle", masses.sum(), (0, 0, 0), inertia, boxes)
         body = self.engine.add_moving(MACHINE, Pose(*centre, *axes.as_quat()), urdf.robot(link), 1.0)
         bullet.resetBaseVelocity(body, velocity, axes.apply(momentum / inertia), self.engine.client)
-        self._carriers[place] = body
-        self._read(place, body)
+        self._carriers[car] = body
+        self._read(car, body)
         turns = (axes.inv() * Rotation.from_quat(parts["orientation"])).as_quat()
-        for name, values in (("carrier", place), ("offset", offsets), ("turn", turns)):
+        for name, values in (("carrier", car), ("offset", offsets), ("turn", turns)):
             self._model.parts[name][indices] = values
-
-    def _place_buffer_stops(self) -> None:
-        middle = self._model.cars["distance"].item(0)
-        ends = () if self._line.closed else (0.0, self._line.length)
-        near = [end for end in ends if abs(end - middle) < self._length + BUFFER_STOP_RANGE]
-        self._near_an_end = bool(near)
-        for end in near:
-            if end not in self._buffer_stops:
-                self._buffer_stops.add(end)
-                (x, y, z), size = BUFFER_STOP
-                box = Box((x if end else -x, y, z), size)
-                stop = self.engine.add_fixed(BUFFER_STOP_NAME, self._line.pose(end), box, STEEL_FRICTION)
-                bullet.changeDynamics(stop, -1, **BUFFER_STOP_GIVE, physicsClientId=self.engine.client)
 
     def _lay_ground(self) -> None:
         """A plain at the lowest level that the wreck can reach, and tiles where the line runs above it."""
         self._has_ground = True
-        middle, speed = self._model.cars[0].distance, self._model.cars[0].speed
+        middle, speed = self._model.vehicles[0].distance, self._model.vehicles[0].speed
         slide = math.copysign(min(speed**2 / (2 * LEAST_SLIDING), MOST_TILES * TILE_SPACING), speed)
         reach = self._length + TILE_SPACING
         frames = self._line.frames(

@@ -4,21 +4,15 @@ from dataclasses import astuple
 
 import numpy as np
 
-from cabtime_core.declaration import GAZE, Channel, Control, Declaration
-from cabtime_core.rail.derailment import MODES
-from cabtime_core.rail.railway import TOP_SPEED_KMH, Railway
+from cabtime_core.declaration import FAULT, GAZE, Channel, Control, Declaration
+from cabtime_core.rail.conditions import RAIL_STATES, TRAIN_FAULTS
+from cabtime_core.rail.railway import Railway
+from cabtime_core.rail.track import TOP_SPEED_KMH
 from cabtime_core.rail.train import Train
 from cabtime_core.units import KMH
-from cabtime_sim.rail.step import Model
+from cabtime_sim.rail.train.readings import CHANNELS, channels_along
 
-TRAIN_CHANNELS = (
-    Channel("speed_m_s", "m/s", "Speed of the leading vehicle along the line"),
-    Channel("distance_m", "m", "Distance of the train's front along the line; it counts on round a loop"),
-    Channel("acceleration_m_s2", "m/s²", "Acceleration of the leading vehicle along the line"),
-    Channel("derailed", "", "1 once any vehicle has left the rails"),
-    Channel("derailment_mode", "", "How the first did: " + ", ".join(f"{n} {mode}" for n, mode in enumerate(MODES))),
-    Channel("tractive_effort_n", "N", "Force of all motors at the wheels' rims"),
-    Channel("brake_effort_n", "N", "Force that all brakes can hold at the wheels' rims"),
+_OF_ALL_WHEELS = (
     Channel("l_over_v", "", "Highest ratio of lateral to vertical force on any wheel since the last sample"),
     Channel("wheel_unloading", "", "Largest share of its static load that any wheel has lost since the last sample"),
     Channel("gauge_clearance_m", "m", "Least clearance of a body in a gate since the last sample; at most 1"),
@@ -28,7 +22,7 @@ TRAIN_CHANNELS = (
 )
 
 # For each wheel of the leading wheelset.
-WHEEL_CHANNELS = (
+_OF_A_WHEEL = (
     Channel("tread_contact_m", "m", "Where the tread is nearest the rail, outwards from the tape circle"),
     Channel("flange_contact_m", "m", "Where the flange is nearest the rail, outwards from the tape circle"),
     Channel("tread_force_n", "N", "Normal force on the tread; 0 if it does not touch"),
@@ -40,14 +34,31 @@ WHEEL_CHANNELS = (
     Channel("flange_wear_w", "W", "Power of the friction at the flange"),
 )
 
+# These are measured on 3D vehicles only, in the order of `Spatial.observe`.
+WHEEL_CHANNELS = _OF_ALL_WHEELS + tuple(
+    Channel(f"{side}_{name}", unit, f"Leading {side} wheel. {meaning}")
+    for side in ("left", "right")
+    for name, unit, meaning in map(astuple, _OF_A_WHEEL)
+)
+
 
 def declare(train: Train, railway: Railway) -> Declaration:
     start, top = railway.start_speed_kmh * KMH, TOP_SPEED_KMH * KMH
+    own = len(train.lineup)
+    count = own + sum(len(cut.train.lineup) for cut in railway.cuts)
     controls = (
-        Control("power", "Power handle; any braking cuts it"),
-        Control("brake", "Brake handle"),
-        Control("emergency_brake", "Emergency brake", notches=2),
+        _handle("power", "Power handle; the train brake cuts it", train.notches),
+        Control("brake", "Train brake handle"),
+        Control("emergency_brake", "Emergency brake; it holds until the train stands", notches=2),
         Control("direction", "Reverse, neutral or forward", -1.0, initial=float(np.sign(start)), notches=3),
+        _handle("dynamic_brake", "Dynamic brake handle; it cuts the power", train.dynamic_notches),
+        Control("independent_brake", "The locomotives' own air brake"),
+        Control("parking_brake", "Parking brakes", notches=2),
+        Control("sand", "Sanders", notches=2),
+        Control("brake_cut_off", "Shuts the driver's valve off from the brake pipe, for a leak test", notches=2),
+        Control("couple", "Couples whatever an end of the train touches", notches=2),
+        Control("uncouple", "Uncouples, at a stand", notches=2),
+        _counter("uncouple_behind", "Where to uncouple: behind this vehicle; the driver's is 1", 0, count, 1),
         Control("horn", "Horn", notches=2),
         Control(
             "hold_speed_m_s",
@@ -57,22 +68,24 @@ def declare(train: Train, railway: Railway) -> Declaration:
             start * railway.hold_speed,
         ),
         *GAZE,
+        _counter("world_rail", f"The rail's state at best, from 0: {', '.join(RAIL_STATES)}", 0, len(RAIL_STATES) - 1),
+        _counter("world_fault_vehicle", "The vehicle that a fault strikes, from the front", 1, count, own // 2 + 1),
+        *(Control(FAULT + name, TRAIN_FAULTS[name], notches=2) for name in _faults(train)),
     )
-    wheels = (
-        Channel(f"{side}_{name}", unit, f"Leading {side} wheel. {meaning}")
-        for side in ("left", "right")
-        for name, unit, meaning in map(astuple, WHEEL_CHANNELS)
-    )
-    return Declaration(controls, (*TRAIN_CHANNELS, *wheels), tuple(part.name for part in train.parts))
+    channels = (*CHANNELS, *WHEEL_CHANNELS, *channels_along(count))
+    return Declaration(controls, channels, tuple(part.name for part in train.recorded_parts))
 
 
-def measure(model: Model) -> list[float]:
-    """The channels from `tractive_effort_n` on."""
-    readings, axle = model.readings[0], model.axles[0]
-    values = [model.cars["effort"].sum(), model.cars["braking"].sum()]
-    values += [readings.l_over_v, readings.unloading, readings.clearance]
-    values += [axle.shift, axle.yaw, axle.roll]
-    for wheel, patches in zip(model.wheels[0], model.patches[0].reshape(2, 2), strict=True):
-        values += [*patches["place"], *np.maximum((patches["force"] * patches["normal"]).sum(axis=1), 0)]
-        values += [*wheel.force, wheel.l_over_v, wheel.wear]
-    return values
+def _handle(name: str, meaning: str, notches: int) -> Control:
+    return Control(name, meaning, notches=notches + 1 if notches else 0)
+
+
+def _counter(name: str, meaning: str, low: int, high: int, initial: int = 0) -> Control:
+    return Control(name, meaning, low, high, initial, notches=high - low + 1 if high > low else 0)
+
+
+def _faults(train: Train) -> list[str]:
+    """Those that it has the equipment for."""
+    fitted = dict.fromkeys(("pipe_leak", "blocked_pipe", "failed_compressor"), train.has_air_brake)
+    fitted |= {"motor_cut_out": bool(train.motors), "dynamic_brake_lost": train.has_dynamic_brake}
+    return [name for name in TRAIN_FAULTS if fitted.get(name, True)]

@@ -1,85 +1,80 @@
-"""A train on its railway: the kernel steps wheelsets, bogies and springs, and PyBullet the bodies and wrecks."""
+"""A train on its railway. `train/` works all its vehicles along the line; `spatial.py` carries those that are 3D."""
 
 from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cabtime_core.rail.derailment import NONE
+from cabtime_core.declaration import POSE_COLUMNS
 from cabtime_core.rail.line import Line
-from cabtime_core.rail.railway import Railway
+from cabtime_core.rail.railway import BUFFER_STOP_NAME, Railway
 from cabtime_core.rail.train import Train
-from cabtime_core.sample import Contact
-from cabtime_core.units import MM, Floats
+from cabtime_core.sample import MACHINE, Contact
+from cabtime_core.units import Floats
 from cabtime_sim.compiled import compile_for
-from cabtime_sim.rail.bodies import Bodies
-from cabtime_sim.rail.channels import declare, measure
+from cabtime_sim.rail.channels import WHEEL_CHANNELS, declare
 from cabtime_sim.rail.gauging import WIDE_CLEARANCE
-from cabtime_sim.rail.start import build_model
-from cabtime_sim.rail.step import look, step
-
-# No wheelset is ever set down exactly in the middle. Without this [m], none would hunt on perfect track.
-START_SCATTER = 0.1 * MM
-
-HANDLES = ("power", "brake", "emergency_brake", "direction", "hold_speed_m_s")
+from cabtime_sim.rail.train.model import HANDLES
+from cabtime_sim.rail.train.readings import CHANNELS, READINGS, measure
+from cabtime_sim.rail.train.start import build_train
+from cabtime_sim.rail.train.step import advance
 
 
 class RailSimulation:
-    """`seed` scatters the wheelsets across the track at the start, unless `shifts` [m, to the left] places them."""
+    """`vehicles` has a record for each of the train's and then of the railway's cuts; see `train.vehicles.VEHICLE`.
+
+    Between steps, a railway may set their `left`, `yaw`, `rail`, `stop_ahead` and `stop_behind`.
+    """
 
     def __init__(self, train: Train, railway: Railway, seed: int = 0, shifts: ArrayLike | None = None) -> None:
         self.declaration, self.line = declare(train, railway), Line(railway.track)
-        axles = sum(part.kind == "wheelset" for part in train.parts)
-        if shifts is None:
-            shifts = np.random.default_rng(seed).uniform(-START_SCATTER, START_SCATTER, axles)
-        self.model = build_model(train, railway, self.line, np.full(axles, shifts, dtype=float))
-        self._bodies = Bodies(train, self.line, self.model)
-        self._front = train.parts[0].behind_m
-        self._mode = NONE
+        self.model = build_train(train, railway, self.line)
+        self.vehicles, self._state = self.model.vehicles, self.model.state[0]
+        self.spatial = None
+        if any(train.is_3d):
+            # PyBullet and the contact's kernels take time to load.
+            from cabtime_sim.rail.spatial import Spatial
+
+            self.spatial = Spatial(train, railway, self.line, self.model, seed, shifts)
+        self._lay_out_values()
+        self._handles = self.model.cab.view(np.float64)
         self.set_controls(self.declaration.initial_controls())
-        compile_for(step, self.model)
-        look(self.model)
+        compile_for(advance, self.model, 1)
+        self.observe()
 
     def set_controls(self, controls: Mapping[str, float]) -> None:
-        for name in HANDLES:
-            self.model.cab[name] = controls[name]
-        # A derailment parts the train's brake line.
-        if self._mode != NONE:
-            self.model.cab["emergency_brake"] = 1.0
-
-    def push(self, part: str, force: ArrayLike, torque: ArrayLike = (0, 0, 0)) -> None:
-        """Holds a force [N] at a part's centre of mass and a torque [N·m], in the world's axes, as a test rig would."""
-        pushed = self.model.parts[self.declaration.parts.index(part)]
-        pushed.push, pushed.twist = force, torque
+        self._handles[:] = [controls.get(name, 0.0) for name in HANDLES]
 
     def advance(self, steps: int) -> None:
-        for _ in range(steps):
-            derailed = step(self.model)
-            self._bodies.step()
-            if derailed:
-                self._hand_over()
+        if self.spatial:
+            self.spatial.advance(steps)
+        else:
+            advance(self.model, steps)
 
     def observe(self) -> Floats:
-        distance, speed = look(self.model)
-        train = speed, distance + self._front, self.model.readings[0].acceleration, self._mode != NONE, self._mode
-        return np.concatenate([train, measure(self.model), self.model.poses.ravel()])
+        measure(self.model, self._readings, self._along, self._poses)
+        if self.spatial:
+            self._wheels[:] = self.spatial.observe()
+            self._poses[-self.spatial.model.poses.size :] = self.spatial.model.poses.ravel()
+        return self._values.copy()
 
     def take_contacts(self) -> tuple[Contact, ...]:
-        readings = self.model.readings[0]
-        readings.l_over_v, readings.unloading, readings.clearance = 0.0, 0.0, WIDE_CLEARANCE
-        return self._bodies.engine.take_contacts()
+        contacts = self.spatial.take_contacts() if self.spatial else ()
+        state = self._state
+        if force := float(state["stop_force"]):
+            contacts += (Contact(MACHINE, BUFFER_STOP_NAME, force, *self.line.pose(state["stop_distance"]).position),)
+        state["tension"] = state["compression"] = state["overturning"] = state["stop_force"] = 0.0
+        return contacts
 
     def close(self) -> None:
-        self._bodies.engine.close()
+        if self.spatial:
+            self.spatial.close()
 
-    def _hand_over(self) -> None:
-        """Gives the vehicles that have just derailed to PyBullet."""
-        model = self.model
-        look(model)
-        for place, car in enumerate(model.cars):
-            axles = model.axles["car"] == place
-            if car.derailed != NONE and model.parts[model.axles["part"][axles][0]].carrier < 0:
-                self._mode = self._mode or int(car.derailed)
-                self._bodies.wreck(place)
-                model.wheels[axles], model.patches["force"][axles] = 0, 0
-        model.cab["emergency_brake"] = 1.0
+    def _lay_out_values(self) -> None:
+        """One array holds a sample, and each source writes into its own piece of it."""
+        names = [channel.name for channel in self.declaration.channels]
+        self._values = np.zeros(len(names) + len(self.declaration.parts) * len(POSE_COLUMNS))
+        ends = len(CHANNELS), len(CHANNELS) + len(WHEEL_CHANNELS), len(names)
+        readings, self._wheels, self._along, self._poses = np.split(self._values, ends)
+        self._readings = readings.view(READINGS)
+        self._values[names.index("gauge_clearance_m")] = WIDE_CLEARANCE

@@ -1,4 +1,4 @@
-"""What joins two parts: springs with dampers and stops, and couplers.
+"""What joins two parts: springs with dampers and stops.
 
 Both parts take the force at one and the same point, so neither momentum nor angular momentum is made or lost.
 """
@@ -6,7 +6,7 @@ Both parts take the force at one and the same point, so neither momentum nor ang
 from cabtime_sim.compiled import REAL, VECTOR, WHOLE, Record, Records, record, subroutine
 from cabtime_sim.rail.leaf import beyond, leaf_forces
 from cabtime_sim.rail.parts import apply, point_of, velocity_at
-from cabtime_sim.vectors import LEFT, ZERO, Vec, dot, length, quat, rotate, scale, sub, unrotate, vec
+from cabtime_sim.vectors import LEFT, ZERO, Vec, quat, rotate, scale, sub, unrotate, vec
 
 NO_LEAF = -1
 
@@ -22,10 +22,6 @@ SPRING = record(
     clearance=VECTOR,
     stop_stiffness=REAL,
     leaf=WHOLE,  # a leaf spring, which then acts instead
-)
-
-COUPLER = record(
-    ahead=WHOLE, behind=WHOLE, ahead_pin=VECTOR, behind_pin=VECTOR, length=REAL, stiffness=REAL, damping=REAL
 )
 
 
@@ -54,14 +50,3 @@ def apply_spring(spring: Record, frame: Record, other: Record, leaves: Records) 
 def _force(spring: Record, axis: int, moved: Vec, velocity: Vec) -> float:
     stop = spring.stop_stiffness * beyond(moved[axis], spring.clearance[axis])
     return spring.preload[axis] - spring.stiffness[axis] * moved[axis] - spring.damping[axis] * velocity[axis] - stop
-
-
-@subroutine
-def apply_coupler(coupler: Record, ahead: Record, behind: Record) -> None:
-    front, rear = point_of(ahead, vec(coupler.ahead_pin)), point_of(behind, vec(coupler.behind_pin))
-    span = length(sub(front, rear))
-    bar = scale(sub(front, rear), 1 / span)
-    stretching = dot(sub(velocity_at(ahead, front), velocity_at(behind, rear)), bar)
-    tension = coupler.stiffness * (span - coupler.length) + coupler.damping * stretching
-    apply(behind, scale(bar, tension), rear, ZERO)
-    apply(ahead, scale(bar, -tension), front, ZERO)

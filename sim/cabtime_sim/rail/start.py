@@ -1,4 +1,4 @@
-"""Builds the model of a train that stands, or runs, in equilibrium at its railway's start."""
+"""Builds the model of 3D vehicles that stand, or run, in equilibrium at its railway's start."""
 
 import numpy as np
 
@@ -11,30 +11,28 @@ from cabtime_core.units import KMH, Floats
 from cabtime_sim.compiled import Record, Records, records
 from cabtime_sim.rail import linear
 from cabtime_sim.rail.assembly import Assembly
+from cabtime_sim.rail.cars import CAR
 from cabtime_sim.rail.contact_table import contact_table
 from cabtime_sim.rail.creep_table import creep_table
-from cabtime_sim.rail.drive import CAB, CAR
 from cabtime_sim.rail.gauging import GATE, WIDE_CLEARANCE
 from cabtime_sim.rail.leaf import LEAF
 from cabtime_sim.rail.parts import CARRIER_COLUMNS, PART
 from cabtime_sim.rail.safety import WHEEL
 from cabtime_sim.rail.seating import misfit, rest_on, seat
-from cabtime_sim.rail.springs import COUPLER, SPRING
+from cabtime_sim.rail.springs import SPRING
 from cabtime_sim.rail.step import READINGS, Model
 from cabtime_sim.rail.substeps import count_substeps
 from cabtime_sim.rail.track import Spline, section_at
 from cabtime_sim.rail.wheelset import AXLE, PATCH, publish
 
 
-def build_model(train: Train, railway: Railway, line: Line, shifts: Floats) -> Model:
+def build_model(train: Train, railway: Railway, line: Line, vehicles: Records, shifts: Floats) -> Model:
     """Each wheelset starts `shifts` [m] to the left of its rails' middle."""
-    if not line.closed and railway.start_m < train.length_m:
-        remedy = f"Make it {np.ceil(train.length_m):g} or more."
-        raise InputError(train.id, "start_m", "the train's tail would stand before the start of the track", remedy)
-    rows, kinds = Assembly.of(train), list(dict.fromkeys(vehicle.wheelset for vehicle in train.lineup))
-    parts, springs = records(PART, rows.parts), records(SPRING, rows.springs)
-    leaves, couplers = records(LEAF, rows.leaves), records(COUPLER, rows.couplers)
+    described, speed = train.parts_in_3d, railway.start_speed_kmh * KMH
+    rows, kinds = Assembly.of(train), list(dict.fromkeys(part.vehicle.wheelset for part in described))
+    parts, springs, leaves = records(PART, rows.parts), records(SPRING, rows.springs), records(LEAF, rows.leaves)
     model = Model(
+        vehicles=vehicles,
         cars=records(CAR, rows.cars),
         parts=parts,
         axles=records(AXLE, rows.axles),
@@ -42,9 +40,7 @@ def build_model(train: Train, railway: Railway, line: Line, shifts: Floats) -> M
         patches=np.zeros((len(rows.axles), 4), PATCH),
         springs=springs,
         leaves=leaves,
-        couplers=couplers,
         gates=_gates(railway.gates, line),
-        cab=np.zeros(1, CAB),
         readings=records(READINGS, [{"clearance": WIDE_CLEARANCE}]),
         carriers=np.zeros((len(rows.cars), CARRIER_COLUMNS)),
         poses=np.zeros((len(parts), 7)),
@@ -52,10 +48,8 @@ def build_model(train: Train, railway: Railway, line: Line, shifts: Floats) -> M
         tables=np.stack([_table(train, wheelset, line) for wheelset in kinds]),
         creep=creep_table(train.creep),
         system=np.zeros((linear.UNKNOWNS, linear.COLUMNS)),
-        friction=railway.friction,
-        substeps=count_substeps(train, parts, springs, leaves, couplers),
+        substeps=count_substeps(train, parts, springs, leaves),
     )
-    described, speed = train.parts, railway.start_speed_kmh * KMH
     for axle, wheels, shift in zip(model.axles, model.wheels, shifts, strict=True):
         axle.table = kinds.index(described[axle.part].vehicle.wheelset)
         axle.distance = railway.start_m - described[axle.part].behind_m
@@ -64,7 +58,7 @@ def build_model(train: Train, railway: Railway, line: Line, shifts: Floats) -> M
     for part, front, rear, height in rows.rests:
         rest_on(parts[part], parts[front], parts[rear], height)
     for car in model.cars:
-        car.distance, car.speed = railway.start_m - described[car.part].behind_m, speed
+        car.distance = vehicles[car.vehicle].distance
     return model
 
 

@@ -1,4 +1,4 @@
-"""One millisecond of a whole train: everything but what PyBullet does to the bodies afterwards."""
+"""One millisecond of the 3D vehicles: everything but what PyBullet does to the bodies afterwards."""
 
 import math
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from cabtime_core.rail.derailment import NONE
 from cabtime_core.units import STEP, Floats
 from cabtime_sim.compiled import REAL, Record, Records, record, subroutine
 from cabtime_sim.kernel import kernel
-from cabtime_sim.rail.drive import air_drag, holding_acceleration, work_handles
+from cabtime_sim.rail.cars import aim_pulls, apply_pulls, locate
 from cabtime_sim.rail.gauging import clearance
 from cabtime_sim.rail.parts import (
     FORCE,
@@ -21,37 +21,19 @@ from cabtime_sim.rail.parts import (
     step_free,
 )
 from cabtime_sim.rail.safety import derailment, weigh
-from cabtime_sim.rail.springs import apply_coupler, apply_spring
+from cabtime_sim.rail.springs import apply_spring
 from cabtime_sim.rail.track import Spline, section_at
 from cabtime_sim.rail.wheelset import Grip, accelerate, attitude_of, move, publish
-from cabtime_sim.vectors import (
-    FORWARD,
-    LEFT,
-    ZERO,
-    clamp,
-    compose,
-    dot,
-    quat,
-    rotate,
-    scale,
-    store,
-    store_quat,
-    sub,
-    vec,
-)
+from cabtime_sim.vectors import LEFT, ZERO, compose, dot, quat, rotate, scale, store, store_quat, vec
 
-# The acceleration is smoothed over this time [s], about as a passenger feels it.
-ACCELERATION_LAG = 0.1
-# A wreck's distance along the line changes by no more than this [m] a step, however far from the line it lies.
-MOST_ADVANCE = 0.3
-
-# The worst since the last sample, and the leading vehicle's acceleration.
-READINGS = record(l_over_v=REAL, unloading=REAL, clearance=REAL, acceleration=REAL)
+# The worst since the last sample.
+READINGS = record(l_over_v=REAL, unloading=REAL, clearance=REAL)
 
 
 class Model(NamedTuple):
-    """All the state of a train but PyBullet's. `cab` and `readings` hold one record each."""
+    """All the state of the 3D vehicles but PyBullet's. `vehicles` is the whole train's, and `readings` one record."""
 
+    vehicles: Records
     cars: Records
     parts: Records
     axles: Records
@@ -59,9 +41,7 @@ class Model(NamedTuple):
     patches: Records  # (axle, contact)
     springs: Records
     leaves: Records
-    couplers: Records
     gates: Records
-    cab: Records
     readings: Records
     carriers: Floats
     poses: Floats
@@ -69,7 +49,6 @@ class Model(NamedTuple):
     tables: Floats  # a contact table for each kind of wheel
     creep: Floats
     system: Floats
-    friction: float
     substeps: int
 
 
@@ -77,24 +56,32 @@ class Model(NamedTuple):
 def step(model: Model) -> bool:
     """Reads the carriers' motion and writes the loads on them. True if a vehicle has just derailed."""
     for substep in range(model.substeps):
-        _follow_carriers(model, substep * STEP / model.substeps)
-        if substep == 0:
-            _work_cars(model)
+        if substep:
+            _follow_carriers(model, substep * STEP / model.substeps)
+        else:
+            _start_cars(model)
         _gather_forces(model)
         _move_parts(model, STEP / model.substeps)
     return _watch_wheels(model)
 
 
 @kernel
-def look(model: Model) -> tuple[float, float]:
-    """Brings the parts and their poses up to date. Gives the distance and speed of the leading vehicle's middle."""
+def follow(model: Model) -> None:
+    """After PyBullet's step: moves the parts that it carries, and tells the train where its 3D vehicles are."""
     _follow_carriers(model, 0.0)
+    for at in range(len(model.cars)):
+        car = model.cars[at]
+        locate(car, model.vehicles[car.vehicle], model.parts[car.part], model.spline)
+
+
+@kernel
+def look(model: Model) -> None:
+    """Brings the parts' poses up to date."""
     for at in range(len(model.parts)):
         part = model.parts[at]
         rolled = 0.0, math.sin(part.rolled / 2), 0.0, math.cos(part.rolled / 2)
         store(model.poses[at], point_of(part, vec(part.origin)))
         store_quat(model.poses[at, 3:], compose(quat(part.orientation), rolled))
-    return _locate(model.cars[0], model.parts[0], model.spline)
 
 
 @subroutine
@@ -106,29 +93,16 @@ def _follow_carriers(model: Model, since: float) -> None:
 
 
 @subroutine
-def _locate(car: Record, first: Record, spline: Spline) -> tuple[float, float]:
-    """Its distance and speed along the line. The distance is found from the last one, by one step of Newton's."""
-    within = car.distance if spline.closed else clamp(car.distance, 0.0, spline.length)
-    section = section_at(spline, within)
-    forward = rotate(section.orientation, FORWARD)
-    distance = within + dot(sub(point_of(first, vec(first.origin)), section.origin), forward)
-    return clamp(distance, car.distance - MOST_ADVANCE, car.distance + MOST_ADVANCE), dot(vec(first.velocity), forward)
-
-
-@subroutine
-def _work_cars(model: Model) -> None:
-    cab, readings, before = model.cab[0], model.readings[0], model.cars[0].speed
-    holding = holding_acceleration(cab, before, model.friction)
+def _start_cars(model: Model) -> None:
     for at in range(len(model.cars)):
         car = model.cars[at]
-        car.distance, car.speed = _locate(car, model.parts[car.part], model.spline)
-        work_handles(car, cab, holding)
-        car.rim_speed = 0.0
+        vehicle = model.vehicles[car.vehicle]
+        aim_pulls(car, vehicle, model.spline)
+        vehicle.rim_speed = vehicle.speed
         store(model.carriers[at, FORCE:], ZERO)
         store(model.carriers[at, TORQUE:], ZERO)
         if car.size[0]:
             _pass_gates(model, car)
-    readings.acceleration += (model.cars[0].speed - before - readings.acceleration * STEP) / ACCELERATION_LAG
 
 
 @subroutine
@@ -149,16 +123,13 @@ def _gather_forces(model: Model) -> None:
         store(parts[at].force, vec(parts[at].push))
         store(parts[at].torque, vec(parts[at].twist))
     for at in range(len(model.cars)):
-        first = parts[model.cars[at].part]
-        apply(first, rotate(quat(first.orientation), (air_drag(model.cars[at]), 0.0, 0.0)), vec(first.position), ZERO)
+        car = model.cars[at]
+        apply_pulls(car, model.vehicles[car.vehicle], parts[car.part])
     for at in range(len(model.springs)):
         spring = model.springs[at]
         # Within a wreck, the springs are frozen.
         if parts[spring.frame].carrier < 0 or parts[spring.other].carrier < 0:
             apply_spring(spring, parts[spring.frame], parts[spring.other], model.leaves)
-    for at in range(len(model.couplers)):
-        coupler = model.couplers[at]
-        apply_coupler(coupler, parts[coupler.ahead], parts[coupler.behind])
 
 
 @subroutine
@@ -179,12 +150,18 @@ def _move_axle(model: Model, axle: Record, patches: Records, seconds: float) -> 
     part, frame, car = model.parts[axle.part], model.parts[axle.frame], model.cars[axle.car]
     along_axle, lever, hung = rotate(quat(part.orientation), LEFT), axle.radius / car.axles, axle.frame != axle.part
     frame_spin = dot(vec(frame.spin), along_axle) if hung else 0.0
-    torques = car.effort * lever, (car.braking + car.rolling_resistance) * lever, frame_spin
-    section, grip = section_at(model.spline, axle.distance), Grip(model.tables[axle.table], model.creep, model.friction)
+    vehicle = model.vehicles[car.vehicle]
+    torques = vehicle.drive * lever, vehicle.friction * lever, frame_spin
+    section, grip = (
+        section_at(model.spline, axle.distance),
+        Grip(model.tables[axle.table], model.creep, vehicle.adhesion),
+    )
     accelerate(axle, part, patches, section, grip, torques, model.system, seconds)
     move(axle, part, section.bend, seconds)
     publish(axle, part, section_at(model.spline, axle.distance))
-    car.rim_speed = max(car.rim_speed, abs(axle.spin[1]) * axle.radius)
+    # The train is told of the wheels that slip most.
+    if abs(axle.spin[1] * axle.radius - vehicle.speed) > abs(vehicle.rim_speed - vehicle.speed):
+        vehicle.rim_speed = axle.spin[1] * axle.radius
     if hung:
         apply(frame, ZERO, vec(frame.position), scale(along_axle, -axle.torque))
 

@@ -17,25 +17,19 @@ FEWEST_SUBSTEPS, MOST_SUBSTEPS = 2, 16
 MOST_PHASE = 0.7
 
 
-def count_substeps(train: Train, parts: Records, springs: Records, leaves: Records, couplers: Records) -> int:
+def count_substeps(train: Train, parts: Records, springs: Records, leaves: Records) -> int:
     # For each part: stiffness and damping, over mass or inertia, in each of its six motions.
     rates = np.zeros((len(parts), 2, 6))
     for spring in springs:
         along_axes = _spring(spring) if spring.leaf == NO_LEAF else _leaf(leaves[spring.leaf])
         for part, arm in ((spring.frame, spring.seat), (spring.other, spring.point)):
             rates[part] += _on_part(parts[part], arm, along_axes)
-    for coupler in couplers:
-        along_axes = np.array([(coupler.stiffness, 0, 0), (coupler.damping, 0, 0)])
-        for part, arm in ((coupler.ahead, coupler.ahead_pin), (coupler.behind, coupler.behind_pin)):
-            rates[part] += _on_part(parts[part], arm, along_axes)
     needed = np.maximum(np.sqrt(rates[:, 0]), rates[:, 1]).max(axis=1) * STEP / MOST_PHASE
-    for part, count in zip(train.parts, needed, strict=True):
+    for part, count in zip(train.parts_in_3d, needed, strict=True):
         # PyBullet steps a body once.
         if count > (1 if part.kind == "body" else MOST_SUBSTEPS):
             cause = f"the springs, dampers or stops on its {part.kind} are too stiff for that part's mass and inertia"
-            raise InputError(
-                train.id, f"vehicles.{train.consist[part.place]}", cause, "Soften them; check their units."
-            )
+            raise InputError(train.id, f"vehicles.{train.names[part.place]}", cause, "Soften them; check their units.")
     return max(FEWEST_SUBSTEPS, math.ceil(needed.max()))
 
 

@@ -50,14 +50,6 @@ def test_the_test_curves_radius_is_one_key():
     assert Railway.model_validate(table).track.segments[-1].radius_m == 75
 
 
-def test_a_limit_holds_until_the_tail_has_left_it():
-    limits = [{"from_m": 0, "limit_kmh": 80}, {"from_m": 500, "limit_kmh": 40}, {"from_m": 900, "limit_kmh": 60}]
-    loop = LIBRARY.check(Railway, {"track": "test-loop", "speed_limits": limits}, "test")
-    lap = loop.track.length_m
-    fronts = (499, 501, 949, 951, lap + 20, lap + 100, lap + 510)
-    assert [loop.limit_kmh(front - 50, front) for front in fronts] == [80, 40, 40, 60, 60, 80, 40]
-
-
 @pytest.mark.parametrize(
     ("name", "setting", "message"),
     [

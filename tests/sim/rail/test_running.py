@@ -3,15 +3,15 @@ import math
 import numpy as np
 import pytest
 
-from cabtime.lab.bench import LIBRARY
+from cabtime.lab.bench import load_train
 from cabtime_core.errors import InputError
 from cabtime_core.rail.derailment import MODES
-from tests.support.trains import Driven, straight, track
+from tests.support.trains import Driven, rail_machines, straight, track
 
 pytestmark = pytest.mark.slow
 
 G = 9.81
-RAIL_MACHINES = [n for n in LIBRARY.names("machine") if 'kind = "rail"' in LIBRARY.find("machine", n).read_text()]
+RAIL_MACHINES = [name for name in rail_machines() if all(load_train(name).is_3d)]
 NO_RESISTANCE = ["vehicles.motor.rolling_resistance=0", "vehicles.motor.drag_area_m2=0"]
 
 
@@ -21,7 +21,7 @@ def curve(radius, cant_mm=0):
 
 
 def wheel_forces(driven):
-    return driven.simulation.model.wheels["force"].sum(axis=(0, 1))
+    return driven.simulation.spatial.model.wheels["force"].sum(axis=(0, 1))
 
 
 @pytest.mark.parametrize("machine", RAIL_MACHINES)
@@ -69,12 +69,13 @@ def test_rolling_down_a_hill_keeps_its_energy():
 
 
 def test_on_a_slippery_rail_the_wheels_spin_and_lock_and_friction_decides():
-    car = Driven("metro-car", track(straight()), NO_RESISTANCE, friction=0.05)
-    assert car.run(10, direction=1, power=1)["acceleration_m_s2"] == pytest.approx(0.05 * G, rel=0.02)
-    rims = car.simulation.model.axles["spin"][:, 1] * 0.43
+    car = Driven("metro-car", track(straight()), NO_RESISTANCE, friction=0.05, start_speed_kmh=50)
+    sliding = 0.4 * 0.05  # what Polach leaves of the friction at a high slip
+    assert car.run(10, direction=1, power=1)["acceleration_m_s2"] == pytest.approx(sliding * G, rel=0.02)
+    rims = car.simulation.spatial.model.axles["spin"][:, 1] * 0.43
     assert 20 < rims.max() < 1.1 * 110 / 3.6
-    assert car.run(6, emergency_brake=1)["acceleration_m_s2"] == pytest.approx(-0.05 * G, rel=0.02)
-    assert car.simulation.model.axles["spin"][:, 1] == pytest.approx(0, abs=0.01)
+    assert car.run(6, emergency_brake=1)["acceleration_m_s2"] == pytest.approx(-sliding * G, rel=0.02)
+    assert car.simulation.spatial.model.axles["spin"][:, 1] == pytest.approx(0, abs=0.01)
 
 
 def test_the_rails_give_the_centripetal_force_less_the_cants_share():
