@@ -2,15 +2,16 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from cabtime_core.documents import included
 from cabtime_core.geometry import Box
+from cabtime_core.rail.conditions import RAIL_STATES
 from cabtime_core.rail.network import MAIN, Flag, Network, Road, Signal, Span, Speed, Switch
 from cabtime_core.rail.rule_book import RuleBook
 from cabtime_core.rail.track import TOP_SPEED_KMH, Track
 from cabtime_core.rail.traffic import Cut, Obstruction, Route, Service
-from cabtime_core.spec import Fault, NonNegative, Number, Point, Positive, Spec, Text, require_distinct
+from cabtime_core.spec import Fault, NonNegative, Number, Point, Positive, Spec, Text, require_distinct, require_known
 from cabtime_core.weather import Weather
 
 __all__ = ["TOP_SPEED_KMH", "Span"]
@@ -61,6 +62,20 @@ class TemporaryLimit(Span):
     limit_kmh: Speed
 
 
+def _rail_state(name: str) -> str:
+    require_known(name, RAIL_STATES, "state of the rail")
+    return name
+
+
+RailState = Annotated[Text, AfterValidator(_rail_state)]
+
+
+class Slippery(Span):
+    """Where the rails are in a worse state than the weather leaves them."""
+
+    rail: RailState = "leaves"
+
+
 class Gate(Spec):
     """An opening that the bodies must pass through. Its clearance is measured; it stops nothing.
 
@@ -97,6 +112,7 @@ class Railway(Spec):
     bridges: Annotated[tuple[Span, ...], Field(max_length=MOST_ITEMS)] = ()
     rule_book: Annotated[RuleBook | None, included(RuleBook, "rule book")] = None
     temporary_limits: Annotated[tuple[TemporaryLimit, ...], Field(max_length=MOST_NAMED)] = ()
+    slippery: Annotated[tuple[Slippery, ...], Field(max_length=MOST_NAMED)] = ()
     roads: Annotated[tuple[Road, ...], Field(max_length=MOST_NAMED)] = ()
     switches: Annotated[tuple[Switch, ...], Field(max_length=MOST_NAMED)] = ()
     signals: Annotated[tuple[Signal, ...], Field(max_length=MOST_SIGNALS)] = ()
@@ -115,7 +131,7 @@ class Railway(Spec):
         if self.start_m > length:
             raise Fault(*beyond, "start_m")
         places = {"stations": "stop_m", "speed_limits": "from_m", "gates": "at_m"}
-        places |= dict.fromkeys(("tunnels", "bridges", "temporary_limits"), "to_m")
+        places |= dict.fromkeys(("tunnels", "bridges", "temporary_limits", "slippery"), "to_m")
         for items, key in places.items():
             distances = [getattr(item, key) for item in getattr(self, items)]
             for index, distance in enumerate(distances):

@@ -1,0 +1,1 @@
+"""The railway around a train: switches, signals, other trains and the safety systems."""
