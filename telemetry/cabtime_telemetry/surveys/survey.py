@@ -77,7 +77,7 @@ class FreeText(Spec):
     text: Wording
 
     def allows(self, answer: int | str) -> bool:
-        return isinstance(answer, str) and 0 < len(answer) <= LONGEST_COMMENT and "\0" not in answer
+        return isinstance(answer, str) and 0 < len(answer) <= LONGEST_COMMENT
 
 
 Question: TypeAlias = Scale | Options | FreeText
@@ -115,7 +115,7 @@ class Survey(Document):
         tuple[Annotated[Question, Field(discriminator="kind")], ...], Field(min_length=1, max_length=MOST_QUESTIONS)
     ]
     scores: Annotated[tuple[Score, ...], Field(max_length=20)] = ()
-    scale: Annotated[dict[str, Any], Field(exclude=True)] = {}
+    scale: dict[str, Any] = Field(default_factory=dict, exclude=True)
 
     @model_validator(mode="before")
     @classmethod

@@ -1,0 +1,1 @@
+"""Runs, results and studies, for other programs."""

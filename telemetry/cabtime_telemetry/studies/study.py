@@ -1,0 +1,184 @@
+"""A study file, and the design that it becomes once every file that it names has been read."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from cabtime_core.documents import Library, included
+from cabtime_core.errors import InputError, suggest
+from cabtime_core.launcher import RunRequest
+from cabtime_core.spec import Document, Fault, Name, Spec, Text, require_distinct, require_known
+from cabtime_levels import catalogue
+from cabtime_levels.level import Level
+from cabtime_telemetry.studies.measures import ChannelMeasure, Measure, standard_measures
+from cabtime_telemetry.studies.order import balanced_orders
+from cabtime_telemetry.surveys import survey as surveys
+from cabtime_telemetry.surveys.survey import Survey
+
+LIBRARY = Library({**catalogue.LIBRARY.shelves, "survey": surveys.FOLDER, "study": Path(__file__).parent / "files"})
+
+MOST_VARIANTS = 6
+MOST_RUNS_EACH = 10
+USUAL_MEASURES = ("time", "faults", "energy", "stability_margin", "control_reversals")
+
+# The tags in a run's log that tie it to a study.
+STUDY, PARTICIPANT, STEP, VARIANT = "study", "participant", "step", "variant"
+WARM_UP = "warm-up"
+
+
+class Setup(Spec):
+    """A machine in place of the level's, and keys to change as `--set` would."""
+
+    machine: Text | None = None
+    set: dict[str, Any] = Field(default_factory=dict)
+
+
+class Variant(Setup):
+    name: Name
+    title: Text = ""
+
+
+class WarmUp(Setup):
+    level: Text | None = None
+
+
+class Study(Document):
+    """Players see `title` and `about`, which therefore must not give the variants away."""
+
+    title: Annotated[str, Field(min_length=1, max_length=100)]
+    about: Annotated[str, Field(max_length=400)] = ""
+    level: Text
+    variants: Annotated[tuple[Variant, ...], Field(min_length=2, max_length=MOST_VARIANTS)]
+    warm_up: WarmUp = WarmUp()
+    runs_each: Annotated[int, Field(strict=True, ge=1, le=MOST_RUNS_EACH)] = 1
+    seed: Annotated[int, Field(strict=True, ge=0, lt=2**32)] | None = None
+    survey: Annotated[Survey | None, included(Survey, "survey")] = None
+    measures: Annotated[tuple[Name, ...], Field(max_length=50)] = USUAL_MEASURES
+    channels: Annotated[tuple[ChannelMeasure, ...], Field(max_length=20)] = ()
+
+    @model_validator(mode="after")
+    def _names_are_sound(self) -> Self:
+        require_distinct((variant.name for variant in self.variants), "variants", "variants")
+        if not re.fullmatch(r"\w[\w -]{0,99}", self.id or "unnamed"):
+            raise Fault(f"'{self.id}' cannot be a study's name", "Name the file with letters, digits and hyphens.")
+        if WARM_UP in (variant.name for variant in self.variants):
+            raise Fault(f"'{WARM_UP}' cannot be a variant's name", "Rename it.", "variants")
+        if self.survey and self.survey.marked:
+            raise Fault("is a quiz", "Name a survey without right answers.", "survey")
+        names = [*standard_measures(""), *self.ratings, *(own.name for own in self.channels)]
+        for index, name in enumerate(self.measures):
+            require_known(name, names, "measure", "measures", index)
+        for name in self.compared:
+            if names.count(name) > 1:
+                raise Fault(f"two measures are called '{name}'", "Rename the question or the channel's measure.")
+        return self
+
+    @property
+    def ratings(self) -> dict[str, Measure]:
+        """All that the survey can give: its scores, and its scales one by one."""
+        if not self.survey:
+            return {}
+        named = {name: scale.text for name, scale in self.survey.scales.items()}
+        named |= {score.name: score.title for score in self.survey.scores}
+        return {name: Measure(name, title) for name, title in named.items()}
+
+    @property
+    def compared(self) -> list[str]:
+        """Unless `measures` picks among the ratings, they are the survey's scores or, failing those, its scales."""
+        names = [*self.measures, *(own.name for own in self.channels)]
+        if self.survey and not self.ratings.keys() & set(self.measures):
+            names += [score.name for score in self.survey.scores] or self.survey.scales
+        return list(dict.fromkeys(names))
+
+
+class Step(NamedTuple):
+    """One run of a player's way through a study. The warm-up is number 0, at position 0."""
+
+    number: int
+    variant: str
+    position: int
+
+
+class Design(BaseModel):
+    """All that decides what players meet. It needs no file, so it is what is frozen, and sent to stations."""
+
+    study: Study
+    levels: dict[str, Level]  # by variant, with the warm-up
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:12]
+
+    @property
+    def variants(self) -> list[str]:
+        return [variant.name for variant in self.study.variants]
+
+    @property
+    def level(self) -> Level:
+        return self.levels[self.variants[0]]
+
+    @property
+    def measures(self) -> list[Measure]:
+        own = {one.name: Measure(one.name, one.title or one.name, one.unit) for one in self.study.channels}
+        known = standard_measures(self.level.kind) | self.study.ratings | own
+        return [known[name] for name in self.study.compared]
+
+    def steps(self, ticket: int) -> list[Step]:
+        orders = balanced_orders(len(self.variants))
+        order = enumerate((self.variants[index] for index in orders[ticket % len(orders)]), 1)
+        runs = [(WARM_UP, 0)] + [(variant, place) for place, variant in order for _ in range(self.study.runs_each)]
+        return [Step(number, *run) for number, run in enumerate(runs)]
+
+    def request(self, participant_id: str, ticket: int, step: Step) -> RunRequest:
+        seed = ticket * len(self.steps(ticket)) + step.number if self.study.seed is None else self.study.seed
+        tags = {STUDY: self.study.id, PARTICIPANT: participant_id, STEP: str(step.number), VARIANT: step.variant}
+        return RunRequest(self.levels[step.variant].model_copy(update={"blind": True}), seed, tags=tags)
+
+
+def load_design(reference: str) -> Design:
+    """A built-in study's name, or a path. The files that it names are looked for beside it."""
+    path = LIBRARY.find("study", reference)
+    study: Study = LIBRARY.load(Study, "study", reference)
+    levels = {WARM_UP: _level(path, "warm_up", study.warm_up.level or study.level, study.warm_up)}
+    for number, variant in enumerate(study.variants, 1):
+        levels[variant.name] = _level(path, f"variants[{number}]", study.level, variant)
+    return Design(study=study, levels=levels)
+
+
+def check_channels(design: Design, declared: dict[str, int]) -> None:
+    """Only a machine that has been built knows its channels."""
+    for number, own in enumerate(design.study.channels, 1):
+        if own.channel not in declared:
+            cause = f"the machine has no channel '{own.channel}'"
+            raise InputError(design.study.id, f"channels[{number}].channel", cause, suggest(own.channel, declared))
+
+
+def settings(table: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    """As KEY=VALUE. TOML reads a dotted key without quotes as tables within tables."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from settings(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}={json.dumps(value, ensure_ascii=False, default=str)}"
+
+
+def _level(path: Path, place: str, level: str, setup: Setup) -> Level:
+    beside = replace(LIBRARY, folder=path.parent)
+
+    def found(what: str, reference: str) -> str:
+        try:
+            return str(beside.find(what, reference).resolve())
+        except InputError as error:
+            raise InputError(path, what if what == "level" else f"{place}.{what}", error.cause, error.remedy) from None
+
+    loaded = catalogue.load_level(found("level", level), setup.machine and found("machine", setup.machine))
+    try:
+        return catalogue.adjusted(loaded, list(settings(setup.set)))
+    except InputError as error:
+        raise InputError(path, f"{place}.set, {error.place}", error.cause, error.remedy) from None

@@ -1,0 +1,58 @@
+"""Finds a survey's questions among the columns of someone else's table."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from cabtime_telemetry.surveys.survey import Scale
+
+# Columns that hold numbers, but no answers.
+_OTHER = re.compile(
+    r"\b(id|no|nr|participant|respondent|subject|user|person|player|age|gender|sex|group|condition|system|session"
+    r"|trial|score|total|sum|mean|average)\b|^$"
+)
+_NOT_A_RATING = re.compile(r"\b(weights?|weighted|tally|adjusted|score|subscale)\b")
+
+
+def words(heading: str) -> str:
+    """In lower case, with single spaces, and digits apart from letters: "susQ_01" is "sus q 01"."""
+    apart = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)
+    return " ".join(re.findall(r"\d+|[^\W\d_]+", apart.lower()))
+
+
+def by_wording(headings: Sequence[str], scales: Sequence[Scale], usable: set[int]) -> list[list[int]]:
+    """For each scale, the columns whose headings name it best."""
+    plain = {index: f" {words(headings[index])} " for index in sorted(usable)}
+    found = []
+    for scale in scales:
+        name, phrases = words(scale.name), [words(phrase) for phrase in (scale.name, scale.text, *scale.headings)]
+        named = [index for index, heading in plain.items() if any(f" {phrase} " in heading for phrase in phrases)]
+        named = [index for index in named if not _NOT_A_RATING.search(plain[index])] or named
+        # The question on effort speaks of performance too, but does not begin with it.
+        leading = [index for index in named if plain[index].lstrip(" 0123456789").startswith(name)]
+        found.append(leading or named)
+    taken = {named[0] for named in found if len(named) == 1}
+    return [named if len(named) == 1 else [index for index in named if index not in taken] for named in found]
+
+
+def by_number(headings: Sequence[str], count: int, survey_id: str, usable: set[int]) -> list[list[int]]:
+    """Each series of columns that is numbered from 1 to `count`, such as q1… or Q7_1…, or "1. I think…"."""
+    series: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    for index in sorted(usable):
+        heading = words(headings[index][:200])
+        for number in re.finditer(r"\d+", heading):
+            series[heading[: number.start()]].append((int(number[0]), index))
+            series[f"{heading[: number.start()]}#{heading[number.end() :]}"].append((int(number[0]), index))
+    whole = {
+        stem: [index for _, index in sorted(members)]
+        for stem, members in series.items()
+        if sorted(number for number, _ in members) == list(range(1, count + 1))
+    }
+    named = [columns for stem, columns in whole.items() if survey_id in stem] or list(whole.values())
+    return [columns for place, columns in enumerate(named) if columns not in named[:place]]
+
+
+def by_place(headings: Sequence[str], count: int, usable: set[int], in_range: set[int]) -> list[int]:
+    """The columns that could hold answers, if there are just `count` of them."""
+    unlabelled = {index for index in usable if len(headings[index]) > 20 or not _OTHER.search(words(headings[index]))}
+    return next((sorted(some) for some in (unlabelled, unlabelled & in_range, in_range) if len(some) == count), [])

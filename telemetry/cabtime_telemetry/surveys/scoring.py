@@ -1,0 +1,194 @@
+"""Scores answers that were collected elsewhere: a table with a row a person and a column a question."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
+
+from cabtime_core.errors import InputError, suggest
+from cabtime_core.tables import HEADER_DEPTH, parse_number, read_grid
+from cabtime_telemetry.surveys import columns
+from cabtime_telemetry.surveys.columns import words
+from cabtime_telemetry.surveys.survey import Scale, Survey
+
+Row = tuple[int, list[str]]
+
+BLANKS = ("", "na", "n a", "nan", "null", "missing")
+SUMMARIES = ("mean", "average", "avg", "median", "sd", "std", "stdev", "total", "totals", "sum", "min", "max")
+GROUPINGS = ("system", "variant", "condition", "group", "version")
+AGREEMENT = {
+    **dict.fromkeys(("strongly disagree", "totally disagree", "completely disagree"), 1),
+    **dict.fromkeys(("disagree", "somewhat disagree"), 2),
+    **dict.fromkeys(("neutral", "neither", "neither agree nor disagree", "neither disagree nor agree"), 3),
+    **dict.fromkeys(("agree", "somewhat agree"), 4),
+    **dict.fromkeys(("strongly agree", "totally agree", "completely agree"), 5),
+}
+
+# A number with its label: "5 - Strongly agree", or "Slight (1)".
+_LABELLED = re.compile(r"(\d+)\s*[-–=:.(]?\s*[^\W\d][^\d]*|[^\d]+\((\d+)\)")
+
+
+@dataclass
+class Scored:
+    """`notes` tell what was assumed or left out."""
+
+    survey: Survey
+    headings: list[str]
+    rows: list[tuple[int, str, dict[str, float]]] = field(default_factory=list)  # line, group, scores
+    notes: list[str] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        """`mean` and `sd` are of the survey's first score."""
+        groups = defaultdict(list)
+        for _, group, scores in self.rows:
+            groups[group].append(scores)
+        return {
+            "survey": self.survey.id,
+            **self._summary([scores for *_, scores in self.rows]),
+            "groups": {group: self._summary(own) for group, own in groups.items() if group},
+            "columns": self.headings,
+            "notes": self.notes,
+            "rows": [{"line": line, "group": group or None, **scores} for line, group, scores in self.rows],
+        }
+
+    def _summary(self, people: list[dict[str, float]]) -> dict[str, Any]:
+        values = {score.name: [person[score.name] for person in people] for score in self.survey.scores}
+        scores = {name: {"mean": fmean(v), "sd": stdev(v) if len(v) > 1 else None} for name, v in values.items()}
+        return {"n": len(people), **scores[self.survey.scores[0].name], "scores": scores}
+
+
+def score_table(
+    survey: Survey, path: Path, first: str | None = None, by: str | None = None, ends: tuple[float, float] | None = None
+) -> Scored:
+    """`first` names the first question's column, `by` a column of groups, and `ends` another coding of the scale."""
+    if not survey.scores:
+        raise InputError(survey.id, "", "has no scores", "Add [[scores]] to its file, or name sus, tlx or ssq.")
+    scales = list(survey.scales.values())
+    headings, body = _split(path, read_grid(path), scales)
+    notes: list[str] = []
+    if first:
+        start = _column(path, headings, first)
+        if (found := list(range(start, start + len(scales))))[-1] >= len(headings):
+            raise InputError(path, "", f"has under {len(scales)} columns from '{first}' on", "Name an earlier one.")
+    else:
+        found = _find(path, survey, headings, body, notes)
+    grouping = _column(path, headings, by) if by else _grouping(headings)
+    scored = Scored(survey, [headings[index] or str(index + 1) for index in found], notes=notes)
+    highest = 0.0
+    for line, cells in body:
+        given = [cells[index] for index in found]
+        label = words(next(cell for cell in cells if cell))
+        if label in SUMMARIES or all(_number(cell, scale) is None for cell, scale in zip(given, scales, strict=True)):
+            notes.append(f"Line {line} is no one's answers, and is left out.")
+        elif blank := [heading for heading, cell in zip(scored.headings, given, strict=True) if words(cell) in BLANKS]:
+            notes.append(f"Line {line} has no answer under '{blank[0]}', and is left out.")
+        else:
+            answers = {
+                scale.name: _answer(cell, scale, ends, path, f"line {line}, column {heading[:40]}")
+                for scale, heading, cell in zip(scales, scored.headings, given, strict=True)
+            }
+            highest = max(highest, *answers.values())
+            scored.rows.append((line, "" if grouping is None else cells[grouping], survey.score(answers)))
+    if not scored.rows:
+        raise InputError(path, "", "has no row with every question answered", "Fill in the answers.")
+    if highest <= len(scales[0].marks) and scales[0].step > 1 and not ends:
+        top = scales[0].values[-1]
+        notes.append(f"No answer is above {highest:g} of {top}. If the scale was shorter, give its ends with --range.")
+    return scored
+
+
+def _split(path: Path, grid: list[Row], scales: Sequence[Scale]) -> tuple[list[str], list[Row]]:
+    """The headings, which are empty if there are none, and the rows below them."""
+    width = max((len(cells) for _, cells in grid), default=0)
+    grid = [(line, cells + [""] * (width - len(cells))) for line, cells in grid]
+    for place, (_, cells) in enumerate(grid[:HEADER_DEPTH]):
+        if sum(map(bool, cells)) < len(scales):  # A title, or a note.
+            continue
+        numbers = [_number(cell, scales[0]) for cell in cells]
+        counting = [number for number in numbers if number is not None] == list(range(1, len(scales) + 1))
+        if counting or sum(number is not None for number in numbers) < len(scales) / 2:
+            body = [row for row in grid[place + 1 :] if row[1] != cells]
+            # Some survey tools write a code for each question, and then its wording.
+            if body and sum(_number(cell, scales[0]) is None for cell in body[0][1] if cell) >= len(scales):
+                worded = sum(_number(cell, scales[0]) is None for cell in body[0][1]) == width
+                if worded and len(body) > 1:
+                    return [f"{code} {text}".strip() for code, text in zip(cells, body[0][1], strict=True)], body[1:]
+            return cells, body
+        return [""] * width, grid[place:]
+    raise InputError(path, "", f"has no row of {len(scales)} answers", "Give each question a column.")
+
+
+def _find(path: Path, survey: Survey, headings: list[str], body: list[Row], notes: list[str]) -> list[int]:
+    if not body:
+        raise InputError(path, "", "there are no rows under the header", "Add some.")
+    scales = list(survey.scales.values())
+    count, usable, in_range = len(scales), set(), set()
+    for index in range(len(headings)):
+        filled = [_number(cells[index], scales[0]) for _, cells in body if words(cells[index]) not in BLANKS]
+        numbers = [number for number in filled if number is not None]
+        if numbers and len(numbers) >= len(filled) / 3:
+            usable.add(index)
+            if scales[0].first <= min(numbers) and max(numbers) <= scales[0].values[-1]:
+                in_range.add(index)
+    worded = columns.by_wording(headings, scales, usable)
+    if all(len(named) == 1 for named in worded) and len({named[0] for named in worded}) == count:
+        return [named[0] for named in worded]
+    numbered = columns.by_number(headings, count, survey.id, usable)
+    if len(numbered) == 1:
+        return numbered[0]
+    placed = columns.by_place(headings, count, usable, in_range)
+    # A heading that names one question must not be taken for another.
+    if placed and all(index in named or not named for index, named in zip(placed, worded, strict=True)):
+        notes.append(f"Columns {', '.join(str(index + 1) for index in placed)} are taken as the questions, in order.")
+        return placed
+    remedy = f"Head them q1 to q{count}, or name the first with --first COLUMN."
+    if numbered or all(worded):
+        raise InputError(path, "", "has more than one set of columns that could be the questions", remedy)
+    missing = next(scale for scale, named in zip(scales, worded, strict=True) if not named)
+    cause = f"has no column for '{missing.text}'" if any(worded) else f"has {len(usable)} columns of numbers"
+    raise InputError(path, "", f"{cause}, and the {count} questions cannot be found", remedy)
+
+
+def _column(path: Path, headings: list[str], reference: str) -> int:
+    """By its heading, or its number from 1."""
+    plain = [words(heading) for heading in headings]
+    if words(reference) and words(reference) in plain:
+        return plain.index(words(reference))
+    if reference.isdecimal() and 1 <= int(reference) <= len(headings):
+        return int(reference) - 1
+    raise InputError(path, "", f"there is no column '{reference}'", suggest(reference, filter(None, headings)))
+
+
+def _grouping(headings: list[str]) -> int | None:
+    return next((index for index, heading in enumerate(headings) if words(heading) in GROUPINGS), None)
+
+
+def _label(cell: str, scale: Scale) -> int | None:
+    """The value of an answer that is given in words."""
+    marks = {words(mark): value for mark, value in zip(scale.marks, scale.values, strict=True) if not mark.isdecimal()}
+    agreeing = words(scale.high) in AGREEMENT and scale.values == range(1, 6)
+    return (AGREEMENT | marks if agreeing else marks).get(words(cell))
+
+
+def _number(cell: str, scale: Scale) -> float | None:
+    if (number := parse_number(cell.removesuffix("%"))) is not None:
+        return number
+    if (labelled := _LABELLED.fullmatch(cell)) and _label(re.sub(r"\d", "", cell), scale) is not None:
+        return float(labelled[1] or labelled[2])
+    return _label(cell, scale)
+
+
+def _answer(cell: str, scale: Scale, ends: tuple[float, float] | None, path: Path, place: str) -> float:
+    if (worded := _label(re.sub(r"\d", "", cell), scale)) is not None:
+        return worded
+    first, last = scale.first, scale.values[-1]
+    low, high = ends or (first, last)
+    if (number := _number(cell, scale)) is None:
+        raise InputError(path, place, f"'{cell[:40]}' is not an answer", f"Write a number from {low:g} to {high:g}.")
+    if not min(low, high) <= number <= max(low, high):
+        remedy = "Correct it or, if the answers were coded otherwise, give the scale's ends with --range LOW HIGH."
+        raise InputError(path, place, f"{number:g} is outside the scale, {low:g} to {high:g}", remedy)
+    return first + (number - low) * (last - first) / (high - low)
