@@ -8,7 +8,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from multiprocessing.connection import Connection as Pipe
 from typing import Any
 
@@ -16,6 +16,7 @@ from cabtime.live import ABANDON, FAILED, PAUSE, READY, RESUME, STORED
 from cabtime.pacing import TICK, Pacer
 from cabtime.recording import record
 from cabtime.run import Run
+from cabtime.watched import Watched
 from cabtime_core.errors import CabtimeError
 from cabtime_core.launcher import Retry, RunRequest
 from cabtime_core.link import RECENT_EVENTS, Link, State, Verdict
@@ -66,7 +67,7 @@ def _conduct(request: RunRequest, pipe: Pipe) -> str | None:
         records = Records()
         past = _retrace(run, records, request.retry) if request.retry else []
         link = Link(run.declaration)
-        _publish_verdicts(run, link)
+        verdicts = _Verdicts(run, link)
         link.write_state(State(run.sample, 0.0, 1.0))
         pipe.send((READY, run.declaration, link.name))
         try:
@@ -80,8 +81,12 @@ def _conduct(request: RunRequest, pipe: Pipe) -> str | None:
             run.driver = built_in_driver("demo", run.level)
             _drive(run, link, pipe, nullcontext)
             return None
-        with record(run, records, PERSON, request, past) as recording:
-            _drive(run, link, pipe, recording.paused)
+        with (
+            record(run, records, PERSON, request, past) as recording,
+            closing(Watched(run, records.folder, recording.run_id, PERSON, request.player)) as watched,
+        ):
+            watched.on_remark = verdicts.tell
+            _drive(run, link, pipe, recording.paused, watched)
         return recording.run_id
 
 
@@ -95,7 +100,9 @@ def _retrace(run: Run, records: Records, retry: Retry) -> list[Entry]:
     return entries[:-1]
 
 
-def _drive(run: Run, link: Link, pipe: Pipe, paused: Callable[[], AbstractContextManager[None]]) -> None:
+def _drive(
+    run: Run, link: Link, pipe: Pipe, paused: Callable[[], AbstractContextManager[None]], watched: Watched | None = None
+) -> None:
     pacer = Pacer()
     while not run.referee.over:
         order = _next_order(run, pipe) if pipe.poll() else None
@@ -103,40 +110,57 @@ def _drive(run: Run, link: Link, pipe: Pipe, paused: Callable[[], AbstractContex
             return
         if order == PAUSE:
             with paused():
-                if not _wait_for_resume(run, pipe):
+                if not _wait_for_resume(run, pipe, watched):
                     return
             pacer = Pacer()
         pacer.wait()
+        if watched:
+            watched.obey()
         if not run.driver:
             run.set_controls(link.read_controls())
         run.advance(TICK)
         link.write_state(State(run.observe(), pacer.due, pacer.pace))
 
 
-def _publish_verdicts(run: Run, link: Link) -> None:
-    recent: deque[Event] = deque(maxlen=RECENT_EVENTS)
-    impacts: deque[tuple[int, Contact]] = deque(maxlen=RECENT_EVENTS)
-    remarks: deque[Remark] = deque(maxlen=RECENT_EVENTS)
-    touching: set[tuple[str, str]] = set()
+class _Verdicts:
+    """Keeps the window told of the progress, and of the latest events, impacts and remarks."""
 
-    def publish(entry: Entry, first: bool = False) -> None:
-        nonlocal touching
+    def __init__(self, run: Run, link: Link) -> None:
+        self._run, self._link = run, link
+        self._recent: deque[Event] = deque(maxlen=RECENT_EVENTS)
+        self._impacts: deque[tuple[int, Contact]] = deque(maxlen=RECENT_EVENTS)
+        self._remarks: deque[Remark] = deque(maxlen=RECENT_EVENTS)
+        self._touching: set[tuple[str, str]] = set()
+        self._hear(run.entry)
+        self._publish()
+        run.listeners.append(self._hear)
+
+    def tell(self, remark: Remark) -> None:
+        """At once, since during a pause no sample comes to carry it."""
+        self._remarks.append(remark)
+        self._publish()
+
+    def _hear(self, entry: Entry) -> None:
         step, contacts = entry.sample.step, entry.sample.contacts
-        begun = [(step, contact) for contact in contacts if contact[:2] not in touching]
-        touching = {contact[:2] for contact in contacts}
-        if entry.events or begun or entry.remarks or first:
-            recent.extend(entry.events)
-            impacts.extend(begun)
-            remarks.extend(entry.remarks)
-            link.write_verdict(Verdict(run.referee.progress, tuple(recent), tuple(impacts), tuple(remarks)))
+        begun = [(step, contact) for contact in contacts if contact[:2] not in self._touching]
+        self._touching = {contact[:2] for contact in contacts}
+        if entry.events or begun or entry.remarks:
+            self._recent.extend(entry.events)
+            self._impacts.extend(begun)
+            self._remarks.extend([remark for remark in entry.remarks if remark not in self._remarks])
+            self._publish()
 
-    publish(run.entry, first=True)
-    run.listeners.append(publish)
+    def _publish(self) -> None:
+        latest = tuple(self._recent), tuple(self._impacts), tuple(self._remarks)
+        self._link.write_verdict(Verdict(self._run.referee.progress, *latest))
 
 
-def _wait_for_resume(run: Run, pipe: Pipe) -> bool:
-    while (order := _next_order(run, pipe)) in (PAUSE, None):
-        pass
+def _wait_for_resume(run: Run, pipe: Pipe, watched: Watched | None = None) -> bool:
+    order = None
+    while order in (PAUSE, None):
+        if watched:
+            watched.wait_until(pipe.poll)
+        order = _next_order(run, pipe)
     return order == RESUME
 
 

@@ -2,11 +2,13 @@
 
 import math
 from collections import deque
+from contextlib import closing, suppress
 from pathlib import Path
 
 from cabtime.pacing import TICK, Pacer
-from cabtime.recording import record
+from cabtime.recording import Recording, record
 from cabtime.run import STEPS_PER_SAMPLE, Run
+from cabtime.watched import Watched
 from cabtime_core.launcher import RunRequest
 from cabtime_core.link import Verdict
 from cabtime_core.progress import Event
@@ -14,6 +16,7 @@ from cabtime_core.sample import Sample
 from cabtime_core.units import STEPS_PER_SECOND
 from cabtime_levels.drivers import USUAL_SKILL, InputFile, built_in_driver
 from cabtime_telemetry.records import Records
+from cabtime_telemetry.school.courier import Courier, ServerAway
 from cabtime_telemetry.summary import RunSummary
 
 # A picture shows the trails that the last ten seconds have left.
@@ -36,12 +39,27 @@ def drive(
         else:
             run.driver = built_in_driver(driver, run.level, run.seed, skill)
         with record(run, records, driver, request) as recording:
-            pacer = Pacer()
+            if paced:
+                with closing(Watched(run, records.folder, recording.run_id, driver, request.player)) as watched:
+                    _keep_pace(run, samples * STEPS_PER_SAMPLE, watched, recording)
             while not run.referee.over and run.step < samples * STEPS_PER_SAMPLE:
-                if paced:
-                    pacer.wait()
-                run.advance(TICK if paced else STEPS_PER_SAMPLE)
+                run.advance(STEPS_PER_SAMPLE)
+    if records.joined:
+        with suppress(ServerAway):  # The run is kept for the next time.
+            Courier(records).deliver()
     return records.run(recording.run_id)
+
+
+def _keep_pace(run: Run, last_step: float, watched: Watched, recording: Recording) -> None:
+    pacer = Pacer()
+    while not run.referee.over and run.step < last_step:
+        watched.obey()
+        if watched.held:
+            with recording.paused():
+                watched.wait_until(watched.released)
+            pacer = Pacer()
+        pacer.wait()
+        run.advance(TICK)
 
 
 def lead_up(request: RunRequest, seconds: float) -> tuple[list[Sample], Verdict]:

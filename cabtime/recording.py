@@ -38,6 +38,7 @@ class Recording:
 
     def finish(self) -> None:
         self._writer.ending.outcome = self._run.referee.outcome or "abandoned"
+        self._writer.ending.completed = self._run.referee.completed
 
     def _append(self, entry: Entry) -> None:
         (cpu, wall), self._clocks = self._clocks, (time.process_time(), time.perf_counter())

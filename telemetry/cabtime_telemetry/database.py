@@ -4,7 +4,7 @@ import sqlite3
 from pathlib import Path
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, inspect, make_url, text
+from sqlalchemy import URL, Connection, Engine, MetaData, NullPool, Table, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError
 
 from cabtime_core.errors import InputError
@@ -35,6 +35,12 @@ def revision_of(connection: Connection) -> str:
     if not inspect(connection).has_table("alembic_version"):
         return ""
     return connection.scalar(text("SELECT version_num FROM alembic_version")) or ""
+
+
+def reflected(connection: Connection) -> list[Table]:
+    """The tables that are really there, each after those that it refers to."""
+    (metadata := MetaData()).reflect(connection)
+    return [table for table in metadata.sorted_tables if table.name != "alembic_version"]
 
 
 def begin(connection: Connection) -> None:

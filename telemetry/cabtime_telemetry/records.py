@@ -4,6 +4,7 @@ import os
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -13,12 +14,13 @@ from sqlalchemy.orm import Session
 
 from cabtime_core.errors import CabtimeError, InputError, suggest
 from cabtime_core.folders import data_folder
+from cabtime_levels.rubric import Rubric
 from cabtime_telemetry.database import URL_VARIABLE, open_database
 from cabtime_telemetry.names import LONGEST_NAME, name_key, tidy_name  # noqa: F401
 from cabtime_telemetry.parcels import Parcel
 from cabtime_telemetry.results import Result, run_columns
 from cabtime_telemetry.runlog import Header, LogWriter, RunLog
-from cabtime_telemetry.schema import AnswerRow, OutboxRow, PlayerRow, RunRow
+from cabtime_telemetry.schema import AnswerRow, OutboxRow, PlayerRow, RubricRow, RunRow
 from cabtime_telemetry.school.address import JOINED
 from cabtime_telemetry.summary import PERSON, RunSummary
 
@@ -132,6 +134,18 @@ class Records:
         if Path(reference).suffix.lower() in (".parquet", ".arrows"):
             return RunLog.read(Path(reference))
         return RunLog.read(self.path(self.run(reference).run_id))
+
+    def marked(self, reference: str) -> tuple[RunLog, RunSummary]:
+        """A run's log and its marks as they stand. The log's level has the rubric that gave those marks."""
+        log = self.log(reference)
+        with self.session() as session:
+            row = session.get(RunRow, log.header.run_id)
+            if not (row and row.outcome):  # A log from elsewhere.
+                Result.of(log).fill(row := RunRow(**run_columns(log.header)))
+            run, level = RunSummary.of(row), log.header.level
+            if run.rubric_version != level.rubric.version and (kept := session.get(RubricRow, run.rubric_version)):
+                level = level.model_copy(update={"rubric": Rubric.model_validate_json(kept.document)})
+        return replace(log, header=log.header.model_copy(update={"level": level})), run
 
     def post(self, parcel: Parcel) -> None:
         """Stores it here and, at a station, keeps it for the server too."""

@@ -38,13 +38,17 @@ class Result:
             "pauses": conditions.pauses(log),
         }
         caveats = conditions.caveats(log)
-        return cls(log.header.level.rubric, log.events, ending.outcome, ending.outcome == "passed", caveats, measures)
+        return cls(log.header.level.rubric, log.events, ending.outcome, ending.completed, caveats, measures)
 
     def enter(self, run: RunRow, session: Session) -> None:
         rubric = self.rubric
         insert = sqlite.insert if session.get_bind().dialect.name == "sqlite" else postgresql.insert
         kept = insert(RubricRow).values(version=rubric.version, document=rubric.model_dump_json())
         session.execute(kept.on_conflict_do_nothing())
+        self.fill(run)
+
+    def fill(self, run: RunRow) -> None:
+        rubric = self.rubric
         for name, value in self.measures.items():
             setattr(run, name, value)
         run.outcome, run.caveats = self.outcome, " ".join(self.caveats)

@@ -1,5 +1,7 @@
 """The web application over one set of records."""
 
+import asyncio
+import shutil
 from importlib.resources import files
 from pathlib import Path
 
@@ -8,7 +10,10 @@ from fastapi.staticfiles import StaticFiles
 
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.school.accounts import Attempts
+from cabtime_telemetry.school.board import Board
+from cabtime_telemetry.school.marker import Marker
 from cabtime_telemetry.school.tokens import new_token
+from cabtime_telemetry.web.api import INCOMING
 from cabtime_telemetry.web.guard import Guard
 from cabtime_telemetry.web.problems import explain_problems
 from cabtime_telemetry.web.sections import MENU, ROUTERS
@@ -19,6 +24,9 @@ def create_app(records: Records, public_url: str) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.records, app.state.public_url, app.state.menu = records, public_url, MENU
     app.state.attempts, app.state.setup_code = Attempts(), new_token()
+    app.state.board, app.state.marker, app.state.marking = Board(), Marker(), asyncio.Lock()
+    shutil.rmtree(records.folder / INCOMING, ignore_errors=True)  # What a killed server left there is sent again.
+    (records.folder / INCOMING).mkdir(exist_ok=True)
     app.state.notices, app.state.stations = {}, {}
     app.add_middleware(Guard)
     explain_problems(app)

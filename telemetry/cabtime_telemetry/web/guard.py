@@ -5,9 +5,9 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cabtime_core.text import MEGABYTE
+from cabtime_telemetry.school.messages import MOST_LOG_BYTES
 
 MOST_FORM_BYTES = 5 * MEGABYTE
-MOST_LOG_BYTES = 512 * MEGABYTE
 LOGS = "/api/logs/"
 
 HEADERS = {

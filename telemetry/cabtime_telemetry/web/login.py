@@ -1,8 +1,6 @@
 """Logging in and out, and the first account of a new server."""
 
-from typing import Annotated
-
-from fastapi import Form, HTTPException
+from fastapi import HTTPException
 from fastapi.responses import Response
 from sqlalchemy import select
 
@@ -12,10 +10,9 @@ from cabtime_telemetry.schema import AccountRow
 from cabtime_telemetry.school import accounts
 from cabtime_telemetry.school.tokens import same
 from cabtime_telemetry.web.access import designer_router, public_router
+from cabtime_telemetry.web.finding import Field
 from cabtime_telemetry.web.problems import local_path
 from cabtime_telemetry.web.visit import Visit, Visiting
-
-Field = Annotated[str, Form()]
 
 public, own = public_router(), designer_router()
 

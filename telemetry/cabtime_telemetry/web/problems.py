@@ -9,6 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from cabtime_core.errors import CabtimeError, InputError
+from cabtime_telemetry.school.intake import NotYours
 from cabtime_telemetry.web.access import API, LoginNeeded
 from cabtime_telemetry.web.visit import TEMPLATES, Visit
 
@@ -17,7 +18,7 @@ TITLES = {403: "Not allowed", 404: "Not found", 413: "Too large", 503: "The reco
 
 def explain_problems(app: FastAPI) -> None:
     app.add_exception_handler(LoginNeeded, _to_login)
-    for kind in (HTTPException, RequestValidationError, CabtimeError, ClientDisconnect):
+    for kind in (HTTPException, RequestValidationError, CabtimeError, ClientDisconnect, NotYours):
         app.add_exception_handler(kind, _explain)
 
 
@@ -54,8 +55,10 @@ def _told(error: Exception) -> tuple[int, str]:
         return error.status_code, "There is no such page." if error.detail == "Not Found" else error.detail
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        field = str(first["loc"][-1]).removesuffix("_id").replace("_", " ").capitalize()
+        field = str((first["loc"] or ["request"])[-1]).removesuffix("_id").replace("_", " ").capitalize()
         return 400, f"{field}: {first['msg'].lower()}."
+    if isinstance(error, NotYours):
+        return 409, "This station has no such run on the server."
     if isinstance(error, ClientDisconnect):
         return 400, "The upload broke off."
     return 400 if isinstance(error, InputError) else 503, str(error)

@@ -2,7 +2,9 @@
 
 import ipaddress
 import os
+import signal
 import socket
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -51,6 +53,9 @@ class Server:
         return f"{self.url}/setup?code={self.app.state.setup_code}" if new else f"{self.url}/"
 
     def run(self) -> None:
+        # Uvicorn closes in order and then raises the signal again, which would otherwise end the process on the spot.
+        if threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             self.engine.run([self.listener])
 
@@ -73,6 +78,7 @@ def serving(records: Records, options: Listening) -> Iterator[Server]:
         try:
             yield Server(app, url, engine, listener)
         finally:
+            app.state.marker.close()
             (records.folder / SERVING).unlink(missing_ok=True)
 
 
@@ -91,7 +97,9 @@ def _listen(options: Listening) -> socket.socket:
         family = socket.AF_INET6 if ":" in options.host else socket.AF_INET
         listener = socket.create_server((options.host, options.port), family=family)
     except OSError as error:
-        cause = f"cannot listen there ({os.strerror(error.errno) if (error.errno or 0) > 0 else 'no such host'})"
+        cause = (
+            f"cannot listen there ({os.strerror(error.errno) if error.errno and error.errno > 0 else 'no such host'})"
+        )
         raise InputError(f"{options.host}:{options.port}", "", cause, "Choose another --port or --host.") from None
     # Otherwise each answer's body waits some 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

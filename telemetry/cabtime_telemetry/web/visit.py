@@ -9,6 +9,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from cabtime_telemetry.conditions import CAVEATS
+from cabtime_telemetry.debrief.findings import GROUPS, OUTCOMES
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.school.accounts import Account, logged_in
 from cabtime_telemetry.school.tokens import hashed, new_token
@@ -27,6 +29,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters.update(FILTERS)
+TEMPLATES.globals.update(OUTCOMES=OUTCOMES, GROUPS=GROUPS, CAVEATS=CAVEATS)
 
 
 class Missing(HTTPException):

@@ -12,13 +12,3 @@ document.addEventListener("change", (event) => {
 document.addEventListener("click", (event) => {
   if (event.target.matches("[data-print]")) print();
 });
-
-// A frame with data-fit grows to the height of its page.
-function fit(frame) {
-  const page = frame.contentDocument?.documentElement;
-  if (page) frame.style.height = `${page.offsetHeight}px`;
-}
-for (const frame of document.querySelectorAll("iframe[data-fit]")) {
-  frame.addEventListener("load", () => fit(frame));
-  new ResizeObserver(() => fit(frame)).observe(frame.parentElement);
-}

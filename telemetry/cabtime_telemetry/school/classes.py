@@ -1,0 +1,87 @@
+"""Classes, their members, and what each trainee has been set."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from cabtime_core.errors import InputError
+from cabtime_telemetry.names import name_key, tidy_name
+from cabtime_telemetry.records import player_called
+from cabtime_telemetry.schema import AssignmentRow, ClassRow, MemberRow, PlayerRow
+from cabtime_telemetry.school.messages import Assignment, Trainee
+
+
+def class_called(session: Session, name: str) -> ClassRow | None:
+    return next((row for row in session.scalars(select(ClassRow)) if name_key(row.name) == name_key(name)), None)
+
+
+def add_class(session: Session, name: str) -> ClassRow:
+    rename_class(session, row := ClassRow(), name)
+    session.add(row)
+    session.flush()
+    return row
+
+
+def rename_class(session: Session, row: ClassRow, name: str) -> None:
+    if class_called(session, name := tidy_name(name, "Class")) not in (None, row):
+        raise InputError("Class", "", f"there is one called '{name}' already", "Choose another name.")
+    row.name = name
+
+
+def remove_class(session: Session, row: ClassRow) -> None:
+    """Its trainees and their runs stay."""
+    for table in (MemberRow, AssignmentRow):
+        session.execute(delete(table).where(table.class_id == row.id))
+    session.delete(row)
+
+
+def rename_trainee(session: Session, player: PlayerRow, name: str) -> None:
+    if player_called(session, name := tidy_name(name, "Name")) not in (None, player):
+        remedy = "Add an initial, so that each can pick their own name."
+        raise InputError("Name", "", f"another trainee is called '{name}'", remedy)
+    player.name, player.name_key = name, name_key(name)
+
+
+def members(session: Session, class_id: int) -> list[PlayerRow]:
+    query = select(PlayerRow).join(MemberRow).where(MemberRow.class_id == class_id)
+    return list(session.scalars(query.order_by(PlayerRow.name_key)))
+
+
+def assign(session: Session, to: ClassRow | PlayerRow, levels: Iterable[str], due: date | None) -> None:
+    """To assign a level again changes its date."""
+    owner = {"class_id" if isinstance(to, ClassRow) else "player_id": to.id}
+    for level in levels:
+        row = session.scalar(select(AssignmentRow).filter_by(level=level, **owner))
+        session.add(row := row or AssignmentRow(level=level, **owner))
+        row.due = due
+
+
+def roster(session: Session) -> list[Trainee]:
+    """Everyone who is in a class or has been set something, by name."""
+    classes: dict[str, list[ClassRow]] = defaultdict(list)
+    for player_id, row in session.execute(select(MemberRow.player_id, ClassRow).join(ClassRow).order_by(ClassRow.name)):
+        classes[player_id].append(row)
+    work: dict[int | str | None, list[AssignmentRow]] = defaultdict(list)
+    for assignment in session.scalars(select(AssignmentRow).order_by(AssignmentRow.id)):
+        work[assignment.player_id or assignment.class_id].append(assignment)
+    return [
+        _trainee(player, classes[player.id], work)
+        for player in session.scalars(select(PlayerRow).order_by(PlayerRow.name_key))
+        if classes[player.id] or work[player.id] or player.all_levels_open
+    ]
+
+
+def _trainee(player: PlayerRow, classes: list[ClassRow], work: dict[int | str | None, list[AssignmentRow]]) -> Trainee:
+    """A date that is set for the trainee alone replaces the class's."""
+    owners: list[int | str] = [*(row.id for row in classes), player.id]
+    due = {row.level: row.due for owner in owners for row in work[owner]}
+    return Trainee(
+        id=player.id,
+        name=player.name,
+        classes=[row.name for row in classes],
+        assignments=[Assignment(level=key, due=due[key]) for key in sorted(due, key=lambda key: due[key] or date.max)],
+        all_levels_open=player.all_levels_open or any(row.all_levels_open for row in classes),
+    )

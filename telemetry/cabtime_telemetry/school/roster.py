@@ -1,0 +1,130 @@
+"""Reads a list of trainees from a spreadsheet, and enrols them."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from pydantic import BaseModel, Field
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from cabtime_core.errors import InputError
+from cabtime_core.tables import HEADER_DEPTH, plain_heading, read_grid
+from cabtime_telemetry.names import LONGEST_NAME, name_key, tidy_name
+from cabtime_telemetry.records import enrol, player_called
+from cabtime_telemetry.schema import ClassRow, MemberRow, PlayerRow
+from cabtime_telemetry.school.classes import add_class, class_called
+
+MOST_TRAINEES = 500
+LONGEST_REFERENCE = 40
+
+_WHO = "(trainee|student|learner|employee|staff|operator|driver|participant|candidate|delegate)"
+_NUMBER = "(id|no|nr|number|ref|reference)"
+
+# What each column may be headed, once its spaces and punctuation are gone. Other columns are passed over.
+HEADINGS = {
+    "name": f"({_WHO}s?|full|display)?names?|{_WHO}s?|{_WHO}fullname",
+    "first": f"{_WHO}?((first|given|fore)names?|first)|vorname|prénom|nombre",
+    "last": f"{_WHO}?((last|family|sur)names?|last)|nachname|nom|apellidos?",
+    "class": "(class|group|cohort)(name)?|klasse|classe|grupo",
+    "reference": f"({_WHO}|payroll|badge){_NUMBER}|id|idnumber|ref|reference",
+}
+
+_TOTAL = re.compile(r"(grand |sub)?total\b(?!\s+[^\W\d]+$)|total (trainees|students)", re.IGNORECASE)
+_NO_VALUE = re.compile(r"#\S+|n/a|null|[-–—]", re.IGNORECASE)
+
+
+class Entry(BaseModel):
+    name: str
+    reference: Annotated[str, Field(max_length=LONGEST_REFERENCE)] = ""
+    class_name: str = ""
+
+
+class Enrolment(NamedTuple):
+    classes: list[ClassRow]
+    new: int
+    known: int
+
+
+def read_roster(path: Path) -> list[Entry]:
+    rows = read_grid(path)
+    start, columns = _header(path, rows)
+    header, entries = rows[start][1], []
+    for line, row in rows[start + 1 :]:
+        if any(row[len(header) :]):
+            remedy = 'Put a name with a comma in quotes, as "Smith, Jo", or save the list as an Excel workbook.'
+            raise InputError(path, f"line {line}", "there are more cells than columns", remedy)
+        if _columns(row) != columns and not _TOTAL.match(next(filter(None, row))):
+            cells = {
+                role: row[at] for role, at in columns.items() if at < len(row) and not _NO_VALUE.fullmatch(row[at])
+            }
+            if any(cells.values()):
+                entries.append(_entry(cells, path, f"line {line}"))
+    if not 0 < len(entries) <= MOST_TRAINEES:
+        raise InputError(path, "", f"it lists {len(entries)} trainees", f"List from 1 to {MOST_TRAINEES}.")
+    return entries
+
+
+def enrol_all(session: Session, entries: Sequence[Entry], usual_class: str) -> Enrolment:
+    """Puts each in the class that the entry names, or else in the usual one. To do so twice changes nothing."""
+    classes: dict[int, ClassRow] = {}
+    before, enrolled = set(session.scalars(select(PlayerRow.id))), set()
+    for entry in entries:
+        class_name = entry.class_name or usual_class
+        row, player = class_called(session, class_name) or add_class(session, class_name), _player(session, entry)
+        session.merge(MemberRow(class_id=row.id, player_id=player.id))
+        classes[row.id] = row
+        enrolled.add(player.id)
+    return Enrolment(list(classes.values()), len(enrolled - before), len(enrolled & before))
+
+
+def _header(path: Path, rows: list[tuple[int, list[str]]]) -> tuple[int, dict[str, int]]:
+    """A title may look like a heading too, so the row with the most of them wins."""
+    found = [(index, _columns(row)) for index, (_, row) in enumerate(rows[:HEADER_DEPTH])]
+    if named := [(index, columns) for index, columns in found if columns.keys() & {"name", "first", "last"}]:
+        return max(named, key=lambda candidate: (len(candidate[1]), candidate[0]))
+    remedy = "Put 'Name' above the names, or 'First name' and 'Last name' above two columns."
+    raise InputError(path, "", "no column is headed as the trainees' names", remedy)
+
+
+def _columns(row: list[str]) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for index, cell in enumerate(row):
+        heading = plain_heading(cell).replace("_", "")
+        for role, pattern in HEADINGS.items():
+            if re.fullmatch(pattern, heading):
+                columns.setdefault(role, index)
+    # Beside just one of the two parts, "Name" is the other.
+    if "name" in columns and len(missing := {"first", "last"} - columns.keys()) == 1:
+        columns[missing.pop()] = columns.pop("name")
+    return columns
+
+
+def _entry(cells: dict[str, str], path: Path, place: str) -> Entry:
+    name = f"{cells.get('first', '')} {cells.get('last', '')}".strip() or cells.get("name", "")
+    if not name:
+        raise InputError(path, place, "the name is missing", "Fill it in, or delete the row.")
+    # Spreadsheets keep a number as text in these ways, and some add a decimal.
+    reference = re.sub(r"""^'|^="|"$|(?<=\d)[.,]0+$""", "", cells.get("reference", ""))
+    if len(reference) > LONGEST_REFERENCE:
+        raise InputError(path, place, "the ID is too long", f"Use at most {LONGEST_REFERENCE} characters.")
+    class_name = tidy_name(cells["class"], path, place) if cells.get("class") else ""
+    return Entry(name=tidy_name(name, path, place), reference=reference, class_name=class_name)
+
+
+def _player(session: Session, entry: Entry) -> PlayerRow:
+    """Known by name, unless the IDs differ: then this is a namesake, whose name gets the ID after it."""
+    name, reference = tidy_name(entry.name, "Name"), entry.reference
+    player = player_called(session, name)
+    if player and reference and player.reference and _bare(player.reference) != _bare(reference):
+        suffix = f" ({reference[-LONGEST_NAME // 2 :]})"
+        player = player_called(session, name := name[: LONGEST_NAME - len(suffix)] + suffix)
+    player = player or enrol(session, name)
+    player.reference = player.reference or reference
+    return player
+
+
+def _bare(reference: str) -> str:
+    """A spreadsheet drops leading zeros."""
+    return name_key(reference).lstrip("0")

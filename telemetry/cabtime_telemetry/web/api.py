@@ -1,0 +1,111 @@
+"""What stations call. Each reaches its own runs, the roster, and the marks that a trainee's screens show."""
+
+import asyncio
+import uuid
+from typing import Annotated, Literal
+
+from fastapi import HTTPException, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
+from sqlalchemy import select
+
+from cabtime_telemetry.parcels import Id
+from cabtime_telemetry.records import Records
+from cabtime_telemetry.schema import ErasedRow, RunRow
+from cabtime_telemetry.school import classes, intake
+from cabtime_telemetry.school.board import Board
+from cabtime_telemetry.school.desk import contenders
+from cabtime_telemetry.school.live import Frame, Introduction, Orders
+from cabtime_telemetry.school.messages import Bulletin, Filed, Person, Posted
+from cabtime_telemetry.summary import RunSummary
+from cabtime_telemetry.web.access import Calling, station_router
+
+# In the data folder: logs that are on their way in.
+INCOMING = "incoming"
+
+Name = Annotated[str, Query(max_length=200)]
+
+router = station_router()
+
+
+@router.get("/bulletin")
+def bulletin(request: Request, station: Calling) -> Bulletin:
+    revised = select(RunRow.id, RunRow.revision).where(RunRow.station_id == station.id, RunRow.revision > 0)
+    with _records(request).session() as session:
+        return Bulletin(
+            station=station.name,
+            roster=classes.roster(session),
+            erased=list(session.scalars(select(ErasedRow.id).order_by(ErasedRow.id))),
+            revisions={row.id: row.revision for row in session.execute(revised.order_by(RunRow.id))},
+        )
+
+
+@router.get("/results/{of}")
+def results(request: Request, of: Literal["trainee", "level"], name: Name) -> list[RunSummary]:
+    records = _records(request)
+    runs = records.runs(name) if of == "trainee" else records.runs_where(*contenders(name))
+    return [run.for_stations() for run in runs]
+
+
+@router.get("/runs/{run_id}")
+def own_run(request: Request, station: Calling, run_id: Id) -> Filed:
+    if not (filed := intake.filed(_records(request), station, run_id)):
+        raise intake.NotYours
+    return filed
+
+
+@router.put("/logs/{run_id}")
+async def upload(
+    request: Request, station: Calling, run_id: Id, player_id: Id | None = None, player: Name = ""
+) -> Filed:
+    records, state = _records(request), request.app.state
+    log = records.folder / INCOMING / f"{uuid.uuid4()}.parquet"
+    one_at_a_time: asyncio.Lock = state.marking
+    try:
+        with records.explained(), log.open("wb") as file:
+            async for chunk in request.stream():
+                file.write(chunk)
+        async with one_at_a_time:
+            if not await run_in_threadpool(intake.filed, records, station, run_id):
+                marked = await run_in_threadpool(state.marker, log, run_id, records.folder)
+                person = Person(id=player_id, name=player) if player_id else None
+                await run_in_threadpool(intake.file_run, records, station, log, marked, person)
+    finally:
+        log.unlink(missing_ok=True)
+    return await run_in_threadpool(own_run, request, station, run_id)
+
+
+@router.put("/parcels/{parcel_id}")
+def parcel(request: Request, station: Calling, parcel_id: Id, posted: Posted) -> None:
+    intake.file_parcel(_records(request), station, parcel_id, posted)
+
+
+@router.put("/live/{run_id}")
+async def introduce(request: Request, station: Calling, run_id: Id) -> None:
+    try:  # A level takes long enough to check that other stations' frames would wait.
+        introduction = await run_in_threadpool(Introduction.model_validate_json, await request.body())
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None
+    _board(request).introduce(run_id, station, introduction)
+
+
+@router.post("/live/{run_id}")
+async def report(request: Request, station: Calling, run_id: Id, frame: Frame) -> Orders:
+    if not (run := _board(request).of_station(run_id, station)):
+        raise HTTPException(404, "Introduce the run first.")
+    return Orders(orders=run.hear(frame))
+
+
+@router.delete("/live/{run_id}")
+async def end(request: Request, station: Calling, run_id: Id) -> None:
+    if run := _board(request).of_station(run_id, station):
+        run.ended = True
+
+
+def _records(request: Request) -> Records:
+    return request.app.state.records
+
+
+def _board(request: Request) -> Board:
+    return request.app.state.board
