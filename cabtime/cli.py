@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cabtime import exporting, school, studying, surveying
+from cabtime.check import check
 from cabtime.lab.commands import app as lab
 from cabtime.lab.forklift.commands import app as forklift_lab
 from cabtime.new import app as new
@@ -24,6 +26,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 lab.add_typer(forklift_lab)
 app.add_typer(lab, name="lab")
 app.add_typer(new, name="new")
+app.add_typer(surveying.app, name="survey")
 
 LevelName = Annotated[str, typer.Argument(metavar="LEVEL", help="A built-in level's name, or a level file.")]
 RunName = Annotated[str, typer.Argument(metavar="RUN", help="A run's id or its start, 'latest', or a log file.")]
@@ -44,11 +47,6 @@ Player = Annotated[str | None, typer.Option(help="Whose run it is.")]
 InHeadset = Annotated[bool, typer.Option("--vr", help="Play in an OpenXR headset.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
-
-
-class ExportFormat(StrEnum):
-    csv = "csv"
-    parquet = "parquet"
 
 
 class Quality(StrEnum):
@@ -97,6 +95,8 @@ def run(
 ) -> None:
     """Drive a level without a window, and store the run as synthetic."""
     from cabtime import headless, printing
+    from cabtime_telemetry.debrief.findings import told
+    from cabtime_telemetry.records import Records
 
     if driver and inputs:
         raise InputError("--inputs", "", "cannot drive together with --driver", "Leave one of them out.")
@@ -104,6 +104,8 @@ def run(
     summary = headless.drive(
         _request(level, seed, machine, settings, player), inputs or driver or "demo", seconds, realtime, skill
     )
+    for remark in Records().log(summary.run_id).remarks if summary.outcome == "abandoned" else ():
+        print(told(remark), file=sys.stderr)
     _print_json(summary.model_dump(mode="json")) if as_json else printing.print_run(summary)
 
 
@@ -133,6 +135,24 @@ def levels(as_json: AsJson = False) -> None:
 
 
 @app.command()
+def replay(run: RunName, vr: InHeadset = False) -> None:
+    """Watch a stored run in the window: scrub, slow down, change the view, jump to a fault."""
+    _play(lambda: run, vr)
+
+
+@app.command()
+def report(run: RunName, output: Output) -> None:
+    """Write a run's debrief as one HTML page, to print or to keep."""
+    from cabtime_game.settings import SettingsFile
+    from cabtime_telemetry.debrief.report import save_report
+    from cabtime_telemetry.records import Records
+
+    SettingsFile()  # for the language and the units
+    log, summary = Records().marked(run)
+    save_report(log, summary, output)
+
+
+@app.command()
 def verify(run: RunName, as_json: AsJson = False) -> None:
     """Simulate a stored run again from its inputs, and compare every sample and event."""
     from cabtime import verification
@@ -142,35 +162,21 @@ def verify(run: RunName, as_json: AsJson = False) -> None:
     _print_json(result.model_dump()) if as_json else print(result)
 
 
+app.command()(check)
+
+
 @app.command()
-def export(
-    run: RunName,
-    output: Output,
-    form: Annotated[ExportFormat | None, typer.Option("--format", help="By default, as the file is named.")] = None,
+def translate(
+    language: Annotated[str, typer.Argument(help="Its code, such as de or pt_BR.")],
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Your own levels, rubrics and surveys, to include.")
+    ] = None,
 ) -> None:
-    """Write a run's samples as a table."""
-    from cabtime_telemetry import export
-    from cabtime_telemetry.records import Records
+    """Start a translation of the game, as a gettext file in the data folder, or bring one up to date."""
+    from cabtime.translating import write_translation
 
-    by_name = ExportFormat.parquet if output.suffix.lower() == ".parquet" else ExportFormat.csv
-    export.export(Records().log(run), (form or by_name).value, output)
-
-
-@app.command()
-def check(files: Annotated[list[str], typer.Argument(metavar="FILE...")], as_json: AsJson = False) -> None:
-    """Check level, machine, track, rubric and survey files."""
-    from cabtime.checking import check_file
-
-    findings = [check_file(file) for file in files]
-    if as_json:
-        _print_json([finding._asdict() for finding in findings])
-    for finding in findings:
-        if finding.problem:
-            print(f"cabtime: {finding.problem}", file=sys.stderr)
-        elif not as_json:
-            print(f"{finding.file}: a sound {finding.kind}")
-    if any(finding.problem for finding in findings):
-        raise typer.Exit(BAD_INPUT)
+    path, left = write_translation(language, files or ())
+    print(f"{path}: {left} texts to translate. Then choose the language in the game's settings.")
 
 
 @app.command()
@@ -178,7 +184,9 @@ def shot(
     level: LevelName,
     output: Output,
     at: Annotated[float, typer.Option(metavar="SECONDS", help="How far into the demo drive.")] = 0.0,
-    view: Annotated[str, typer.Option(help="cab or chase; also fork on a forklift and wheel on a train.")] = "cab",
+    view: Annotated[
+        str, typer.Option(help="cab or chase; also fork on a forklift, and wheel or shunt on a train.")
+    ] = "cab",
     quality: Quality = Quality.high,
     size: Annotated[tuple[int, int], typer.Option(min=64, max=8192, metavar="WIDTH HEIGHT")] = (1280, 720),
     hud: Annotated[bool, typer.Option(help="Whether to draw the instruments.")] = True,
@@ -204,6 +212,10 @@ def doctor(as_json: AsJson = False) -> None:
     _print_json(findings) if as_json else print("\n".join(f"{name:9}{finding}" for name, finding in findings.items()))
 
 
+for commands in (exporting, school, studying):
+    app.add_typer(commands.app)
+
+
 def main() -> None:
     try:
         app()
@@ -221,7 +233,7 @@ def _request(
     return RunRequest(load_level(level, machine, settings or ()), seed or 0, player, chosen_seed=seed is not None)
 
 
-def _play(request: Callable[[], "RunRequest | None"], vr: bool) -> None:
+def _play(request: Callable[[], "RunRequest | str | None"], vr: bool) -> None:
     from cabtime.live import Launcher
 
     # The dynamics start loading before anything else does.

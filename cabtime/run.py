@@ -32,9 +32,9 @@ def simulate(level: Level, seed: int) -> Simulation:
         from cabtime_sim.forklift.simulation import ForkliftSimulation
 
         return ForkliftSimulation(level.machine, level.world, seed)
-    from cabtime_sim.rail.simulation import RailSimulation
+    from cabtime_sim.railway.simulation import RailwaySimulation
 
-    return RailSimulation(level.machine, level.world, seed)
+    return RailwaySimulation(level.machine, level.world, seed)
 
 
 class Run:

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from cabtime_core import language, measures
+
 REFERENCE = Path(__file__).parents[2] / "shared" / "reference"
 
 
@@ -10,6 +12,13 @@ def home(tmp_path, monkeypatch):
     """Keeps every test out of the user's own data folder."""
     monkeypatch.setenv("CABTIME_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def english_and_metric():
+    yield
+    language.speak(None)
+    measures.use("metric")
 
 
 @pytest.fixture(scope="session")

@@ -32,7 +32,6 @@ class RunRequest:
     chosen_seed: bool = False
     shown: bool = False  # the demo drives, and nothing is stored
     retry: Retry | None = None
-    blind: bool = False  # with no data plate, coach or ghost to tell which machine it is
     tags: Mapping[str, str] = field(default_factory=dict)  # kept in the log's header
 
 

@@ -1,34 +1,49 @@
-"""Finds and reads gettext translations: `<language>.po` in the data folder's `translations`."""
+"""Finds and reads gettext translations: `<language>.po` in the data folder's `translations`.
+
+Babel is imported only where it is used: it is slow to load, and English needs none of it.
+"""
 
 import gettext
 import io
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cabtime_core.errors import InputError
 from cabtime_core.folders import data_folder
 from cabtime_core.text import MEGABYTE, read_text
 
+if TYPE_CHECKING:
+    from babel.messages.catalog import Catalog
+
 MOST_BYTES = 5 * MEGABYTE
 
 
+def translations_folder() -> Path:
+    return data_folder() / "translations"
+
+
 def translations() -> dict[str, Path]:
-    return {path.stem: path for path in sorted((data_folder() / "translations").glob("*.po"))}
+    return {path.stem: path for path in sorted(translations_folder().glob("*.po"))}
+
+
+def read_po_file(path: Path) -> "Catalog":
+    from babel.messages.pofile import PoFileError, read_po
+
+    # The text is decoded already, whatever its header says.
+    text = re.sub(r"charset=[\w-]+", "charset=UTF-8", read_text(path, MOST_BYTES), count=1)
+    try:
+        return read_po(io.BytesIO(text.encode()), abort_invalid=True)
+    except (PoFileError, ValueError) as error:
+        place = f"line {error.lineno + 1}" if isinstance(error, PoFileError) else ""
+        raise InputError(path, place, "not as gettext writes it", "Mend it in a .po editor.") from None
 
 
 def read_translation(path: Path) -> tuple[gettext.GNUTranslations, list[str]]:
     """The catalogue, and the English texts that it translates."""
-    # Babel is slow to import, and English needs none of it.
     from babel.messages.mofile import write_mo
-    from babel.messages.pofile import PoFileError, read_po
 
-    try:
-        # The text is decoded already, whatever its header says.
-        text = re.sub(r"charset=[\w-]+", "charset=UTF-8", read_text(path, MOST_BYTES), count=1)
-        catalogue = read_po(io.BytesIO(text.encode()), abort_invalid=True)
-    except (PoFileError, ValueError) as error:
-        raise InputError(path, "", f"not a gettext file ({error})", "Save it again from a .po editor.") from None
-    originals = []
+    catalogue, originals = read_po_file(path), []
     for message in catalogue:
         if not message.id or message.fuzzy:
             continue

@@ -1,35 +1,23 @@
-"""One attempt at a level in the window, from its briefing to its end."""
+"""One attempt at a level in the window, from its briefing to its end. A showing by the demo driver is one too."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Literal, TypeAlias
 
-from cabtime_core.launcher import LiveRun
+from cabtime_core.language import _
+from cabtime_core.launcher import LiveRun, RunRequest
+from cabtime_core.weather import weather_now
+from cabtime_game.activity import Sight
 from cabtime_game.drive import Drive
-from cabtime_game.headset import legend
-from cabtime_game.hud.status import KeyHelp
-from cabtime_game.keyboard.keys import KeyMap, Keys
-from cabtime_game.scene import Scene
+from cabtime_game.ghost import Ghost
 from cabtime_game.screens import briefing, dialogs, options
 from cabtime_game.screens.parts import Action
 from cabtime_game.station import Station
+from cabtime_levels.kinds import deal
 from cabtime_levels.level import Level
 
 # What the player wants once the run is over.
-Sequel: TypeAlias = Literal["results", "restart", "menu", "quit"]
-
-
-class _PromptedKeys(Keys):
-    """Names each action by the device that the player is using."""
-
-    def __init__(
-        self, bindings: KeyMap, key_label: Callable[[str], str], device_label: Callable[[str], str | None]
-    ) -> None:
-        super().__init__(bindings, key_label)
-        self._device_label = device_label
-
-    def label(self, action: str) -> str:
-        return self._device_label(action) or super().label(action)
+Sequel: TypeAlias = Literal["results", "restart", "retry", "show", "back", "quit"]
 
 
 class Attempt:
@@ -37,31 +25,46 @@ class Attempt:
 
     def __init__(
         self,
-        level: Level,
+        request: RunRequest,
         run: LiveRun,
-        scene: Scene,
         station: Station,
+        ghost: Ghost | None,
         finished: Callable[[Sequel, str | None], object],
     ) -> None:
-        self._level, self._run, self.scene, self._station, self._finished = level, run, scene, station, finished
+        self._request, self._run, self._station, self._ghost, self._finished = request, run, station, ghost, finished
+        self._level: Level = deal(request.level, request.seed)
+        self._weather = self._level.world.weather
         self.drive: Drive | None = None
-        self._sequel: Sequel = "results"
-        self._start_wanted = self._driving = False
-        station.show(briefing.briefing(level, self._status, self._start, lambda: finished("menu", None)))
-        station.peripherals.begin_run(level, scene)
+        self._sequel: Sequel = "restart" if request.shown else "results"
+        self._start_wanted, self._driving, self._device = request.shown, False, ""
+        self._set_scene()
+        if request.shown:
+            station.show(dialogs.waiting(_("Watch the demo driver"), self._status, self._back))
+        elif request.retry:
+            station.show(dialogs.waiting(_("Back to the last goal"), self._status, self._back, self._start))
+        else:
+            show_me = partial(finished, "show", None) if self._has_aids and self._level.goals else None
+            briefing.brief(station.show, self._level, self._status, self._start, self._back, show_me)
 
-    def update(self, seconds: float) -> None:
+    def update(self, seconds: float) -> Sight | None:
         self._run.poll()
         if drive := self.drive or self._take_seat():
             if self._start_wanted:
                 self._resume()
             if self._driving:
-                drive.steer(seconds)
+                drive.watch(seconds) if self._request.shown else self._steer(drive, seconds)
+            self._follow_weather(drive)
             drive.show()
+            if self._ghost:
+                self._ghost.show(drive.sample)
             if self._driving:
                 drive.feel()
+            if any(remark.kind == "pause" and remark.by == "instructor" for remark in drive.take_remarks()):
+                self._hold(_("By the instructor"))
         if self._run.ended:
             self._finished(self._sequel, self._run.run_id)
+            return None
+        return Sight(drive.sample, drive.gaze.view) if drive else None
 
     def signal(self, signal: str) -> None:
         if not (self._driving and self.drive):
@@ -72,11 +75,34 @@ class Attempt:
             self.drive.gaze.next_view()
         elif signal == "look_back":
             self.drive.gaze.look_back()
+        elif signal == "mark_moment":
+            self._run.remark("moment")
         elif signal == "unplugged":
             self.drive.steer(0)  # This makes the machine safe.
-            self.pause("A controller was unplugged")
+            self.pause(_("A controller was unplugged"))
 
     def pause(self, reason: str = "") -> None:
+        if self._driving:
+            self._run.remark("pause")
+            self._hold(reason)
+
+    def leave(self) -> None:
+        if self._ghost:
+            self._ghost.leave()
+
+    @property
+    def _has_aids(self) -> bool:
+        return not (self._level.exam or self._level.blind)
+
+    def _steer(self, drive: Drive, seconds: float) -> None:
+        if drive.keys.presses("mark_moment"):
+            self.signal("mark_moment")
+        drive.steer(seconds)
+        if (device := self._station.peripherals.device) != self._device:
+            self._device = device
+            self._run.remark("device", device)
+
+    def _hold(self, reason: str) -> None:
         if self._driving and self.drive:
             self._driving = False
             self._run.set_paused(True)
@@ -85,31 +111,54 @@ class Attempt:
             self._show_pause(reason)
 
     def _show_pause(self, reason: str) -> None:
-        buttons: dict[str, Action] = {
-            "Resume": self._resume,
-            "Restart": partial(self._end, "restart"),
-            "End the run": partial(self._end, "results"),
-            "Settings": partial(options.options, self._station, partial(self._show_pause, reason)),
-            "Quit Cabtime": partial(self._end, "quit"),
-        }
-        self._station.show(dialogs.pause(reason or self._level.title, buttons))
+        assert self.drive
+        buttons: dict[str, Action] = {_("Resume"): self._resume}
+        if self._request.shown:
+            buttons[_("Let me drive")] = partial(self._end, "restart")
+        else:
+            if self._has_aids and any(self.drive.verdict.progress.met):
+                buttons[_("Retry from the last goal")] = partial(self._end, "retry")
+            if self._has_aids and self._level.goals:
+                buttons[_("Show me")] = partial(self._end, "show")
+            buttons |= {_("Restart"): partial(self._end, "restart"), _("End the run"): partial(self._end, "results")}
+        buttons[_("Settings")] = partial(options.options, self._station, partial(self._show_pause, reason))
+        buttons[_("Quit Cabtime")] = partial(self._end, "quit")
+        self._station.show(dialogs.pause(reason, self._level, buttons))
 
     def _take_seat(self) -> Drive | None:
         if self._run.connection:
-            desktop, peripherals, settings = self._station.desktop, self._station.peripherals, self._station.settings
-            keys = _PromptedKeys(settings.values.keys, desktop.key_label, partial(peripherals.label, self._level.kind))
-            self.drive = Drive(self._level, self._run.connection, self.scene, keys, peripherals, settings)
-            cockpit = self.drive.cockpit
-            shown_help = KeyHelp(legend.HELP[self._level.kind]) if peripherals.headset else cockpit.help
-            desktop.show_gauges([shown_help if gauge is cockpit.help else gauge for gauge in cockpit.gauges])
-            desktop.on_key, desktop.on_drag, desktop.on_escape = keys.change, self.drive.gaze.drag, self.pause
+            self.drive = Drive(self._level, self._run.connection, self.scene, self._station, self._request.shown)
+            desktop = self._station.desktop
+            desktop.show_gauges([*self.drive.cockpit.gauges, *(self._ghost.gauges if self._ghost else ())])
+            desktop.on_key, desktop.on_drag = self.drive.keys.change, self.drive.gaze.drag
+            desktop.on_escape = self.pause
         return self.drive
 
+    def _set_scene(self) -> None:
+        self.scene = self._station.scene(self._level, self._request.seed, self._weather)
+        self._station.peripherals.begin_run(self._level, self.scene)
+        if self._ghost:
+            self._ghost.haunt(self.scene)
+
+    def _follow_weather(self, drive: Drive) -> None:
+        """The light is compiled into the scene, so the machine waits while another is built."""
+        if (weather := weather_now(self._level.world.weather, drive.sample["world_weather"])) != self._weather:
+            self._weather = weather
+            self._run.set_paused(True)
+            self._set_scene()
+            drive.move_to(self.scene)
+            self._run.set_paused(not self._driving)
+
     def _status(self) -> str:
-        return "" if self.drive else "Preparing the machine…"
+        if self.drive:
+            return ""
+        return _("Driving your run again, quickly…") if self._request.retry else _("Preparing the machine…")
 
     def _start(self) -> None:
         self._start_wanted = True
+
+    def _back(self) -> None:
+        self._finished("restart" if self._request.shown or self._request.retry else "back", None)
 
     def _resume(self) -> None:
         self._start_wanted, self._driving = False, True

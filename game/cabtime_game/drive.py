@@ -7,14 +7,13 @@ from panda3d.core import Quat
 
 from cabtime_core.geometry import Pose
 from cabtime_core.launcher import Connection
+from cabtime_core.progress import Remark
 from cabtime_game.cockpit import Cockpit
 from cabtime_game.gaze import Gaze
 from cabtime_game.interpolation import LAG, Interpolator
-from cabtime_game.keyboard.keys import Keys
 from cabtime_game.moment import Moment
-from cabtime_game.peripherals import Peripherals
 from cabtime_game.scene import Scene
-from cabtime_game.settings import SettingsFile
+from cabtime_game.station import Station
 from cabtime_levels.level import Level
 
 # After a stall longer than this [s], keys do not throw the controls across their whole travel.
@@ -25,30 +24,38 @@ _LOOKING_ALONG_X = Quat(math.sqrt(0.5), 0, 0, math.sqrt(0.5))
 
 
 class Drive:
-    def __init__(
-        self,
-        level: Level,
-        connection: Connection,
-        scene: Scene,
-        keys: Keys,
-        peripherals: Peripherals,
-        settings: SettingsFile,
-    ) -> None:
-        self._kind, self._link, self._scene = level.kind, connection.link, scene
-        self._peripherals, self._settings = peripherals, settings
-        self.keys, self.gaze, self.cockpit = keys, Gaze(scene.views), Cockpit(level, keys)
-        self._drawn_machine = scene.root.find(f"**/{connection.declaration.parts[0]}")
-        self.controls = connection.declaration.initial_controls()
+    """If it is `shown`, the demo driver has the controls."""
+
+    def __init__(self, level: Level, connection: Connection, scene: Scene, station: Station, shown: bool) -> None:
+        self._level, self._link, self._shown = level, connection.link, shown
+        self._peripherals, self._settings = station.peripherals, station.settings
+        self.keys, self.gaze = station.keys(level.kind), Gaze(scene.views)
+        self.cockpit = Cockpit(level, self.keys, "shown" if shown else "driving", bool(self._peripherals.headset))
         state, verdict = self._link.read_state(), self._link.read_verdict()
         assert state and verdict, "both are published before the run is reported ready"
         self.sample, self._states = state.sample, Interpolator(state)
-        self.verdict = self._felt = verdict
+        self.verdict = self._felt = self._remarked = verdict
+        # A retry begins with the controls where they were.
+        self.controls = {control.name: self.sample[control.name] for control in connection.declaration.controls}
+        self.cockpit.scheme.take_over(self.controls)
+        self._link.write_controls(self.controls)
+        self.move_to(scene)
+
+    def move_to(self, scene: Scene) -> None:
+        self._scene, self._drawn_machine = scene, scene.root.find(f"**/{self.sample.declaration.parts[0]}")
+
+    def watch(self, seconds: float) -> None:
+        """Leaves the player nothing but the choice of view."""
+        if self.keys.presses("view"):
+            self.gaze.next_view()
+        self.keys.end_frame()
+        self.gaze.follow(self.sample, seconds)
 
     def steer(self, seconds: float) -> None:
         """Passes on what the player has done since the last frame."""
         seconds = min(seconds, LONGEST_FRAME)
         self.cockpit.scheme.update(self.controls, self.sample, seconds)
-        self._peripherals.steer(self._kind, self.controls, seconds)
+        self._peripherals.steer(self._level.kind, self.controls, seconds)
         self.gaze.update(self.keys, seconds)
         if self.keys.toggled("help"):
             self.cockpit.help.toggle()
@@ -63,17 +70,24 @@ class Drive:
         self.verdict = self._link.read_verdict() or self.verdict
         self.sample = self._states.at(self._peripherals.display_time or time.perf_counter() - LAG)
         self._scene.show(self.sample, self.verdict.progress)
-        # In a headset the player turns their own head.
-        yaw, pitch = (
-            (0, 0) if self._peripherals.headset else (self.controls["gaze_yaw_rad"], self.controls["gaze_pitch_rad"])
-        )
+        yaw, pitch = self.controls["gaze_yaw_rad"], self.controls["gaze_pitch_rad"]
+        if self._peripherals.headset:  # The player turns their own head.
+            yaw = pitch = 0.0
+        elif self._shown:
+            yaw, pitch = self.gaze.yaw, self.gaze.pitch
         self._scene.look(self.gaze.view, yaw, pitch, self._settings.values.cab_shake)
         self.cockpit.show(self.sample, self.verdict, self._states.latest.pace)
+
+    def take_remarks(self) -> list[Remark]:
+        """Those since the last call."""
+        known, self._remarked = self._remarked, self.verdict
+        return [remark for remark in self.verdict.remarks if remark not in known.remarks]
 
     def feel(self) -> None:
         """Makes the frame heard and felt."""
         felt, self._felt = self._felt, self.verdict
-        events = tuple(event for event in self.verdict.recent if event not in felt.recent)
+        fresh = (event for event in self.verdict.recent if event not in felt.recent)
+        events = tuple(event for event in fresh if not (event.group and self._level.exam))
         impacts = tuple(contact for step, contact in self.verdict.impacts if (step, contact) not in felt.impacts)
         self._peripherals.feel(Moment(self.sample, events, impacts, self._listener(), self.gaze.view == "cab"))
 

@@ -2,13 +2,14 @@
 
 import math
 
+from cabtime_core.sample import Sample
 from cabtime_game.keyboard.keys import Keys
 
 GLANCE = math.radians(70)
 OVER_THE_SHOULDER = math.radians(-165)
 HIGHEST = math.radians(80)
 DRAG_RATE = 0.005  # rad a pixel
-TURNING_LAG = 0.1  # s
+TURNING_LAG, FOLLOWING_LAG = 0.1, 0.2  # s
 
 
 class Gaze:
@@ -25,7 +26,10 @@ class Gaze:
         self._rest = max(-math.pi, min(yaw, math.pi)), max(-HIGHEST, min(pitch, HIGHEST))
 
     def next_view(self) -> None:
-        self.view = self._views[(self._views.index(self.view) + 1) % len(self._views)]
+        self.choose(self._views[(self._views.index(self.view) + 1) % len(self._views)])
+
+    def choose(self, view: str) -> None:
+        self.view = view
         self.yaw, self.pitch = self._rest = 0.0, 0.0
 
     def look_back(self) -> None:
@@ -39,9 +43,18 @@ class Gaze:
             self.look_back()
         if glance := keys.way("look_left", "look_right"):
             self._rest = 0.0, 0.0
-        closing = 1 - math.exp(-seconds / TURNING_LAG)
-        self.yaw = _approach(self.yaw, self._rest[0] + glance * GLANCE, closing)
-        self.pitch = _approach(self.pitch, self._rest[1], closing)
+        self._turn(self._rest[0] + glance * GLANCE, self._rest[1], seconds / TURNING_LAG)
+
+    def follow(self, sample: Sample, seconds: float) -> None:
+        """In the cab, looks where someone else does, unless the player has dragged the view away."""
+        if self.view == "cab" and self._rest == (0, 0):
+            self._turn(sample["gaze_yaw_rad"], sample["gaze_pitch_rad"], seconds / FOLLOWING_LAG)
+        else:
+            self._turn(*self._rest, seconds / TURNING_LAG)
+
+    def _turn(self, yaw: float, pitch: float, lags: float) -> None:
+        closing = 1 - math.exp(-lags)
+        self.yaw, self.pitch = _approach(self.yaw, yaw, closing), _approach(self.pitch, pitch, closing)
 
 
 def _approach(angle: float, target: float, share: float) -> float:

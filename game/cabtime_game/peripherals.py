@@ -52,6 +52,12 @@ class Peripherals:
         """When this frame will be seen, if a headset's runtime has predicted it."""
         return self.headset.frame.clock if self.headset and self.headset.frame else None
 
+    @property
+    def device(self) -> str:
+        """What the player is driving with, for the record."""
+        held = [device.name for device in self.devices._in_hand]
+        return " + ".join(["headset"] * bool(self.headset) + held) or "keyboard"
+
     def gaze(self, yaw: float, pitch: float) -> tuple[float, float]:
         """Where the player looks, given where keys and mouse have turned them."""
         if self.headset:

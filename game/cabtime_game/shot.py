@@ -13,6 +13,7 @@ from cabtime_game.cockpit import Cockpit
 from cabtime_game.desktop import Desktop, open_window
 from cabtime_game.keyboard.keys import KeyMap, Keys
 from cabtime_game.scene import Quality, build_scene
+from cabtime_levels.kinds import deal
 
 # Shadow maps and mirrors are drawn a frame before the view that shows them.
 FRAMES = 3
@@ -26,7 +27,7 @@ class Framing(NamedTuple):
 
 
 def shoot(request: RunRequest, samples: list[Sample], verdict: Verdict, framing: Framing, path: Path) -> None:
-    level, (view, size, quality, hud) = request.level, framing
+    level, (view, size, quality, hud) = deal(request.level, request.seed), framing
     base = open_window(size, quality, offscreen=True)
     scene = build_scene(base, level, quality, request.seed)
     if view not in scene.views:

@@ -7,9 +7,11 @@ from typing import Any
 
 import cabtime_assets
 from cabtime_core.documents import Library
+from cabtime_core.foreign import is_foreign
 from cabtime_core.overrides import locate, override
 from cabtime_levels.exercise import Choice
 from cabtime_levels.level import Level
+from cabtime_levels.rail.real_lines import line_level
 
 _FOLDER = Path(__file__).parent
 
@@ -19,8 +21,13 @@ LONGEST_CHANGE = 200  # characters kept of a setting
 
 
 def load_level(reference: str, machine: str | None = None, settings: Sequence[str] = ()) -> Level:
+    """A level is a built-in name, a level file, or the file of a real line."""
+    level: Level
     replaced = {"machine": str(LIBRARY.find("machine", machine).resolve())} if machine else {}
-    level = LIBRARY.load(Level, "level", reference, **replaced)
+    if is_foreign(reference):
+        level = line_level(LIBRARY, Path(reference), **replaced)
+    else:
+        level = LIBRARY.load(Level, "level", reference, **replaced)
     changes = [f"level.machine={level.machine.id}"] if machine else []
     # A user's file must not pass for the built-in level whose id it has.
     if level.id.lower() in LIBRARY.names("level") and LIBRARY.find("level", reference).parent != _FOLDER / "levels":

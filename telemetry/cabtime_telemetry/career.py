@@ -71,10 +71,10 @@ class Career:
         """What must still be passed before a level opens."""
         return [self.levels[name] for name in level.requires if name in self.levels and not self.stars[name]]
 
-    def next_after(self, level: Level) -> Level | None:
-        """The level that this one leads to, if it is open."""
-        following = (other for other in self.levels.values() if level.id in other.requires)
-        return next((other for other in following if not self.missing(other)), None)
+    @property
+    def earned(self) -> set[str]:
+        """The titles of the badges."""
+        return {badge.title for badge in self.badges() if badge.earned}
 
     def badges(self) -> list[Badge]:
         marked = [level for level in self.levels.values() if level.goals and not level.choices]
@@ -104,4 +104,4 @@ def _is_a_pass(run: RunSummary) -> bool:
 
 
 def _was_changed(run: RunSummary) -> bool:
-    return "changed_machine" in run.caveats or "changed_level" in run.caveats
+    return not {"changed_machine", "changed_level", "study"}.isdisjoint(run.caveats)

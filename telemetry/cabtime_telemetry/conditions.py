@@ -11,6 +11,7 @@ FULL_PACE = 0.95
 CAVEATS = {
     "changed_machine": N_("the machine was changed"),
     "changed_level": N_("the level was changed"),
+    "study": N_("it was part of a study"),
     "chosen_seed": N_("the seed was chosen"),
     "slow": N_("it ran at under 95% of real time"),
     "retried": N_("it was retried from a goal"),
@@ -36,6 +37,7 @@ def caveats(log: RunLog) -> list[str]:
     found = {
         "changed_machine": not all(of_level),
         "changed_level": any(of_level),
+        "study": header.level.blind,
         "chosen_seed": header.chosen_seed,
         "slow": header.driver == "person" and log.steps / STEPS_PER_SECOND < FULL_PACE * log.ending.wall_s,
         "retried": "retry" in remarked,

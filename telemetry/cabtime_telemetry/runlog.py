@@ -151,6 +151,9 @@ class RunLog:
     def goals_met(self) -> list[GoalMet]:
         return [GoalMet(**row) for row in self._flattened("goals_met")]
 
+    def rows(self, first: int, count: int) -> "RunLog":
+        return replace(self, table=self.table.slice(first, count))
+
     def thinned(self, most: int) -> "RunLog":
         """With no more than about so many of its samples, evenly spread."""
         rows = np.unique(np.linspace(0, len(self.table) - 1, min(most, len(self.table))).astype(int))

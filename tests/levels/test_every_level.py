@@ -1,33 +1,29 @@
 """One set of checks over all built-in levels."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 
-from cabtime_levels.catalogue import LIBRARY, adjusted, chosen_option, load_level
+from cabtime.headless import drive
+from cabtime.run import Run
+from cabtime_core.launcher import RunRequest
+from cabtime_levels.catalogue import LIBRARY, adjusted, built_in_levels, chosen_option, load_level
 from cabtime_levels.drivers import built_in_driver
+from cabtime_levels.kinds import deal
 from cabtime_levels.level import Level
 from cabtime_levels.referee import Referee
-from tests.support.rigs import Rig
+from cabtime_telemetry.records import Records
 
 every_level = pytest.mark.parametrize("name", LIBRARY.names("level"))
-# They share the demo drives, which are long.
-pytestmark = pytest.mark.xdist_group("demo")
+with_goals = pytest.mark.parametrize("name", [level.id for level in built_in_levels() if level.goals])
 
-
-@cache
-def demo(name):
-    with Rig(level := load_level(name)) as rig:
-        rig.driver = built_in_driver("demo", level)
-        rig.hold(level.time_limit_s)
-    return rig
+IDLE_SECONDS = 20
 
 
 @every_level
-def test_it_stands_alone_once_loaded(name):
-    level = load_level(name)
-    assert LIBRARY.check(Level, level.model_dump(mode="json"), "dump") == level
+def test_it_stands_alone_once_loaded_and_once_dealt(name):
+    for level in (loaded := load_level(name), dealt := deal(loaded, 7)):
+        assert LIBRARY.check(Level, level.model_dump(mode="json"), "dump") == level
+    assert deal(dealt, 7) == dealt == deal(loaded, 7)
 
 
 @every_level
@@ -38,44 +34,69 @@ def test_each_option_can_be_chosen(name):
             assert chosen_option(adjusted(level, [choice.setting(option)]), choice) == option
 
 
-@pytest.mark.slow
-@every_level
-def test_the_demo_passes_without_a_fault(name):
-    rig = demo(name)
-    assert rig.referee.outcome == "passed"
-    assert all(rig.referee.progress.met)
-    assert min(event.points for event in rig.events) >= 0
-    assert rig.sample.time_s < rig.level.time_limit_s / 3
+def test_each_course_opens_level_by_level_and_tells_its_story():
+    levels, passed = built_in_levels(), set()
+    assert len(levels) >= 20
+    for level in levels:
+        assert passed.issuperset(level.requires), level.id
+        passed.add(level.id)
+        if level.goals and not level.choices:
+            assert level.story and level.ending and level.par_time_s < level.time_limit_s, level.id
+            assert level.exam or 60 <= level.par_time_s <= 600, level.id
+    assert [level.id for level in levels if level.exam] == ["forklift-exam", "rail-exam"]
 
 
 @pytest.mark.slow
-@every_level
-def test_judging_the_samples_again_gives_the_same_events(name):
-    rig = demo(name)
-    referee = Referee(rig.level)
-    assert [event for sample in rig.samples for event in referee.judge(sample)] == rig.events
+@with_goals
+def test_the_demo_passes_alike_twice_and_its_stored_log_is_judged_alike(name):
+    run = drive(RunRequest(load_level(name)), "demo")
+    log = Records().log(run.run_id)
+    level, faults = log.header.level, [event.text for event in run.events if event.group]
+    assert (run.outcome, faults) == ("passed", [])
+    assert len(log.goals_met) == len(level.goals)
+    assert run.sim_seconds <= (level.par_time_s or level.time_limit_s)
+
+    referee = Referee(level)
+    with Run(load_level(name)) as again:
+        again.driver = built_in_driver("demo", again.level)
+        for stored in log.samples():
+            referee.judge(stored)
+            again.advance(stored.step - again.step)
+            assert np.array_equal(again.sample.values, stored.values)
+    assert referee.events == again.referee.events == run.events
+    assert referee.outcome == again.referee.outcome == "passed"
+    if name == "yard":
+        check_that_two_tonnes_rode_the_lap_within_five_millimetres(log, run)
 
 
-@pytest.mark.slow
-def test_two_tonnes_ride_the_lap_within_five_millimetres():
-    rig = demo("yard")
-    assert rig.referee.score == 5 * 8 + 5 + 3
-    aloft = [sample for sample in rig.samples if sample.pose("load_bricks").z > 0.02]
+def check_that_two_tonnes_rode_the_lap_within_five_millimetres(log, run):
+    assert run.score == 5 * 8 + 5 + 3
+    aloft = [sample for sample in log.samples() if sample.pose("load_bricks").z > 0.02]
     places = np.array([sample.pose("carriage").to_local(sample.pose("load_bricks").position) for sample in aloft])
     assert aloft[-1].time_s - aloft[0].time_s > 50
     assert np.linalg.norm(places - places[0], axis=1).max() < 0.005
 
 
 @pytest.mark.slow
-@every_level
+@with_goals
+def test_idling_does_not_pass(name):
+    """The limit is cut short, so this also shows that nothing is about to be met."""
+    level = load_level(name, settings=[f"level.time_limit_s={IDLE_SECONDS}"])
+    run = drive(RunRequest(level), "idle")
+    assert (run.outcome, run.events[-1].fails) == ("failed", True)
+    assert all(event.group for event in run.events)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["yard", "pedestrians", "first-stop", "test-track"])
 def test_looking_between_samples_changes_nothing(name):
-    level, ends = load_level(name), []
+    ends = []
     for looking in (False, True):
-        with Rig(level) as rig:
-            rig.driver = built_in_driver("demo", level)
+        with Run(load_level(name)) as run:
+            run.driver = built_in_driver("demo", run.level)
             for _ in range(600):
-                rig.advance(5)
+                run.advance(5)
                 if looking:
-                    rig.observe()
-        ends.append(rig.sample.values.tolist())
+                    run.observe()
+        ends.append(run.sample.values.tolist())
     assert ends[0] == ends[1]

@@ -12,7 +12,7 @@ from pathlib import Path
 
 
 def report(game, path):
-    desktop, drive = game.station.desktop, game.attempt and game.attempt.drive
+    desktop, drive = game.station.desktop, getattr(game.station.activity, "drive", None)
     seen = {"frame": game.station.base.clock.frame_count, "panel": desktop.panel and desktop.panel.name, "widgets": {}}
     for widget in desktop.panel.widgets if desktop.panel else ():
         x, y, width, height = widget.rect
@@ -26,10 +26,18 @@ def report(game, path):
         }
         seen |= {"time_s": drive.sample.time_s, "score": drive.verdict.progress.score, "view": drive.gaze.view}
         seen |= {"heading": drive.sample.machine.heading, "goal": drive.verdict.progress.current}
+    if hasattr(replay := game.station.activity, "playback"):
+        seen |= {"replay_s": replay.time_s, "playing": replay.playing, "view": replay.gaze.view}
+    seen["texts"] = texts(game.station.base.render2d)
     if headset := game.station.peripherals.headset:
         seen |= in_the_headset(headset)
     path.with_suffix(".partial").write_text(json.dumps(seen))
     path.with_suffix(".partial").replace(path)
+
+
+def texts(root):
+    shown = (path.node().text for path in root.find_all_matches("**/+TextNode") if not path.is_hidden())
+    return [text for text in shown if text]
 
 
 def in_the_headset(headset):

@@ -1,64 +1,60 @@
 """The parts of the HUD that every level has: goal, timer, score, prompt and key help."""
 
 from collections.abc import Sequence
+from typing import Literal, TypeAlias
 
-from cabtime_core.progress import Event
+from cabtime_core.language import _, retold
+from cabtime_core.measures import clock, plain
+from cabtime_game.hud.feed import Feed
 from cabtime_game.hud.gauge import Gauge, Situation
-from cabtime_game.ui import theme, words
+from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import Canvas
 from cabtime_levels.level import Level
 
-EVENT_SHOWN = 6.0  # s
-MOST_EVENTS_SHOWN = 3
+# Who has the controls: the player, the demo driver, or the driver of a stored run.
+Seat: TypeAlias = Literal["driving", "shown", "replay"]
+
+LAST_MINUTE = 60.0  # s before the time limit
+
+# A driver is to notice a fault without being told of it.
+_TOLD, _REPLAYED = ("message", "moment"), ("message", "moment", "fault", "weather", "retry")
 
 
 class Status(Gauge):
-    """The goal, the timer and the score, with the reason for each change of the score below them."""
+    """The goal, the timer and the score, with the reason for each change of the score below them.
 
-    def __init__(self, level: Level) -> None:
-        super().__init__(340, 112, (0, 0))
+    An exam keeps its marks until it is over.
+    """
+
+    def __init__(self, level: Level, seat: Seat = "driving") -> None:
+        super().__init__(340, 128, (0, 0))
         self._level, canvas = level, self.canvas
-        self._count = canvas.text("", 16, 24, 12, theme.AMBER, bold=True)
-        self._goal = canvas.text("", 16, 50, 21, bold=True, fit=310)
-        canvas.line([(16, 64), (324, 64)], 1, theme.LINE)
-        canvas.text(level.rubric.score_kind.upper(), 16, 94, 12, theme.MUTED, bold=True)
-        self._score = canvas.text("", 84, 98, 28, bold=True)
-        self._time = canvas.text("", 272, 98, 28, bold=True, align="right")
-        canvas.text(f"/ {words.clock(level.time_limit_s)}", 278, 97, 15, theme.MUTED)
-        self._feed = canvas.layer(0, self.height + 8)
-        self._events: list[Event] = []
+        self._marked = seat == "replay" or not level.exam
+        self._count = canvas.text("", 16, 24, 12, theme.AMBER, bold=True, fit=310)
+        self._goal = canvas.text("", 16, 48, 19, bold=True, wrap=310, fit=570)
+        canvas.line([(16, 82), (324, 82)], 1, theme.LINE)
+        caption = _("Points") if level.rubric.score_kind == "points" else _("Penalties")
+        shown = canvas.text((caption if self._marked else _("Exam")).upper(), 16, 110, 12, theme.MUTED, bold=True)
+        self._score = canvas.text("", 28 + shown.width, 114, 28, bold=True)
+        time = _("par {time}") if level.par_time_s else "/ {time}"
+        time = time.format(time=clock(level.par_time_s or level.time_limit_s))
+        aim = canvas.text(time, 324, 113, 15, theme.MUTED, align="right")
+        self._time = canvas.text("", 316 - aim.width, 114, 28, bold=True, align="right")
+        coach = seat == "replay" or not (level.exam or level.blind)
+        kinds = _REPLAYED if seat == "replay" else _TOLD
+        self._feed = Feed(canvas.layer(0, self.height + 8), self.width, self._marked, coach, kinds)
 
     def show(self, situation: Situation) -> None:
         progress, now, goals = situation.verdict.progress, situation.sample.time_s, self._level.goals
         if progress.current is None:
-            self._count.set(self._level.title.upper())
-            self._goal.set("All done" if goals else "Drive as you like")
+            self._count.set(retold(self._level.title).upper())
+            self._goal.set(_("All done") if goals else _("Drive as you like"))
         else:
-            self._count.set(f"GOAL {progress.current + 1} OF {len(goals)}")
-            self._goal.set(goals[progress.current].text)
-        self._score.set(words.plain(progress.score))
-        self._time.set(words.clock(now))
-        fresh = [event for event in situation.verdict.recent if now - event.time_s < EVENT_SHOWN]
-        if (fresh := fresh[-MOST_EVENTS_SHOWN:]) != self._events:
-            self._events = fresh
-            self._feed.clear()
-            for row, event in enumerate(reversed(fresh)):
-                self._feed.box(0, row * 42, self.width, 36, theme.GLASS, 10)
-                draw_points(self._feed, event, self._level, 32, row * 42 + 18)
-                self._feed.text(event.text, 62, row * 42 + 24, 18, fit=self.width - 74)
-
-
-def draw_points(canvas: Canvas, event: Event, level: Level, x: float, y: float) -> None:
-    """An event's points, or else a tick for a goal or an exclamation mark for a fault, centred on the place."""
-    is_goal = any(goal.kind == event.rule for goal in level.goals)
-    good = is_goal or (event.points > 0 and level.rubric.score_kind == "points")
-    colour = theme.GREEN if good else theme.RED
-    if good and not event.points:
-        canvas.tick(x, y, colour)
-    else:
-        canvas.text(
-            words.signed(event.points) if event.points else "!", x, y + 7, 20, colour, bold=True, align="centre"
-        )
+            self._count.set(_("Goal {number} of {count}").format(number=progress.current + 1, count=len(goals)).upper())
+            self._goal.set(retold(goals[progress.current].text))
+        self._score.set(plain(progress.score) if self._marked else "")
+        self._time.set(clock(now), theme.RED if self._level.time_limit_s - now < LAST_MINUTE else theme.PAPER)
+        self._feed.show(situation.verdict, now)
 
 
 class Prompt(Gauge):

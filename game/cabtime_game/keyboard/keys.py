@@ -26,14 +26,25 @@ class KeyMap(ForkliftKeys, RailKeys):
 class Keys:
     """The keyboard by what its keys do. A press that is over within one frame still counts for that frame."""
 
-    def __init__(self, bindings: KeyMap, label: Callable[[str], str]) -> None:
+    def __init__(
+        self,
+        bindings: KeyMap,
+        label: Callable[[str], str],
+        device_label: Callable[[str], str | None] = lambda action: None,
+    ) -> None:
+        self._device_label = device_label
         self._bindings: dict[str, str] = bindings.model_dump()
         self._labels = {action: label(key) for action, key in self._bindings.items()}
         self._down: set[str] = set()
         self._struck: list[str] = []
 
     def label(self, action: str) -> str:
-        return self._labels[action]
+        """What does it on the device that the player is using."""
+        return self._device_label(action) or self._labels[action]
+
+    def key_label(self, action: str) -> str | None:
+        """None if no key has that action."""
+        return self._labels.get(action)
 
     def change(self, key: str, down: bool) -> None:
         if not down:

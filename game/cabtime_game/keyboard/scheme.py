@@ -30,6 +30,10 @@ class Scheme:
                 controls["direction"] = direction
         self.spring(controls, "horn", self.keys.held("horn"), math.inf, math.inf)
 
+    def take_over(self, controls: dict[str, float]) -> None:
+        """Lets the sprung controls return from wherever someone else has left them."""
+        self._sprung |= set(controls)
+
     def spring(self, controls: dict[str, float], name: str, target: float, press: float, release: float) -> None:
         """Moves a sprung control up to `press` toward the target. It returns only if it was a key that moved it."""
         if target:

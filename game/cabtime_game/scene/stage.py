@@ -17,6 +17,7 @@ from panda3d.core import (
     PTA_float,
     PTA_LVecBase4f,
     Quat,
+    RenderState,
     Texture,
     TransparencyAttrib,
     Vec4,
@@ -134,6 +135,19 @@ class Stage:
             node.set_shader_input("picture", picture)
         _blend(node, "marker")
         return node
+
+    def phantom(self, drawn: NodePath) -> NodePath:
+        """An unlit, see-through copy of the solid shapes under a node."""
+        copy = self.root.attach_new_node(GeomNode("phantom"))
+        for solid in drawn.find_all_matches("**/solid"):
+            shape = solid.copy_to(copy)
+            shape.set_transform(solid.get_transform(drawn))
+            shape.set_state(RenderState.make_empty())
+        copy.flatten_strong()
+        copy.set_shader(self._programs.get("marker"))
+        _blend(copy, "marker")
+        copy.set_two_sided(False)
+        return copy
 
     def label(self, picture: Texture, height: float, parent: NodePath | None = None) -> NodePath:
         """A picture that faces every eye."""

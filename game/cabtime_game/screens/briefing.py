@@ -1,55 +1,86 @@
-"""Before a run: the level's choices, and then its goals."""
+"""Before a run: the level's choices, its story and goals, and its marking sheet."""
 
 from collections.abc import Callable
 from functools import partial
 
-from cabtime_game.screens.parts import ROW, Action, choice_row, footer
-from cabtime_game.ui import theme, words
+from cabtime_core.language import _, retold
+from cabtime_core.measures import clock
+from cabtime_game.screens.marking import marking_sheet
+from cabtime_game.screens.parts import ROW, Action, Show, choice_row, footer
+from cabtime_game.ui import theme
+from cabtime_game.ui.canvas import Canvas
 from cabtime_game.ui.panel import MARGIN, Panel
 from cabtime_levels.catalogue import chosen_option
 from cabtime_levels.level import Level
 
-WIDTH = 760
-GOALS_A_COLUMN = 6
+WIDTH, TALLEST = 1000, 688
+TOP, FOOT, GOAL_ROW = 100, 104, 30
 
 
 def setup(level: Level, chosen: Callable[[list[str]], object], back: Action) -> Panel:
     """Passes on what is chosen as settings, KEY=VALUE."""
     panel = Panel("setup", 900, 216 + len(level.choices) * ROW, back)
-    panel.heading(level.title, over="Set up the run")
+    panel.heading(retold(level.title), over=_("Set up the run"))
     settings: dict[int, str] = {}
 
     def choose(row: int, option: int) -> None:
         settings[row] = level.choices[row].setting(option)
 
     for row, choice in enumerate(level.choices):
-        choice_row(
-            panel,
-            112 + row * ROW,
-            choice.title,
-            list(choice.options),
-            chosen_option(level, choice),
-            partial(choose, row),
-        )
-    footer(panel, {"Back": back, "Continue": lambda: chosen(list(settings.values()))})
+        options, current = [retold(option) for option in choice.options], chosen_option(level, choice)
+        choice_row(panel, 112 + row * ROW, retold(choice.title), options, current, partial(choose, row))
+    footer(panel, {_("Back"): back, _("Continue"): lambda: chosen(list(settings.values()))})
     return panel
 
 
-def briefing(level: Level, status: Callable[[], str], start: Action, back: Action) -> Panel:
-    rows = min((len(level.goals) + 1) // 2, GOALS_A_COLUMN)
-    panel = Panel("briefing", WIDTH, 330 + rows * 32, back)
-    panel.heading(level.title, over=level.machine.title)
-    canvas = panel.canvas
-    canvas.text(level.briefing, MARGIN, 118, 19, theme.MUTED, wrap=WIDTH - 2 * MARGIN)
+def brief(
+    show: Show, level: Level, status: Callable[[], str], start: Action, back: Action, show_me: Action | None
+) -> None:
+    """An exam shows its marking sheet first."""
+
+    def briefing() -> None:
+        buttons = {_("Back"): back, _("Marking"): partial(marking_sheet, show, level, {_("Back"): briefing})}
+        show(_briefing(level, status, buttons | ({_("Show me"): show_me} if show_me else {}) | {_("Start"): start}))
+
+    if level.exam:
+        marking_sheet(show, level, {_("Back"): back, _("Continue"): briefing})
+    else:
+        briefing()
+
+
+def _briefing(level: Level, status: Callable[[], str], buttons: dict[str, Action]) -> Panel:
+    body = Canvas()
+    height = _tell(body, level)
+    panel = Panel("briefing", WIDTH, TOP + height + FOOT, next(iter(buttons.values())))
+    panel.heading(
+        retold(level.title), over=_("Exam") if level.exam else "" if level.blind else retold(level.machine.title)
+    )
+    body.node.reparent_to(panel.canvas.layer(MARGIN, TOP).node)
+    times = _("Time limit {time}").format(time=clock(level.time_limit_s))
+    if level.par_time_s:
+        times = _("Par {par}, limit {time}").format(par=clock(level.par_time_s), time=clock(level.time_limit_s))
+    note = panel.canvas.text("", MARGIN, panel.height - MARGIN - 14, 17, theme.MUTED, fit=220)
+    panel.tick = lambda: note.set(status() or times)
+    footer(panel, buttons)
+    return panel
+
+
+def _tell(canvas: Canvas, level: Level) -> float:
+    """Draws the story, the briefing and as many goals as there is room for. Returns their height."""
+    y, width = 0.0, WIDTH - 2 * MARGIN
+    size = 19 if len(level.story) + len(level.briefing) < 1200 else 13
+    for text, colour in ((level.story, theme.MUTED), (level.briefing, theme.PAPER)):
+        if text:
+            y += canvas.text(retold(text), 0, y + 20, size, colour, wrap=width).height + 12
+    rows = max(min((len(level.goals) + 1) // 2, int((TALLEST - TOP - FOOT - y - 8) // GOAL_ROW)), 0)
     for index, goal in enumerate(level.goals[: 2 * rows]):
-        x, y = MARGIN + index // rows * (WIDTH / 2 - MARGIN), 216 + index % rows * 32
-        text = f"… and {len(level.goals) - index} more" if index == 2 * rows - 1 < len(level.goals) - 1 else goal.text
-        canvas.disc(x + 12, y - 6, 12, theme.LINE if goal.optional else theme.AMBER)
-        canvas.text(
-            str(index + 1), x + 12, y - 1, 15, theme.PAPER if goal.optional else theme.INK, bold=True, align="centre"
-        )
-        canvas.text(f"{text} (bonus)" if goal.optional else text, x + 34, y, 18, fit=WIDTH / 2 - MARGIN - 44)
-    note = canvas.text("", MARGIN, panel.height - MARGIN - 14, 17, theme.MUTED)
-    panel.tick = lambda: note.set(status() or f"Time limit {words.clock(level.time_limit_s)}")
-    footer(panel, {"Back": back, "Start": start})
-    return panel
+        x, base, text = index // rows * width / 2, y + 26 + index % rows * GOAL_ROW, retold(goal.text)
+        if index == 2 * rows - 1 < len(level.goals) - 1:
+            text = _("… and {count} more").format(count=len(level.goals) - index)
+        elif goal.optional:
+            text = _("{goal} (bonus)").format(goal=text)
+        disc, ink = (theme.LINE, theme.PAPER) if goal.optional else (theme.AMBER, theme.INK)
+        canvas.disc(x + 12, base - 6, 12, disc)
+        canvas.text(str(index + 1), x + 12, base - 1, 15, ink, bold=True, align="centre")
+        canvas.text(text, x + 34, base, 18, fit=width / 2 - 44)
+    return y + 8 + rows * GOAL_ROW

@@ -1,16 +1,18 @@
 """Small panels that say one thing."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
+from cabtime_core.language import _, retold
 from cabtime_game.screens.parts import ROW, Action, column, footer
 from cabtime_game.ui import theme
 from cabtime_game.ui.panel import MARGIN, Panel
+from cabtime_levels.level import Level
 
 
-def pause(reason: str, buttons: Mapping[str, Action]) -> Panel:
+def pause(reason: str, level: Level, buttons: Mapping[str, Action]) -> Panel:
     """Backing out presses the first button."""
     panel = Panel("pause", 420, 132 + len(buttons) * (ROW + 4), back=next(iter(buttons.values())))
-    panel.heading("Paused", over=reason)
+    panel.heading(_("Paused"), over=reason or retold(level.title))
     column(panel, 104, buttons)
     return panel
 
@@ -18,7 +20,16 @@ def pause(reason: str, buttons: Mapping[str, Action]) -> Panel:
 def notice(title: str, text: str, dismiss: Action | None) -> Panel:
     panel = Panel("notice", 760, 340, dismiss)
     panel.heading(title)
-    panel.canvas.text(text, MARGIN, 110, 19, theme.MUTED, wrap=panel.width - 2 * MARGIN)
+    panel.canvas.text(text, MARGIN, 110, 19, theme.MUTED, wrap=panel.width - 2 * MARGIN, verbatim=True)
     if dismiss:
-        footer(panel, {"OK": dismiss})
+        footer(panel, {_("OK"): dismiss})
+    return panel
+
+
+def waiting(title: str, status: Callable[[], str], back: Action, start: Action | None = None) -> Panel:
+    panel = Panel("waiting", 560, 230, back)
+    panel.heading(title)
+    line = panel.canvas.text("", MARGIN, 110, 19, theme.MUTED)
+    panel.tick = lambda: line.set(status() or _("Ready. The machine is moving just as you left it."))
+    footer(panel, {_("Back"): back} | ({_("Start"): start} if start else {}))
     return panel

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from cabtime_core.language import _
 from cabtime_game.screens.parts import Action
 from cabtime_game.ui.panel import Panel
 from cabtime_game.ui.widgets import BACKSPACE, Button, Rect
@@ -29,8 +30,12 @@ def letters(typed: Callable[[str], object], done: Action) -> Panel:
         for column, character in enumerate(characters):
             rect = Rect(BORDER + column * PITCH, BORDER + row * PITCH, KEY)
             panel.add(Button(character.upper(), rect, partial(press, character)))
-    bottom = ("Shift", 0, 2, shift), ("Space", 2, 5, partial(typed, " ")), ("Delete", 7, 2, partial(typed, BACKSPACE))
-    for label, column, keys, action in (*bottom, ("Done", 9, 2, done)):
+    bottom = (
+        (_("Shift"), 0, 2, shift),
+        (_("Space"), 2, 5, partial(typed, " ")),
+        (_("Delete"), 7, 2, partial(typed, BACKSPACE)),
+    )
+    for label, column, keys, action in (*bottom, (_("Done"), 9, 2, done)):
         rect = Rect(BORDER + column * PITCH, BORDER + len(ROWS) * PITCH, keys * PITCH - 6)
-        panel.add(Button(label, rect, action, primary=label == "Done"))
+        panel.add(Button(label, rect, action, primary=action is done))
     return panel

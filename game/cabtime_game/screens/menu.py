@@ -1,59 +1,37 @@
-"""The way in: the player's name, and the choice of a level."""
+"""The way in: who is driving, and what they can do."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping
 
-from cabtime_game.screens.parts import Action, Show, column, footer, pager
-from cabtime_game.ui import theme, words
+from cabtime_core.language import _
+from cabtime_game.screens.parts import Action, column
+from cabtime_game.ui import theme
 from cabtime_game.ui.panel import MARGIN, Panel
 from cabtime_game.ui.widgets import Button, Rect, TextField
-from cabtime_levels.level import Level
-from cabtime_telemetry.records import LONGEST_NAME
-from cabtime_telemetry.summary import RunSummary
+from cabtime_telemetry.names import LONGEST_NAME
 
 WIDTH, HEIGHT = 480, 688
-LEVELS_A_PAGE = 6
+BUTTONS_TOP, BUTTONS_BOTTOM = 296, 640
 
 
-def main_menu(player: str, renamed: Callable[[str], object], buttons: Mapping[str, Action]) -> Panel:
+def main_menu(
+    player: str, renamed: Callable[[str], object], roster: Action | None, buttons: Mapping[str, Action]
+) -> Panel:
+    """With a `roster` to pick from, the name is not typed."""
     panel = Panel("menu", WIDTH, HEIGHT, anchor=0)
-    canvas = panel.canvas
+    canvas, width = panel.canvas, WIDTH - 2 * MARGIN
     for stripe in range(3):
         x = MARGIN + 22 * stripe
-        canvas.polygon([(x + 14, 58), (x + 26, 58), (x + 12, 86), (x, 86)], theme.AMBER)
-    canvas.text("Cabtime", MARGIN - 3, 160, 72, bold=True)
-    canvas.text("Forklifts and trains, on real physics.", MARGIN, 196, 21, theme.MUTED)
-    canvas.text("DRIVER", MARGIN, 258, 13, theme.AMBER, bold=True)
-    panel.add(TextField("Type your name", Rect(MARGIN, 270, WIDTH - 2 * MARGIN), player, LONGEST_NAME, renamed))
-    column(panel, 340, buttons)
+        canvas.polygon([(x + 14, 42), (x + 26, 42), (x + 12, 70), (x, 70)], theme.AMBER)
+    canvas.text("Cabtime", MARGIN - 3, 138, 72, bold=True)
+    canvas.text(_("Forklifts and trains, on real physics."), MARGIN, 172, 21, theme.MUTED, fit=width)
+    canvas.text(_("Driver").upper(), MARGIN, 218, 13, theme.AMBER, bold=True)
+    rect = Rect(MARGIN, 228, width)
+    if roster:
+        panel.add(Button(player or _("Who is driving?"), rect, roster, note=_("Change"), verbatim=True))
+    else:
+        panel.add(TextField(_("Type your name"), rect, player, LONGEST_NAME, renamed))
+    column(panel, BUTTONS_TOP, buttons, (BUTTONS_BOTTOM - BUTTONS_TOP) / len(buttons))
     if player:
         panel.command("next")
-    canvas.text("Use the mouse, or the arrow keys and Enter.", MARGIN, HEIGHT - 26, 15, theme.MUTED)
+    canvas.text(_("Use the mouse, or the arrow keys and Enter."), MARGIN, HEIGHT - 24, 15, theme.MUTED, fit=width)
     return panel
-
-
-def level_select(
-    show: Show,
-    levels: Sequence[Level],
-    runs: Sequence[RunSummary],
-    chosen: Callable[[Level], object],
-    back: Action,
-    page: int = 0,
-) -> None:
-    panel = Panel("levels", WIDTH, HEIGHT, back, anchor=0)
-    panel.heading("Choose a level", over="Drive")
-    first = page * LEVELS_A_PAGE
-    for row, level in enumerate(levels[first : first + LEVELS_A_PAGE]):
-        rect = Rect(MARGIN, 112 + row * 80, WIDTH - 2 * MARGIN, 68)
-        panel.add(
-            Button(level.title, rect, partial(chosen, level), detail=level.machine.title, note=_best(level, runs))
-        )
-    pager(panel, len(levels), LEVELS_A_PAGE, page, partial(level_select, show, levels, runs, chosen, back))
-    footer(panel, {"Back": back}, focus=False)
-    show(panel)
-
-
-def _best(level: Level, runs: Sequence[RunSummary]) -> str:
-    scores = [run.score for run in runs if run.level == level.id and run.outcome == "passed" and not run.synthetic]
-    best = max if level.rubric.score_kind == "points" else min
-    return f"Best {words.plain(best(scores))}" if scores else ""

@@ -25,10 +25,11 @@ def footer(panel: Panel, buttons: Mapping[str, Action], focus: bool = True) -> B
     return button
 
 
-def column(panel: Panel, top: float, buttons: Mapping[str, Action]) -> None:
+def column(panel: Panel, top: float, buttons: Mapping[str, Action], most_pitch: float = ROW + 4) -> None:
     """Full-width buttons. The first is the main one."""
+    pitch = min(most_pitch, ROW + 4)
     for index, (label, action) in enumerate(buttons.items()):
-        rect = Rect(MARGIN, top + index * (ROW + 4), panel.width - 2 * MARGIN)
+        rect = Rect(MARGIN, top + index * pitch, panel.width - 2 * MARGIN, min(pitch - 8, 48))
         panel.add(Button(label, rect, action, primary=index == 0))
 
 

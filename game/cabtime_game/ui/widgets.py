@@ -119,30 +119,30 @@ class Choice(Widget):
         self, label: str, rect: Rect, options: Sequence[str], chosen: int | None, changed: Callable[[int], object]
     ) -> None:
         super().__init__(label, rect)
-        self.options, self._chosen, self._changed = options, chosen, changed
+        self.options, self.chosen, self._changed = options, chosen, changed
 
     def draw(self, canvas: Canvas) -> None:
         x, y, width, height = self.rect
         cell = width / len(self.options)
         canvas.box(x, y, width, height, theme.WELL)
-        if self._chosen is not None:
-            canvas.box(x + self._chosen * cell, y, cell, height, theme.AMBER)
+        if self.chosen is not None:
+            canvas.box(x + self.chosen * cell, y, cell, height, theme.AMBER)
         for index, option in enumerate(self.options):
-            ink, middle = theme.INK if index == self._chosen else theme.PAPER, x + (index + 0.5) * cell
+            ink, middle = theme.INK if index == self.chosen else theme.PAPER, x + (index + 0.5) * cell
             canvas.text(option, middle, y + height / 2 + 6, 17, ink, bold=True, align="centre", fit=cell - 6)
 
     def click(self, share: float) -> bool:
         return self._choose(int(share * len(self.options)))
 
     def nudge(self, way: int) -> bool:
-        return self._choose(len(self.options) // 2 if self._chosen is None else self._chosen + way)
+        return self._choose(len(self.options) // 2 if self.chosen is None else self.chosen + way)
 
     def type(self, character: str) -> bool:
         return character in self.options and self._choose(self.options.index(character))
 
     def _choose(self, index: int) -> bool:
-        self._chosen = max(0, min(index, len(self.options) - 1))
-        self._changed(self._chosen)
+        self.chosen = max(0, min(index, len(self.options) - 1))
+        self._changed(self.chosen)
         return True
 
 

@@ -109,7 +109,12 @@ def told(remark: Remark) -> str:
             "weather": _("The instructor changed the weather: {text}"),
         }
     else:
-        lines = {"pause": _("Paused"), "moment": _("Moment marked"), "retry": _("Retried from here")}
+        lines = {
+            "pause": _("Paused"),
+            "moment": _("Moment marked"),
+            "retry": _("Retried from here"),
+            "gave_up": _("The driver gave up: {text}"),
+        }
     return lines.get(remark.kind, "{text}").format(text=remark.text)
 
 

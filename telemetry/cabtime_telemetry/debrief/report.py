@@ -46,6 +46,7 @@ def report_body(log: RunLog, run: RunSummary) -> Markup:
 def save_report(log: RunLog, run: RunSummary, path: Path) -> None:
     page = report(log, run)
     try:
+        path.parent.mkdir(exist_ok=True)
         path.write_text(page, encoding="utf-8")
     except OSError as error:
         raise InputError(path, "", f"cannot be written ({error.strerror})", "Name another place.") from None

@@ -1,0 +1,44 @@
+"""Any moment of a stored run, from its recorded poses. Nothing is simulated, so it outlives changes to the physics."""
+
+from bisect import bisect_right
+
+from cabtime_core.link import RECENT_EVENTS, Verdict
+from cabtime_core.sample import Sample
+from cabtime_core.units import STEPS_PER_SECOND
+from cabtime_levels.goals import progress_with
+from cabtime_telemetry.runlog import RunLog
+from cabtime_telemetry.summary import RunSummary
+
+# Samples are unpacked this many at a time.
+PAGE = 200
+
+
+class Playback:
+    """Its marks are the summary's, which an instructor may have overruled."""
+
+    def __init__(self, log: RunLog, run: RunSummary) -> None:
+        self.level, self.seed, self.events, self.remarks = log.header.level, log.header.seed, run.events, log.remarks
+        self.seconds = log.steps / STEPS_PER_SECOND
+        self._log, self._steps, self._goals_met = log, log.table["step"].to_numpy(), log.goals_met
+        self._page: tuple[int, list[Sample]] = -1, []
+
+    def at(self, seconds: float) -> Sample:
+        return self.around(seconds)[0]
+
+    def around(self, seconds: float) -> tuple[Sample, Sample]:
+        """The last sample up to that time, and the next. At the end they are the same."""
+        row = max(int(self._steps.searchsorted(round(seconds * STEPS_PER_SECOND, 6), "right")) - 1, 0)
+        first = row - row % PAGE
+        if first != self._page[0]:
+            self._page = first, list(self._log.rows(first, PAGE + 1).samples())
+        pair = self._page[1][row - first :][:2]
+        return pair[0], pair[-1]
+
+    def verdict(self, sample: Sample) -> Verdict:
+        """As the referee had it then."""
+        events = self.events[: bisect_right(self.events, sample.time_s, key=lambda event: event.time_s)]
+        met = {goal for step, goal in self._goals_met if step <= sample.step}
+        goals, score = self.level.goals, sum(event.points for event in events)
+        progress = progress_with(goals, [goal in met for goal in range(len(goals))], score)
+        remarks = [remark for remark in self.remarks if remark.time_s <= sample.time_s]
+        return Verdict(progress, tuple(events[-RECENT_EVENTS:]), remarks=tuple(remarks[-RECENT_EVENTS:]))
