@@ -12,10 +12,11 @@ def bricks(at=ON_THE_FORKS, mass_kg=2000):
     return {"name": "bricks", "mass_kg": mass_kg, "size_m": [1.2, 1.2, 0.85], "at_m": at}
 
 
-def open_yard(goals=(), settings=(), time_limit_s=900, **world):
+def open_yard(goals=(), settings=(), time_limit_s=900, par_time_s=None, rubric=None, **world):
     """The yard's truck and rubric on empty ground, at the origin and heading along x."""
     table = load_level("yard", settings=settings).model_dump(mode="json")
-    table |= {"goals": list(goals), "time_limit_s": time_limit_s, "board": None}
+    table |= {"goals": list(goals), "time_limit_s": time_limit_s, "par_time_s": par_time_s, "board": None}
+    table["rubric"] = rubric or table["rubric"]
     table["world"] = {"size_m": [200, 200], "start": {"at_m": [0, 0]}, **world}
     return LIBRARY.check(Level, table, "test")
 

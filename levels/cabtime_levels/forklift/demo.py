@@ -1,146 +1,209 @@
-"""The forklift's demo driver: it takes a level's goals in order, as a careful operator would."""
+"""The forklift's demo driver: it takes a level's goals in order, as an examiner would want to see it done."""
 
 import math
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Generator, Mapping, Sequence
 
-import numpy as np
-
-from cabtime_core.geometry import Pose, wrap_angle
+from cabtime_core.language import N_
 from cabtime_core.spec import Point
-from cabtime_core.yard import PALLET_DECK, PALLET_HEIGHT, Load
-from cabtime_levels.forklift.goals import Finish, FullLift, Gate, PickUp, Place
+from cabtime_core.yard import Load
+from cabtime_levels.forklift.driving.operator import TRIES, Operator
+from cabtime_levels.forklift.driving.paths import BACKWARD, FORWARD, Stance
+from cabtime_levels.forklift.driving.routes import Waypoint, hints, stand_off
+from cabtime_levels.forklift.goals import Finish, FullLift, Gate, Park, PickUp, Place, YardGoal
+from cabtime_levels.forklift.guided import Guided
+from cabtime_levels.forklift.handling import POCKET, nose_up
 from cabtime_levels.forklift.level import ForkliftLevel
-from cabtime_levels.forklift.pedals import Pedals
-from cabtime_levels.script import Manoeuvre, ScriptedDriver
+from cabtime_levels.forklift.tasks import demo as tasks
+from cabtime_levels.script import GiveUp, Manoeuvre
 
-CRUISING_SPEED = 3.0  # m/s
-CREEPING_SPEED = 0.12  # m/s
-CORNERING = 0.7  # m/s² sideways
-SLOWING = 0.45  # m/s²
-STANDSTILL = 0.02  # m/s
-
-# The driver steers for the point this far ahead on the path [m, and s of travel].
-LOOK_AHEAD = 1.4, 0.5
-PATH_SPACING = 0.05  # m
-STRAIGHT_RUN_IN = 3.0  # m before a pallet or a zone
-
-TRAVEL_HEIGHT = 0.2  # m
-TRAVEL_TILT = math.radians(-5)
+TRAVEL_CLEARANCE = 0.17  # m under the forks or the pallet
+TRAVEL_TILT, PARKED_TILT = math.radians(-4), math.radians(0.5)
+LIFT_CLEAR = 0.08  # m above a beam or the ground
 HEEL_GAP = 0.04  # m left between the load and the fork shanks
-WITHDRAWAL = 4.5  # m
+FACE_GAP = 0.07  # m
+LANDING_LEVER = 0.35
+PAST_A_GATE = 0.6  # m
+SETTLING = 0.8  # s for the referee to see that a goal is met
+
+# Further than this out of line [m, rad] at a stack, the driver shunts.
+OUT_OF_LINE, OUT_OF_SQUARE = 0.1, math.radians(4)
 
 
-class ForkliftDemo(ScriptedDriver):
+class ForkliftDemo(Operator):
     def __init__(self, level: ForkliftLevel) -> None:
-        super().__init__()
-        self._level, self._truck = level, level.machine
-        self._pedals = Pedals(level.machine)
-        # The blade is then a little over halfway up the pallet's pocket.
-        self._entry_height = (PALLET_HEIGHT - PALLET_DECK + level.machine.forks.blade_m[2]) / 2 + 0.0065
+        super().__init__(level)
+        self._ahead: list[Waypoint] = []  # through gates, to be driven on the way to the next stop
+        self._is_ready = False
+        self.cautions += tasks.cautions(level)
+        # The blades are then in the middle of a pallet's pocket.
+        self._entry = (POCKET + level.machine.forks.blade_m[2]) / 2
 
     def script(self) -> Manoeuvre:
-        yield {"seat_belt": 1.0, "parking_brake": 0.0, "brake": 0.5}
-        yield from self._forks_to(TRAVEL_HEIGHT)
-        route: list[Point] = []
-        for goal in self._level.goals:
-            route += goal.via_m
+        try:
+            for index, goal in enumerate(self.level.goals):
+                yield from self._until_met(index, goal)
+            yield from self.go()
+        except GiveUp:
+            yield from self.stop()
+            yield {"direction": 0.0, "parking_brake": 1.0}
+            raise
+        yield from self.secure()
+
+    def get_ready(self) -> Manoeuvre:
+        """Sits, belts up and raises the forks for travel, unless that has been seen to."""
+        if not self._is_ready:
+            self._is_ready, needed = True, self.truck.options.belt_interlock or self.seen["seat_belt"]
+            yield {"seated": 1.0, "seat_belt": 1.0 if needed or not self.slips("belt") else 0.0}
+            yield from self.travel_position()
+
+    def _until_met(self, index: int, goal: YardGoal) -> Manoeuvre:
+        for _ in range(TRIES):
+            if self.progress.met[index]:
+                return
+            yield from self.achieve(goal)
             if isinstance(goal, Gate):
-                route += [goal.at_m, goal.pose.to_world((1, 0, 0))[:2]]
-                continue
-            match goal:
-                case PickUp():
-                    yield from self._pick_up(route, self._level.world.load(goal.load))
-                case Place():
-                    yield from self._set_down(route, self._level.world.load(goal.load), goal.pose)
-                case FullLift():
-                    yield from self._follow(route)
-                    yield from self._work_lever("lift", "lift_m", self._truck.mast.lift_m, tolerance=0.01, gain=4.0)
-                    yield from self.wait(0.5, lift=0.5)
-                    yield from self._forks_to(TRAVEL_HEIGHT)
-                case Finish():
-                    yield from self._follow([*route, goal.at_m])
-            route = []
-        yield from self._follow(route)
-        yield {"direction": 0.0, "parking_brake": 1.0}
+                return
+            end = self.seen.time_s + SETTLING
+            yield from self.hold(lambda: self.progress.met[index] or self.seen.time_s > end)  # noqa: B023
+            # A gate that was missed holds up every goal after it.
+            if (owed := self.progress.current) is not None and owed < index:
+                raise GiveUp(N_("Could not do this: {goal}").format(goal=self.level.goals[owed].text))
+        if not self.progress.met[index] and not goal.optional:
+            raise GiveUp(N_("Could not do this: {goal}").format(goal=goal.text))
 
-    def _pick_up(self, route: list[Point], load: Load) -> Manoeuvre:
-        pallet = self.seen.pose(load.part)
-        if pallet.to_local((*(route[-1] if route else self.seen.machine[:2]), 0))[0] > 0:
-            pallet = Pose.on_ground(pallet[:2], pallet.heading + math.pi)
-        home = self._truck.forks.heel_m[0] + HEEL_GAP + load.size_m[0] / 2
-        clear = home + self._truck.forks.blade_m[0] + 0.3
-        yield from self._follow([*route, _short_of(pallet, clear + STRAIGHT_RUN_IN), _short_of(pallet, clear)])
-        yield from self._tilt_to(0)
-        yield from self._forks_to(self._entry_height)
-        yield from self._follow([_short_of(pallet, home)], top_speed=0.5)
-        yield from self._forks_to(TRAVEL_HEIGHT + self._entry_height)
-        yield from self._tilt_to(TRAVEL_TILT)
+    def achieve(self, goal: YardGoal) -> Manoeuvre:
+        match goal:
+            case Gate():
+                self._pass_through(goal)
+            case PickUp():
+                yield from self.pick_up(self.level.world.load(goal.load), goal)
+            case Place():
+                yield from self.set_down(self.level.world.load(goal.load), goal)
+            case FullLift():
+                yield from self.go(self.way_to(goal))
+                yield from self.secure()
+                yield from self.forks_to(math.inf)
+                yield from self.wait(0.3, lift=0.3)
+                yield from self.travel_position()
+            case Finish():
+                yield from self._stop_in(goal)
+            case _:
+                yield from tasks.achieve(self, goal)
+                self._is_ready = False
 
-    def _set_down(self, route: list[Point], load: Load, zone: Pose) -> Manoeuvre:
-        reach = self.seen.machine.to_local(self.seen.pose(load.part).position)[0]
-        yield from self._follow([*route, _short_of(zone, reach + STRAIGHT_RUN_IN), _short_of(zone, reach)])
-        yield from self._tilt_to(0)
-        yield from self._forks_to(self._entry_height)
-        yield from self.wait(0.8, gaze_yaw_rad=math.radians(-150))
-        start = self.seen.machine
-        while start.to_local(self.seen.machine.position)[0] >= -WITHDRAWAL:
-            yield {"direction": -1.0, "steer": 0.0} | self._pedals.toward(1.0, self.seen)
-        yield from self._stop()
-        yield {"gaze_yaw_rad": 0.0}
-        yield from self._forks_to(TRAVEL_HEIGHT)
+    def way_to(self, goal: Guided, end: Stance | None = None, way: int = FORWARD) -> list[Waypoint]:
+        """Along the goal's `via_m`, and then to a stance, reached going that `way`."""
+        points: Sequence[Point] = goal.via_m
+        if len(points) == 1:  # It is passed parallel to the straight line from here to the end.
+            start = self._ahead[-1].stance if self._ahead else self.stance
+            (x, y), (end_x, end_y) = points[0], end[:2] if end else points[0]
+            via = Stance(x, y, math.atan2(end_y - start.y, end_x - start.x))
+            points = [via.ahead(-1)[:2], via.ahead(1)[:2]]
+        return [*hints(points, BACKWARD if goal.reverse else FORWARD), *([Waypoint(end, way)] if end else [])]
 
-    def _follow(self, points: Sequence[Point], top_speed: float = CRUISING_SPEED) -> Manoeuvre:
-        """Drives forward through the points by pure pursuit, and stops at the last."""
-        if not points:
+    def go(self, *routes: list[Waypoint]) -> Manoeuvre:
+        """Drives through the gates that are owed, and on by the first of the routes that is open."""
+        ahead, self._ahead = self._ahead, []
+        whole = [[*ahead, *_clear_of_gate(ahead, route), *route] for route in routes or ([],)]
+        if whole[0]:
+            yield from self.get_ready()
+            yield from self.drive(*whole)
+
+    def _pass_through(self, gate: Gate) -> None:
+        way, stance = BACKWARD if gate.reverse else FORWARD, Stance.of(gate.pose)
+        route = self.way_to(gate, stance.turned() if gate.reverse else stance, way)
+        self._ahead += [*_clear_of_gate(self._ahead, route), *route]
+
+    def travel_position(self) -> Manoeuvre:
+        load = self.handling.carried
+        height = TRAVEL_CLEARANCE + (POCKET if load else self.truck.forks.blade_m[2])
+        yield from self.forks_to(height + 0.5 * self.slips("height"), tolerance=0.03)
+        if not (load and self.slips("tilt")):
+            yield from self.tilt_to(TRAVEL_TILT, tolerance=0.012)
+
+    def pick_up(self, load: Load, goal: Guided) -> Manoeuvre:
+        """From whichever end is nearer, and open."""
+        if self.handling.carried is load:
             return
-        path = _densify([self.seen.machine[:2], *points])
-        last, nearest = len(path) - 1, 0
-        # The path runs on straight, so that there is still a point to steer for at its end.
-        onward = (path[-1] - path[-2]) / np.linalg.norm(path[-1] - path[-2]) * PATH_SPACING
-        path = np.vstack([path, path[-1] + np.arange(1, 200)[:, None] * onward])
-        while nearest < last:
-            truck, speed = self.seen.machine, self.seen["speed_m_s"]
-            nearest += int(np.hypot(*(path[nearest : nearest + 40] - truck[:2]).T).argmin())
-            sight = round((LOOK_AHEAD[0] + LOOK_AHEAD[1] * abs(speed)) / PATH_SPACING)
-            near, far = path.take([nearest + sight, nearest + 2 * sight], axis=0, mode="clip")
-            curvature = _curvature(truck, near)
-            sharpest = max(abs(curvature), abs(_curvature(truck, far)), 1e-6)
-            stopping = math.sqrt(2 * SLOWING * PATH_SPACING * max(last - nearest - 4, 0))
-            wanted = max(min(top_speed, math.sqrt(CORNERING / sharpest), stopping), CREEPING_SPEED)
-            steer = math.atan(curvature * self._truck.chassis.wheelbase_m) / math.radians(self._truck.steering.lock_deg)
-            yield {"direction": 1.0, "steer": steer} | self._pedals.toward(wanted, self.seen)
-        yield from self._stop()
+        pallet = Stance.of(pose := self.seen.pose(load.part))
+        line = yield from self._line_up(goal, load, self._nearer_first(goal, pallet))
+        yield from self._level_at(pose.z + self._entry)
+        gap = HEEL_GAP + 0.18 * self.slips("heel")
+        yield from self.nudge(line, -self.truck.forks.heel_m[0] - gap - load.size_m[0] / 2)
+        yield from self.secure()
+        yield from self._heel_to(pose.z + POCKET + LIFT_CLEAR, 0.015)
+        if not self.handling.carried or pose.z - self.seen.machine.z > TRAVEL_CLEARANCE:
+            yield from self._withdraw(line, load)
+        yield from self.travel_position()
 
-    def _stop(self) -> Manoeuvre:
-        while abs(self.seen["speed_m_s"]) >= STANDSTILL:
-            yield self._pedals.toward(0.0, self.seen)
-        yield {"throttle": 0.0, "brake": 0.5}
+    def set_down(self, load: Load, goal: Place) -> Manoeuvre:
+        if self.handling.carried is not load:
+            yield from self.pick_up(load, Guided(text=""))
+        seat = goal.seat(self.level.world)
+        spare = (goal.size_m[0] - load.size_m[0]) / 2
+        line = Stance.of(seat).ahead(max(spare - FACE_GAP, 0) * goal.against_face)
+        line = yield from self._line_up(goal, load, [line])
+        yield from self._level_at(seat.z + POCKET + LIFT_CLEAR, 0.015)
+        ahead, aside, _ = self.stance.offset(Stance.of(self.seen.pose(load.part)))
+        yield from self.nudge(line.ahead(0, -aside), -ahead)
+        yield from self.secure()
+        yield from self._heel_to(seat.z + self._entry, 0.01, 1.0 if self.slips("landing") else LANDING_LEVER)
+        yield from self._withdraw(line, load)
+        yield from self.travel_position()
 
-    def _forks_to(self, height: float) -> Manoeuvre:
-        yield from self._work_lever("lift", "fork_height_m", height, tolerance=0.008, gain=2.0)
+    def _nearer_first(self, goal: Guided, target: Stance) -> list[Stance]:
+        here = goal.via_m[-1] if goal.via_m else (self._ahead[-1].stance if self._ahead else self.stance)[:2]
+        return sorted((target, target.turned()), key=lambda each: math.dist(each.ahead(-1)[:2], here))
 
-    def _tilt_to(self, angle: float) -> Manoeuvre:
-        yield from self._work_lever("tilt", "tilt_rad", angle, tolerance=0.003, gain=30.0)
+    def _line_up(self, goal: Guided, load: Load, lines: list[Stance]) -> Generator[Mapping[str, float], None, Stance]:
+        """Stops square in front of a stack, shunting if need be. Returns the line that it took."""
+        back = stand_off(self.truck, load.size_m) + load.size_m[0] / 2
+        aside = self.misjudged(0.1)
+        yield from self.go(*(self.way_to(goal, line.ahead(-back, aside)) for line in lines))
+        line = max(lines, key=lambda each: math.cos(each.heading - self.stance.heading))
+        for _ in range(TRIES - 1):
+            ahead, aside, turned = line.offset(self.stance)
+            if abs(aside - ahead * turned) < OUT_OF_LINE * self.manner.slack**0.5 and abs(turned) < OUT_OF_SQUARE:
+                break
+            yield from self.shunt_to(line.ahead(-back))
+        yield from self.secure()
+        return line
 
-    def _work_lever(self, lever: str, channel: str, target: float, tolerance: float, gain: float) -> Manoeuvre:
-        """Opens the lever gently, and eases it as the channel nears the target."""
-        start, way = self.seen.time_s, math.copysign(1, target - self.seen[channel])
-        while (remaining := way * (target - self.seen[channel])) > tolerance:
-            yield {lever: way * min(0.1 + gain * remaining, self.seen.time_s - start, 1.0)}
-        yield from self.wait(0.2, **{lever: 0.0})
+    def _level_at(self, height: float, tolerance: float = 0.008) -> Manoeuvre:
+        yield from self.steer_to(0)
+        wrong = math.radians(3) * self.slips("level")
+        yield from self.work_lever("tilt", lambda: nose_up(self.seen.pose("carriage")) - wrong, 0.004, 30.0)
+        yield from self._heel_to(height, tolerance)
+
+    def _heel_to(self, height: float, tolerance: float, most: float = 1.0) -> Manoeuvre:
+        """`height` is above the yard's floor."""
+        ground = self.seen.pose("carriage").z - self.seen["fork_height_m"]
+        yield from self.forks_to(height - ground, tolerance, most)
+
+    def _withdraw(self, line: Stance, load: Load) -> Manoeuvre:
+        """Straight back, until the truck could turn."""
+        here = self.stance
+        clear = -stand_off(self.truck, load.size_m) - load.size_m[0] / 2
+        yield from self.nudge(here, clear - line.offset(here)[0], lock=0.0)
+        yield from self.secure()
+
+    def _stop_in(self, bay: Finish) -> Manoeuvre:
+        middle, way = Stance.of(bay.pose), BACKWARD if bay.reverse else FORWARD
+        ends = self._nearer_first(bay, middle)[::way]
+        yield from self.go(*(self.way_to(bay, end.ahead(self.truck.chassis.wheelbase_m / 2), way) for end in ends))
+        if isinstance(bay, Park):
+            yield from self.steer_to(0)
+            yield from self.secure()
+            if not self.slips("parking"):
+                yield from self.tilt_to(PARKED_TILT)
+                yield from self.forks_to(0, tolerance=0.015)
+            yield from self.wait(2 * SETTLING)
+            yield {"seated": 0.0}
 
 
-def _short_of(target: Pose, distance: float) -> Point:
-    return target.to_world((-distance, 0, 0))[:2]
-
-
-def _densify(points: Sequence[Point]) -> np.ndarray:
-    legs = [np.linspace(a, b, math.ceil(math.dist(a, b) / PATH_SPACING), endpoint=False) for a, b in pairwise(points)]
-    return np.vstack([*legs, points[-1]])
-
-
-def _curvature(truck: Pose, point: Sequence[float]) -> float:
-    """Of the arc [1/m] that takes the front axle to the point; a point behind calls for the tightest turn."""
-    bearing = wrap_angle(math.atan2(point[1] - truck.y, point[0] - truck.x) - truck.heading)
-    return 2 * math.sin(max(-math.pi / 2, min(bearing, math.pi / 2))) / max(math.dist(point, truck[:2]), PATH_SPACING)
+def _clear_of_gate(ahead: list[Waypoint], route: list[Waypoint]) -> list[Waypoint]:
+    """A gate counts only once it is behind, so the truck goes a little further before it stops or turns back."""
+    if not ahead or (route and route[0].way == ahead[-1].way):
+        return []
+    stance, way, _ = ahead[-1]
+    return [Waypoint(stance.ahead(way * PAST_A_GATE), way, hint=True)]

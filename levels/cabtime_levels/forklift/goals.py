@@ -1,33 +1,40 @@
-"""What a forklift level asks for."""
+"""What a forklift level asks for. Required goals count in their order."""
 
+import math
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from cabtime_core.forklift import Switch
 from cabtime_core.geometry import Pose, Triple
-from cabtime_core.spec import Name, Point, Positive
-from cabtime_core.yard import Load, Placed
+from cabtime_core.ground import Height
+from cabtime_core.language import N_
+from cabtime_core.sample import Sample
+from cabtime_core.spec import Name, Positive
+from cabtime_core.yard import Load, Placed, Yard
+from cabtime_levels.forklift.guided import Guided
+from cabtime_levels.forklift.tasks.goals import Task
 from cabtime_levels.goals import Goal
 
+# A pallet that is pushed up to a face may be this far [m] over its zone's edge.
+OVER_THE_LINE = 0.005
 
-class Guided(Goal):
-    """`via_m` are the points on the way to it, which the guidance arrows and the demo driver follow."""
-
-    via_m: Annotated[tuple[Point, ...], Field(max_length=200)] = ()
+# Of a parked truck, at most.
+PARKED_HEIGHT = 0.12  # m, to the top of the forks
+PARKED_TILT = math.radians(1.5)  # back
+PARKED_STEERING = math.radians(15)
 
 
 class Gate(Guided, Placed):
-    """Drive between two markers, along the gate's heading. Gates count only in their order."""
+    """Travel between two markers, along the gate's heading: forward, or with `reverse` backward."""
 
     kind: Literal["gate"]
     width_m: Positive = 5.0
 
-    def waits_for(self, earlier: Goal) -> bool:
-        return isinstance(earlier, Gate)
-
 
 class PickUp(Guided):
-    """Lift a load clear of the ground."""
+    """Lift a load clear of whatever it stands on, wherever that is by now."""
 
     kind: Literal["pick_up"]
     load: Name
@@ -38,19 +45,33 @@ class Zone(Placed):
 
     def covers(self, point: Triple) -> bool:
         x, y, _ = self.pose.to_local(point)
-        return abs(x) <= self.size_m[0] / 2 and abs(y) <= self.size_m[1] / 2
+        return abs(x) <= self.size_m[0] / 2 + OVER_THE_LINE and abs(y) <= self.size_m[1] / 2 + OVER_THE_LINE
 
 
 class Place(Guided, Zone):
-    """Leave a load standing wholly inside a zone."""
+    """Leave a load standing wholly inside a zone, which the truck faces along its heading.
+
+    `elevation_m` is the top of the beam or the load that it goes on; without it, it goes on the ground there.
+    With `against_face`, the zone's far edge is a wall or another load, and the gap to it is judged.
+    """
 
     kind: Literal["place"]
     load: Name
     size_m: tuple[Positive, Positive] = (2.4, 2.4)
+    elevation_m: Height | None = None
+    against_face: Switch = False
+
+    def seat(self, yard: Yard) -> Pose:
+        """The middle of the zone, at its height."""
+        return self.pose._replace(z=yard.height_at(*self.at_m) if self.elevation_m is None else self.elevation_m)
 
     def holds(self, load: Load, pose: Pose) -> bool:
-        length, width, _ = load.size_m
-        return all(self.covers(pose.to_world((x * length, y * width, 0))) for x in (-0.5, 0.5) for y in (-0.5, 0.5))
+        """Seen from above."""
+        return all(map(self.covers, corners(load, pose)))
+
+    def gap_m(self, load: Load, pose: Pose) -> float:
+        """Between the load and the far edge."""
+        return self.size_m[0] / 2 - max(self.pose.to_local(corner)[0] for corner in corners(load, pose))
 
 
 class FullLift(Guided):
@@ -60,13 +81,46 @@ class FullLift(Guided):
 
 
 class Finish(Guided, Zone):
-    """Stop in a bay, once every required goal before it is met."""
+    """Stop in a bay."""
 
     kind: Literal["finish"]
     size_m: tuple[Positive, Positive] = (5.0, 3.5)
 
-    def waits_for(self, earlier: Goal) -> bool:
-        return True
+    def holds(self, sample: Sample) -> bool:
+        """Whether the point between the truck's axles is in it."""
+        front, rear = sample.machine, sample.pose("steering")
+        return self.covers(((front.x + rear.x) / 2, (front.y + rear.y) / 2, 0))
 
 
-YardGoal = Annotated[Gate | PickUp | Place | FullLift | Finish, Field(discriminator="kind")]
+class Park(Finish):
+    """Stop in a bay and make the truck safe to leave. Getting off ends it too, with whatever was left undone."""
+
+    kind: Literal["park"]  # type: ignore[assignment]
+
+
+YardGoal = Annotated[Gate | PickUp | Place | FullLift | Finish | Park | Task, Field(discriminator="kind")]
+
+
+def corners(load: Load, pose: Pose) -> list[Triple]:
+    length, width, _ = load.size_m
+    return [pose.to_world((x * length, y * width, 0)) for x in (-0.5, 0.5) for y in (-0.5, 0.5)]
+
+
+def whereabouts(yard: Yard, goals: Sequence[Goal], index: int) -> Pose:
+    """Where the load of the pick-up at `index` should stand by then."""
+    goal = goals[index]
+    assert isinstance(goal, PickUp)
+    places = [each for each in goals[:index] if isinstance(each, Place) and each.load == goal.load]
+    return places[-1].seat(yard) if places else yard.load(goal.load).pose
+
+
+def parking_omissions(sample: Sample) -> list[str]:
+    """What is still to be done before the truck can be left."""
+    undone = {
+        N_("The parking brake is off"): not sample["parking_brake"],
+        N_("The truck is in gear"): sample["direction"] != 0,
+        N_("The mast is tilted back"): sample["tilt_rad"] < -PARKED_TILT,
+        N_("The forks are off the ground"): sample["fork_height_m"] > PARKED_HEIGHT,
+        N_("The wheels are not straight"): abs(sample["steer_angle_rad"]) > PARKED_STEERING,
+    }
+    return [text for text, is_so in undone.items() if is_so]

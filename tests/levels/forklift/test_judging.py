@@ -1,6 +1,4 @@
-"""Each rule is committed by driving the physics, and just avoided the same way."""
-
-import math
+"""Each goal is met by driving the physics, and just missed the same way; and what counts as one collision."""
 
 import pytest
 
@@ -22,13 +20,14 @@ def test_a_gate_counts_between_its_markers(aside, score):
     assert rig.referee.score == score
 
 
-def test_a_gate_counts_once_and_only_along_its_heading():
-    with Rig(open_yard([gate(1), gate(2, heading_deg=180), gate(50)])) as rig:
+@pytest.mark.parametrize(("reverse", "gates"), [(True, ["Gate 1", "Gate 2"]), (False, ["Gate 1"])])
+def test_a_gate_counts_once_along_its_heading_and_only_the_way_round_that_it_asks(reverse, gates):
+    with Rig(open_yard([gate(1), gate(2, heading_deg=180, reverse=reverse), gate(50)])) as rig:
         rig.drive(3, 0.3)
         assert rig.referee.score == 8
         rig.drive(5, 0.3, direction=-1, gaze_yaw_rad=3)
-        rig.drive(6, 0.3)
-    assert [event.text for event in rig.events] == ["Gate 1", "Gate 2"]
+        rig.drive(4, 0.3)
+    assert [event.text for event in rig.events] == gates
 
 
 def test_gates_count_only_in_order():
@@ -106,12 +105,3 @@ def test_the_time_limit_fails_the_run():
     with Rig(open_yard([gate(50)], time_limit_s=1)) as rig:
         rig.hold(5)
     assert (rig.referee.outcome, rig.sample.time_s, rig.rules, rig.referee.score) == ("failed", 1, ["time_limit"], 0)
-
-
-@pytest.mark.parametrize(("degrees", "ago", "marked"), [(-101, 4.5, False), (101, 5.1, True), (99, 0, True)])
-def test_reversing_is_marked_once_without_a_recent_look_behind(degrees, ago, marked):
-    with Rig(open_yard()) as rig:
-        rig.hold(0.5, gaze_yaw_rad=math.radians(degrees))
-        rig.hold(ago, gaze_yaw_rad=0)
-        rig.drive(8, 0.2, direction=-1)
-    assert rig.rules == ["blind_reverse"] * marked

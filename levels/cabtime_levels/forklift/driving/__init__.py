@@ -1,0 +1,1 @@
+"""How the built-in drivers find a way and drive it."""

@@ -1,0 +1,19 @@
+"""What all of a forklift's goals have."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from cabtime_core.forklift import Switch
+from cabtime_core.spec import Point
+from cabtime_levels.goals import Goal
+
+
+class Guided(Goal):
+    """`via_m` are the points on the way to it, for the arrows and the demo. With `reverse` that way is backed along."""
+
+    via_m: Annotated[tuple[Point, ...], Field(max_length=200)] = ()
+    reverse: Switch = False
+
+    def waits_for(self, earlier: Goal) -> bool:
+        return not self.optional

@@ -1,0 +1,102 @@
+"""What the truck is doing, and to which load, as an onlooker would tell from the samples."""
+
+import math
+
+from cabtime_core.geometry import Pose
+from cabtime_core.sample import Sample
+from cabtime_core.yard import PALLET_DECK, PALLET_HEIGHT, Load
+from cabtime_levels.forklift.goals import Place
+from cabtime_levels.forklift.level import ForkliftLevel
+
+POCKET = PALLET_HEIGHT - PALLET_DECK  # m from a pallet's underside to its deck, which the forks bear
+
+# The forks count as at a pallet from this far [m] short of it, and this far above or below its pocket.
+TIPS_NEAR, POCKET_NEAR = 0.05, 0.3
+
+# The truck is at a stack while the middle of one lies this near [m] ahead of the fork tips, and to their line.
+STACK_AHEAD, STACK_ASIDE = 2.1, 0.9
+
+# A pallet is carried once it is this far [m] from the height at which it stood, until the forks drop this far from it.
+LIFTED, RELEASED = 0.05, 0.008
+
+MOVING = 0.05  # m/s
+NEARBY, LOOK_ROUND = 8.0, 0.5  # Only loads this near [m] are watched, and they are sought this often [s].
+
+
+class Handling:
+    """`entered` is the load that the forks are in or at, and `carried` the same while they bear it.
+
+    `at_stack` tells that the truck faces a standing load or a place for one, from close by. `speed` [m/s] and the
+    `odometer` [m] are those of the steered wheels. `way` is 1 or -1 while the truck goes the way that is selected.
+    """
+
+    def __init__(self, level: ForkliftLevel) -> None:
+        self._loads, self._truck = level.world.loads, level.machine
+        self._tips = level.machine.forks.heel_m[0] + level.machine.forks.blade_m[0]
+        self._all_seats = [goal.seat(level.world) for goal in level.goals if isinstance(goal, Place)]
+        self._seats: list[Pose] = []
+        self._nearby: list[Load] = []
+        self._seen: Sample | None = None
+        self._sought_at = -math.inf
+        self._stood = self._taken_from = Pose(math.inf)
+        self.entered: Load | None = None
+        self.carried: Load | None = None
+        self.at_stack = False
+        self.speed = self.odometer = 0.0
+        self.way = 0
+
+    def see(self, sample: Sample) -> "Handling":
+        """Takes the samples in order, each as often as it is given."""
+        before, self._seen = self._seen, sample
+        if sample is before:
+            return self
+        truck, forks = sample.machine, sample.pose("carriage")
+        speed = wheel_speed(sample, self._truck.chassis.wheelbase_m)
+        self.speed, self.way = abs(speed), int(sample["direction"]) if speed * sample["direction"] > MOVING else 0
+        if before and self.speed > MOVING:
+            self.odometer += self.speed * (sample.time_s - before.time_s)
+        if sample.time_s - self._sought_at >= LOOK_ROUND:
+            self._sought_at = sample.time_s
+            self._nearby = [load for load in self._loads if math.dist(sample.pose(load.part)[:2], truck[:2]) < NEARBY]
+            self._seats = [seat for seat in self._all_seats if math.dist(seat[:2], truck[:2]) < NEARBY]
+        pallets = [(load, sample.pose(load.part)) for load in self._nearby]
+        self._grasp(sample, forks, [each for each in pallets if self._is_at(forks, *each)])
+        standing = (pose for load, pose in pallets if load is not self.carried)
+        self.at_stack = any(self._faces(truck, stack) for stack in (*standing, *self._seats, self._taken_from))
+        return self
+
+    def _is_at(self, forks: Pose, load: Load, pallet: Pose) -> bool:
+        x, y, z = forks.to_local(pallet.position)
+        reach = self._truck.forks.blade_m[0] + load.size_m[0] / 2 + TIPS_NEAR
+        return 0 < x < reach and abs(y) < load.size_m[1] / 2 and abs(z + POCKET / 2) < POCKET_NEAR
+
+    def _grasp(self, sample: Sample, forks: Pose, pallets: list[tuple[Load, Pose]]) -> None:
+        if not pallets:
+            self.entered = self.carried = None
+            return
+        load, pallet = min(pallets, key=lambda each: math.dist(each[1].position, forks.position))
+        drop = forks.to_local(pallet.position)[2] + POCKET
+        if load is not self.entered or (self.carried and drop > RELEASED and not sample["carried_mass_kg"]):
+            self.entered, self.carried, self._stood = load, None, pallet
+        elif not self.carried and sample["carried_mass_kg"] and abs(pallet.z - self._stood.z) > LIFTED:
+            self.carried, self._taken_from = load, self._stood
+
+    def _faces(self, truck: Pose, stack: Pose) -> bool:
+        ahead, aside, _ = truck.to_local((stack.x, stack.y, truck.z))
+        return 0 < ahead < self._tips + STACK_AHEAD and abs(aside) < STACK_ASIDE
+
+
+def wheel_speed(sample: Sample, wheelbase: float) -> float:
+    """Of the steered wheels [m/s], which move even while the truck pivots about its front axle."""
+    steer = sample["steer_angle_rad"]
+    return sample["speed_m_s"] * math.cos(steer) + sample["yaw_rate_rad_s"] * wheelbase * math.sin(steer)
+
+
+def nose_up(pose: Pose) -> float:
+    """The angle [rad] of a frame's x axis above the horizontal."""
+    return math.asin(max(-1.0, min(pose.to_world((1, 0, 0))[2] - pose.z, 1.0)))
+
+
+def askew(one: Pose, other: Pose) -> float:
+    """The angle [rad] between two pallets' or places' lengths, whichever way round they are."""
+    return abs(math.remainder(one.heading - other.heading, math.pi))

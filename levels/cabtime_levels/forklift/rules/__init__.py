@@ -1,0 +1,1 @@
+"""The forklift examiner's rules. docs/examiner.md lists them."""

@@ -1,0 +1,120 @@
+"""Touches, blows, falling loads and tipping over."""
+
+import math
+from collections.abc import Callable
+
+from cabtime_core.geometry import Pose
+from cabtime_core.ground import SKIN
+from cabtime_core.language import N_
+from cabtime_core.sample import FLOOR, MACHINE, Sample
+from cabtime_core.units import KMH, MM
+from cabtime_levels.forklift.rules.watching import Examiner, Recent, onlooker, unless
+from cabtime_levels.rules import Rules
+from cabtime_levels.watcher import SCRAPE_GAP, Episode, Watcher
+
+RULES = Rules()
+
+# No truck rights itself from the first lean. Beyond the second, what it hits or drops is part of tipping over.
+TIPPED, TIPPING = math.radians(45), math.radians(15)
+
+BLOW = 0.1  # s in which a blow takes the truck's speed
+SAME_ACCIDENT = 3.0  # s
+FALL_TIME = 0.1  # s between looks at the loads
+
+# What the driver would call a body, by the start of its name.
+_OBSTACLES = {"load": N_("pallet"), "racking": N_("racking")}
+
+
+@RULES.add("safety")
+def tip_over(judging: Examiner) -> Watcher:
+    """The truck leans too far to right itself."""
+    return Episode(lambda sample: N_("The truck tipped over") if sample.machine.lean > TIPPED else None, math.inf)
+
+
+@RULES.add("care")
+def collision(judging: Examiner) -> Watcher:
+    """The truck or its load touches anything but the pallet that the forks are at, or a surface to stand it on."""
+    graver = "violent_collision", "racking_damage", "dropped_load", "hit_pedestrian"
+    return unless(judging, graver, SCRAPE_GAP, Episode(_touching(judging), SCRAPE_GAP))
+
+
+@RULES.add("safety")
+def violent_collision(judging: Examiner, *, speed_lost_kmh: float = 3) -> Watcher:
+    """A blow takes that much of the truck's speed within a tenth of a second."""
+    see, touching, recent = onlooker(judging), _touching(judging), Recent(BLOW)
+    touched_at = -math.inf
+
+    def violent(sample: Sample) -> str | None:
+        nonlocal touched_at
+        speeds = recent(sample, see(sample).speed)
+        if touching(sample):
+            touched_at = sample.time_s
+        is_so = sample.time_s - touched_at <= BLOW and speeds[0] - speeds[-1] > speed_lost_kmh * KMH
+        return N_("A violent collision") if is_so else None
+
+    return unless(judging, ("racking_damage",), SCRAPE_GAP, Episode(violent, SCRAPE_GAP))
+
+
+@RULES.add("safety")
+def racking_damage(judging: Examiner, *, dent_mm: float = 20) -> Watcher:
+    """The racking's frames are dented by that much more."""
+    channels = [f"{frame}_dent_m" for row in judging.level.world.racking for frame in row.frames]
+    known = 0.0
+
+    def dented(sample: Sample) -> str | None:
+        nonlocal known
+        if (dents := sum(sample[channel] for channel in channels)) - known <= dent_mm * MM:
+            return None
+        known = dents
+        return N_("Dented the racking")
+
+    return Episode(dented, SCRAPE_GAP)
+
+
+@RULES.add("safety")
+def dropped_load(judging: Examiner, *, fall_m_s: float = 1, lean_deg: float = 30, shift_m: float = 0.3) -> Watcher:
+    """A load slides off the forks, falls that fast, or leans that far; or loose goods shift that far on it."""
+    see, loads = onlooker(judging), {load.name: (load, load.pieces()[1:]) for load in judging.level.world.loads}
+    heights: dict[str, float] = {}
+    looked_at, carried = -math.inf, None
+
+    def has_fallen(name: str, pallet: Pose, sample: Sample) -> bool:
+        sinking = (heights.get(name, pallet.z) - pallet.z) / (sample.time_s - looked_at)
+        heights[name] = pallet.z
+        shifts = (math.dist(pallet.to_world(each.place), sample.pose(each.part).position) for each in loads[name][1])
+        falling = sinking > fall_m_s and loads[name][0] is not carried
+        return falling or pallet.lean > math.radians(lean_deg) or max(shifts, default=0) > shift_m
+
+    def dropped(sample: Sample) -> str | None:
+        nonlocal looked_at, carried
+        now = see(sample)
+        fallen = [carried.name] if carried and not now.entered and carried.name in loads else []
+        carried = now.carried
+        if sample.time_s - looked_at >= FALL_TIME:
+            fallen += [name for name, (load, _) in loads.items() if has_fallen(name, sample.pose(load.part), sample)]
+            looked_at = sample.time_s
+        for name in fallen:
+            loads.pop(name, None)
+        return N_("Dropped the {load}").format(load=fallen[0]) if fallen and sample.machine.lean < TIPPING else None
+
+    return unless(judging, ("racking_damage", "violent_collision"), SAME_ACCIDENT, Episode(dropped, SAME_ACCIDENT))
+
+
+def _touching(judging: Examiner) -> Callable[[Sample], str | None]:
+    see, loads = onlooker(judging), {load.part: load for load in judging.level.world.loads}
+
+    def touching(sample: Sample) -> str | None:
+        now = see(sample)
+        own = now.entered.part if now.entered else None
+        for body, other, _, _, _, height in sample.contacts:
+            name = other.partition(":")[0]
+            if name in (FLOOR, MACHINE, own) or body not in (MACHINE, own) or sample.machine.lean > TIPPING:
+                continue
+            # Like a beam's or a slab's, the top of a load is there to be stood on.
+            if name in loads and height > sample.pose(name).z + loads[name].size_m[2] - SKIN:
+                continue
+            thing = _OBSTACLES.get(other.partition("_")[0], other.replace("_", " "))
+            return (N_("Hit the {thing}") if body == MACHINE else N_("The load hit the {thing}")).format(thing=thing)
+        return None
+
+    return touching

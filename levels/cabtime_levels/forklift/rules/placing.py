@@ -1,0 +1,118 @@
+"""How a load is set down."""
+
+import math
+from collections.abc import Callable
+
+from cabtime_core.geometry import Pose
+from cabtime_core.language import N_
+from cabtime_core.sample import Sample
+from cabtime_core.units import MM
+from cabtime_core.yard import Load
+from cabtime_levels.forklift.goals import Place
+from cabtime_levels.forklift.handling import askew
+from cabtime_levels.forklift.rules.watching import Examiner, Recent, onlooker, unless
+from cabtime_levels.rules import Rules
+from cabtime_levels.watcher import Held, Watcher
+
+RULES = Rules()
+
+ON_ITS_SEAT = 0.03  # m
+UPRIGHT = math.radians(5)
+AT_REST = 0.3  # s; sooner than the goal is met, which may end the run
+LANDING = 0.15  # s over which the speed of lowering is measured
+ABOVE_GROUND = 0.3  # m
+NEAR_ITS_PLACE = 1.0  # m
+SAME_LANDING = 2.0  # s
+
+
+def placed(judging: Examiner, goal: Place) -> Callable[[Sample], bool]:
+    """Tells whether the load stands where the goal wants it, free of the forks."""
+    see, load, seat = onlooker(judging), judging.level.world.load(goal.load), goal.seat(judging.level.world)
+
+    def stands(sample: Sample) -> bool:
+        now, pose = see(sample), sample.pose(load.part)
+        borne = now.carried is load or (now.entered is load and sample["carried_mass_kg"])
+        return not borne and abs(pose.z - seat.z) < ON_ITS_SEAT and pose.lean < UPRIGHT and goal.holds(load, pose)
+
+    return stands
+
+
+def _as_placed(judging: Examiner, fault: Callable[[Place, Load, Pose], str | None]) -> Watcher:
+    """Judges each load once, as it comes to stand in its place."""
+    level = judging.level
+
+    def judge(goal: Place) -> Watcher:
+        stands, load = placed(judging, goal), level.world.load(goal.load)
+        return Held(
+            lambda sample: (fault(goal, load, sample.pose(load.part)) or "") if stands(sample) else None, AT_REST
+        )
+
+    judges = {index: judge(goal) for index, goal in enumerate(level.goals) if isinstance(goal, Place)}
+
+    def watch(sample: Sample) -> str | None:
+        index = judging.progress.current
+        if index is None or index not in judges or (text := judges[index](sample)) is None:
+            return None
+        del judges[index]
+        return text or None
+
+    return watch
+
+
+@RULES.add("precision")
+def not_square(judging: Examiner, *, askew_deg: float = 5) -> Watcher:
+    """A load is set down turned more than that from its place."""
+
+    def turned(goal: Place, load: Load, pose: Pose) -> str | None:
+        angle = math.degrees(askew(pose, goal.pose))
+        return N_("Set down {angle:.0f}° out of square").format(angle=angle) if angle > askew_deg else None
+
+    return _as_placed(judging, turned)
+
+
+@RULES.add("precision")
+def far_from_face(judging: Examiner, *, gap_mm: float = 150) -> Watcher:
+    """A load that belongs against a face is set down further than that from it."""
+
+    def short(goal: Place, load: Load, pose: Pose) -> str | None:
+        gap = goal.gap_m(load, pose) / MM
+        return N_("Set down {gap:.0f} mm from the face").format(gap=gap) if goal.against_face and gap > gap_mm else None
+
+    return _as_placed(judging, short)
+
+
+@RULES.add("care")
+def set_down_shock(judging: Examiner, *, speed_m_s: float = 0.35) -> Watcher:
+    """A load lands faster than that."""
+    see, recent, carried = onlooker(judging), Recent(LANDING), None
+
+    def watch(sample: Sample) -> str | None:
+        nonlocal carried
+        now, lifts = see(sample), recent(sample, sample["lift_m"])
+        landed, carried = carried and now.entered is carried and not now.carried, now.carried
+        return N_("Set the load down hard") if landed and lifts[0] - lifts[-1] > speed_m_s * LANDING else None
+
+    return unless(judging, ("dropped_load",), SAME_LANDING, watch)
+
+
+@RULES.add("safety")
+def unsafe_stack(judging: Examiner, *, lean_deg: float = 3) -> Watcher:
+    """The forks leave a load above the ground that leans more than that, or juts out of the place where it belongs."""
+    see, yard = onlooker(judging), judging.level.world
+    places = [goal for goal in judging.level.goals if isinstance(goal, Place)]
+    moved: Load | None = None
+
+    def watch(sample: Sample) -> str | None:
+        nonlocal moved
+        now = see(sample)
+        if now.entered or not moved:
+            moved = now.carried or moved
+            return None
+        load, pose, moved = moved, sample.pose(moved.part), None
+        if pose.z - yard.height_at(pose.x, pose.y) < ABOVE_GROUND:
+            return None
+        near = [goal for goal in places if math.dist(goal.seat(yard).position, pose.position) < NEAR_ITS_PLACE]
+        juts = near and not any(goal.holds(load, pose) for goal in near)
+        return N_("Left a load unsafely stacked") if juts or pose.lean > math.radians(lean_deg) else None
+
+    return unless(judging, ("dropped_load",), SAME_LANDING, watch)

@@ -1,0 +1,199 @@
+"""How the truck is driven from place to place, and left."""
+
+import math
+
+from cabtime_core.geometry import wrap_angle
+from cabtime_core.language import N_
+from cabtime_core.sample import Sample
+from cabtime_core.units import KMH
+from cabtime_levels.forklift.goals import Park, parking_omissions
+from cabtime_levels.forklift.handling import POCKET
+from cabtime_levels.forklift.level import ForkliftLevel
+from cabtime_levels.forklift.rules.watching import Examiner, Recent, Travelled, onlooker, unless
+from cabtime_levels.rules import Rules
+from cabtime_levels.watcher import Episode, Held, Watcher
+
+RULES = Rules()
+
+SAME_SPELL = 3.0  # s for which a lasting fault must end, to be marked again
+SAME_TRIP = 15.0  # s
+BRAKING_TIME = 0.5  # s over which deceleration is measured
+HANDLED_HERE = 1.0  # m
+
+
+@RULES.add("safety")
+def seat_belt(judging: Examiner, *, distance_m: float = 0.5) -> Watcher:
+    """The truck is driven that far with the belt open."""
+    return Travelled(judging, lambda sample: None if sample["seat_belt"] else N_("Drove without the belt"), distance_m)
+
+
+@RULES.add("safety")
+def dismount(judging: Examiner, *, time_s: float = 1) -> Watcher:
+    """The driver is off the seat for that long, anywhere but in the bay where the truck is now to be parked."""
+
+    def absent(sample: Sample) -> str | None:
+        return None if sample["seated"] or _is_parking(judging, sample) else N_("Left the seat")
+
+    return Episode(Held(absent, time_s), SAME_SPELL)
+
+
+@RULES.add("safety")
+def bad_parking(judging: Examiner) -> Watcher:
+    """The driver gets off in the parking bay with the brake off, a gear in, the forks up or the wheels turned."""
+
+    def omission(sample: Sample) -> str | None:
+        parking = not sample["seated"] and _is_parking(judging, sample)
+        return next(iter(parking_omissions(sample)), None) if parking else None
+
+    return Episode(omission, SAME_SPELL)
+
+
+def _is_parking(judging: Examiner, sample: Sample) -> bool:
+    current = judging.progress.current
+    return current is not None and isinstance(bay := judging.level.goals[current], Park) and bay.holds(sample)
+
+
+def _clearance(judging: Examiner, sample: Sample) -> float:
+    """Under the fork heels, or under the pallet there [m]."""
+    carried = onlooker(judging)(sample).carried
+    return sample["fork_height_m"] - (POCKET if carried else judging.level.machine.forks.blade_m[2])
+
+
+@RULES.add("safety")
+def raised_travel(judging: Examiner, *, height_m: float = 1.5, distance_m: float = 2) -> Watcher:
+    """Away from a stack, the truck travels or turns that far with a load above that height."""
+    see = onlooker(judging)
+
+    def raised(sample: Sample) -> str | None:
+        is_so = see(sample).carried and _clearance(judging, sample) > height_m
+        return N_("Travelled with the load raised high") if is_so else None
+
+    return Travelled(judging, raised, distance_m, spares_stacks=True)
+
+
+@RULES.add("safety")
+def forks_high(judging: Examiner, *, height_m: float = 0.5, distance_m: float = 2) -> Watcher:
+    """Away from a stack, the truck travels that far with the forks or the pallet more than that off the ground."""
+
+    def high(sample: Sample) -> str | None:
+        return N_("Travelled with the forks too high") if _clearance(judging, sample) > height_m else None
+
+    return unless(judging, ("raised_travel",), SAME_TRIP, Travelled(judging, high, distance_m, spares_stacks=True))
+
+
+@RULES.add("safety")
+def forks_low(judging: Examiner, *, height_m: float = 0.05, distance_m: float = 3) -> Watcher:
+    """Away from a stack, the truck travels that far with the forks or the pallet less than that off the ground."""
+
+    def low(sample: Sample) -> str | None:
+        return N_("Travelled with the forks too low") if _clearance(judging, sample) < height_m else None
+
+    return Travelled(judging, low, distance_m, spares_stacks=True)
+
+
+@RULES.add("safety")
+def travel_tilt(judging: Examiner, *, back_deg: float = 2, distance_m: float = 3) -> Watcher:
+    """Away from a stack, a load is carried that far with less back tilt than that."""
+    see = onlooker(judging)
+
+    def upright(sample: Sample) -> str | None:
+        is_so = see(sample).carried and sample["tilt_rad"] > -math.radians(back_deg)
+        return N_("Carried a load without tilting back") if is_so else None
+
+    return Travelled(judging, upright, distance_m, spares_stacks=True)
+
+
+@RULES.add("safety")
+def speeding(judging: Examiner, *, limit_kmh: float = 10, margin_kmh: float = 1, time_s: float = 1) -> Watcher:
+    """The truck is over the site's limit by more than the margin, for that long."""
+    most, text = (limit_kmh + margin_kmh) * KMH, N_("Over the site limit of {limit:g} km/h").format(limit=limit_kmh)
+    return Episode(Held(lambda sample: text if abs(sample["speed_m_s"]) > most else None, time_s), SAME_SPELL)
+
+
+def limit_kmh(level: ForkliftLevel, sample: Sample) -> float | None:
+    """The site's speed limit, if the rubric has one."""
+    mark = level.rubric.rules.get("speeding")
+    return mark.thresholds["limit_kmh"] if mark else None
+
+
+@RULES.add("care")
+def harsh_braking(judging: Examiner, *, deceleration_m_s2: float = 3) -> Watcher:
+    """The brakes slow the truck harder than that, over half a second."""
+    see, recent = onlooker(judging), Recent(BRAKING_TIME)
+
+    def harsh(sample: Sample) -> str | None:
+        speeds = recent(sample, see(sample).speed)
+        braking = sample["brake"] or sample["parking_brake"]
+        return N_("Braked harshly") if braking and speeds[0] - speeds[-1] > deceleration_m_s2 * BRAKING_TIME else None
+
+    return unless(judging, ("collision", "violent_collision", "racking_damage"), 1.0, Episode(harsh, SAME_SPELL))
+
+
+@RULES.add("care")
+def against_brake(judging: Examiner, *, time_s: float = 1) -> Watcher:
+    """The accelerator is down for that long in gear, with the parking brake on."""
+
+    def straining(sample: Sample) -> str | None:
+        is_so = sample["parking_brake"] and sample["direction"] and sample["throttle"]
+        return N_("Drove against the parking brake") if is_so else None
+
+    return Episode(Held(straining, time_s), SAME_SPELL)
+
+
+@RULES.add("efficiency")
+def shunt(judging: Examiner, *, least_m: float = 0.3, most_m: float = 3) -> Watcher:
+    """The truck goes back the way it came by between these distances, only to try again, with no load handled."""
+    see = onlooker(judging)
+    way, began, handled_at, carried, may_shunt = 0, 0.0, -math.inf, None, False
+
+    def watch(sample: Sample) -> str | None:
+        nonlocal way, began, handled_at, carried, may_shunt
+        now = see(sample)
+        if now.carried is not carried:
+            carried, handled_at = now.carried, now.odometer
+        if now.way in (0, way):
+            return None
+        shunted = may_shunt and least_m <= now.odometer - began <= most_m and handled_at < began - HANDLED_HERE
+        # Neither the first move nor the second try itself is a shunt, nor the rest of a move after a tiny correction.
+        may_shunt = bool(way) and not shunted and now.odometer - began >= least_m
+        way, began = now.way, now.odometer
+        return N_("Shunted to try again") if shunted else None
+
+    return watch
+
+
+def _uphill(level: ForkliftLevel, sample: Sample, least_percent: float) -> float | None:
+    """On a slope that steep, the angle [rad] between the truck's heading and straight up it."""
+    truck = sample.machine
+    slopes = [slab for slab in level.world.slabs if abs(slab.slope) * 100 >= least_percent]
+    for slab in slopes:
+        if 0 < slab.height_at(truck.x, truck.y) == level.world.height_at(truck.x, truck.y):
+            return abs(wrap_angle(truck.heading - slab.pose.heading + math.pi * (slab.slope < 0)))
+    return None
+
+
+@RULES.add("safety")
+def ramp_turn(judging: Examiner, *, slope_percent: float = 5, across_deg: float = 20) -> Watcher:
+    """On a slope that steep, the truck stands further than that from straight up or down."""
+
+    def across(sample: Sample) -> str | None:
+        angle = _uphill(judging.level, sample, slope_percent)
+        is_so = angle is not None and min(angle, math.pi - angle) > math.radians(across_deg)
+        return N_("Turned on a ramp") if is_so else None
+
+    return Episode(across, SAME_TRIP)
+
+
+@RULES.add("safety")
+def ramp_direction(judging: Examiner, *, slope_percent: float = 5, distance_m: float = 2.5) -> Watcher:
+    """On a slope that steep, the truck travels that far with its load facing downhill, or its empty forks uphill."""
+    see = onlooker(judging)
+
+    def wrong(sample: Sample) -> str | None:
+        if (angle := _uphill(judging.level, sample, slope_percent)) is None:
+            return None
+        if see(sample).carried:
+            return N_("Load facing downhill") if angle > math.pi / 2 else None
+        return N_("Empty forks facing uphill") if angle < math.pi / 2 else None
+
+    return unless(judging, ("ramp_turn",), SAME_TRIP, Travelled(judging, wrong, distance_m))
