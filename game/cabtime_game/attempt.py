@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from cabtime_core.language import _
 from cabtime_core.launcher import LiveRun, RunRequest
+from cabtime_core.progress import Remark
 from cabtime_core.weather import weather_now
 from cabtime_game.activity import Sight
 from cabtime_game.drive import Drive
@@ -15,6 +16,7 @@ from cabtime_game.screens.parts import Action
 from cabtime_game.station import Station
 from cabtime_levels.kinds import deal
 from cabtime_levels.level import Level
+from cabtime_telemetry.debrief.findings import told
 
 # What the player wants once the run is over.
 Sequel: TypeAlias = Literal["results", "restart", "retry", "show", "back", "quit"]
@@ -59,8 +61,8 @@ class Attempt:
                 self._ghost.show(drive.sample)
             if self._driving:
                 drive.feel()
-            if any(remark.kind == "pause" and remark.by == "instructor" for remark in drive.take_remarks()):
-                self._hold(_("By the instructor"))
+            for remark in drive.take_remarks():
+                self._heed(remark)
         if self._run.ended:
             self._finished(self._sequel, self._run.run_id)
             return None
@@ -102,6 +104,13 @@ class Attempt:
             self._device = device
             self._run.remark("device", device)
 
+    def _heed(self, remark: Remark) -> None:
+        panel = self._station.desktop.panel
+        if remark.kind == "pause" and remark.by == "instructor":
+            self._hold(_("By the instructor"))
+        elif remark.kind == "message" and panel and panel.name == "pause":
+            self._show_pause("", told(remark))
+
     def _hold(self, reason: str) -> None:
         if self._driving and self.drive:
             self._driving = False
@@ -110,7 +119,7 @@ class Attempt:
             self._station.peripherals.rest()
             self._show_pause(reason)
 
-    def _show_pause(self, reason: str) -> None:
+    def _show_pause(self, reason: str, message: str = "") -> None:
         assert self.drive
         buttons: dict[str, Action] = {_("Resume"): self._resume}
         if self._request.shown:
@@ -123,7 +132,7 @@ class Attempt:
             buttons |= {_("Restart"): partial(self._end, "restart"), _("End the run"): partial(self._end, "results")}
         buttons[_("Settings")] = partial(options.options, self._station, partial(self._show_pause, reason))
         buttons[_("Quit Cabtime")] = partial(self._end, "quit")
-        self._station.show(dialogs.pause(reason, self._level, buttons))
+        self._station.show(dialogs.pause(reason, self._level, buttons, message))
 
     def _take_seat(self) -> Drive | None:
         if self._run.connection:

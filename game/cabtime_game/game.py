@@ -12,7 +12,7 @@ from cabtime_game.desktop import has_display
 from cabtime_game.headset.availability import HeadsetError, find_headset
 from cabtime_game.lessons import seeded
 from cabtime_game.lobby import Lobby
-from cabtime_game.review import Review
+from cabtime_game.review import replay
 from cabtime_game.screens import dialogs
 from cabtime_game.screens.parts import Action
 from cabtime_game.settings import SettingsFile
@@ -38,7 +38,7 @@ class Game:
         elif not has_display():
             raise CabtimeError("There is no display for a window. `cabtime run` and `cabtime report` need none.")
         request = opening if isinstance(opening, RunRequest) else None
-        trainee = Trainee(records, request.player if request else None)
+        self._trainee = trainee = Trainee(records, request.player if request else None)
         request = request and seeded(replace(request, player=trainee.player))
         self._running, self._headset_wanted = True, vr
 
@@ -52,7 +52,7 @@ class Game:
             if request:
                 begin = partial(self._lobby.lessons.begin, request, running)
             elif replayed:
-                begin = partial(Review(self.station, *replayed).replay, self._quit)
+                begin = partial(replay, self.station, *replayed, self._quit)
             if settings.problem:
                 self.station.complain(_("The settings could not be read"), settings.problem, begin)
             else:
@@ -77,6 +77,7 @@ class Game:
         finally:
             self._lobby.lessons.leave()
             self.station.peripherals.close()
+            self._trainee.desk.close()
 
     def _guarded_frame(self) -> None:
         try:
@@ -95,6 +96,7 @@ class Game:
             peripherals.put_on_headset(station.quality) if self._headset_wanted else peripherals.take_off_headset()
             self._lobby.menu()
         station.update()
+        self._lobby.update()
         for signal in peripherals.poll():
             if station.desktop.panel and signal in get_args(Command):
                 station.desktop.panel.command(cast(Command, signal))

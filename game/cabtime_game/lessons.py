@@ -46,6 +46,7 @@ class Lessons:
 
     def drive(self, request: RunRequest, then: Then, running: LiveRun | None = None) -> None:
         self._request = request = replace(request, player=self._trainee.player)
+        self._trainee.desk.set_driving(True)
         self._run = running or self._launch(request)
         finished = partial(self._finished, request, then)
         self._station.engage(Attempt(request, self._run, self._station, self._ghost(request), finished))
@@ -56,6 +57,7 @@ class Lessons:
         self._station.engage(None)
         if run:
             run.close()
+            self._trainee.desk.set_driving(False)
 
     def _finished(self, request: RunRequest, then: Then, sequel: Sequel, run_id: str | None) -> None:
         self.leave()
@@ -77,7 +79,7 @@ class Lessons:
         if level.exam or level.blind or level.changes or request.shown or not self._station.settings.values.ghost:
             return None
         best = self._trainee.career().best(level)
-        if not (best and records.path(best.run_id).exists()):
+        if not (best and self._trainee.desk.has_log(best)):
             return None
         log = records.log(best.run_id)
         return Ghost(Playback(log, best)) if log.header.level.goals == level.goals else None
@@ -97,7 +99,7 @@ class Lessons:
         onward = partial(self._close_the_week, career) if WEEK in career.earned - before.earned else self._levels
         buttons[_("Continue")] = partial(asking.after_run, self._station.show, records, run_id, in_headset, onward)
         news = _news(before, career, level, run_id)
-        Review(self._station, log, run).debrief(self._trainee.leaderboard(level), buttons, news)
+        Review(self._station, log.header.level, run, log).debrief(self._trainee.leaderboard(level), buttons, news)
 
     def _close_the_week(self, career: Career) -> None:
         story = _(

@@ -1,6 +1,7 @@
 """Looking back at a stored run: its debrief, its replay and its printed report."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from cabtime_core.folders import data_folder
 from cabtime_core.language import _
@@ -9,6 +10,7 @@ from cabtime_game.replay import Replay
 from cabtime_game.screens.parts import Action
 from cabtime_game.screens.results import Debrief, results
 from cabtime_game.station import Station
+from cabtime_levels.level import Level
 from cabtime_telemetry.debrief.report import save_report
 from cabtime_telemetry.debrief.trace import trace
 from cabtime_telemetry.playback import Playback
@@ -17,30 +19,38 @@ from cabtime_telemetry.summary import RunSummary
 
 
 class Review:
-    def __init__(self, station: Station, log: RunLog, run: RunSummary) -> None:
-        self._station, self._log, self._run = station, log, run
+    """A run from another station has no `log` here."""
+
+    def __init__(self, station: Station, level: Level, run: RunSummary, log: RunLog | None) -> None:
+        self._station, self._level, self._run, self._log = station, level, run, log
 
     def debrief(self, board: Sequence[RunSummary], buttons: Mapping[str, Action], news: Sequence[str] = ()) -> None:
-        debrief = Debrief(self._run, self._log.header.level, trace(self._log), board, news)
+        log = self._log
+        debrief = Debrief(self._run, self._level, trace(log) if log else None, board, news)
 
         def show() -> None:
-            own: dict[str, Action] = {_("Replay"): lambda: self.replay(show)} if self._log.steps else {}
-            results(self._station.show, debrief, {**own, _("Save report"): self._save, **buttons})
+            own: dict[str, Action] = {}
+            if log and log.steps:
+                own[_("Replay")] = partial(replay, self._station, log, self._run, show)
+                own[_("Save report")] = partial(self._save, log)
+            results(self._station.show, debrief, {**own, **buttons})
 
         show()
 
-    def replay(self, then: Action) -> None:
-        def close() -> None:
-            self._station.engage(None)
-            then()
-
-        self._station.engage(Replay(Playback(self._log, self._run), self._station, close))
-
-    def _save(self) -> None:
-        folder, run = data_folder() / "reports", self._run
-        path = folder / f"{run.started_at.astimezone():%Y-%m-%d-%H%M}-{run.run_id[:8]}.html"
-        save_report(self._log, run, path)
+    def _save(self, log: RunLog) -> None:
+        path = (
+            data_folder() / "reports" / f"{self._run.started_at.astimezone():%Y-%m-%d-%H%M}-{self._run.run_id[:8]}.html"
+        )
+        save_report(log, self._run, path)
         self._station.desktop.mention(_("Saved. Open it in a browser to print it: {path}").format(path=path))
+
+
+def replay(station: Station, log: RunLog, run: RunSummary, then: Action) -> None:
+    def close() -> None:
+        station.engage(None)
+        then()
+
+    station.engage(Replay(Playback(log, run), station, close))
 
 
 def last_goal(log: RunLog) -> Retry | None:

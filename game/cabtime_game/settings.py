@@ -41,6 +41,7 @@ class Settings(Document):
     units: measures.System = "metric"
     cab_shake: bool = True
     ghost: bool = True
+    all_levels_open: bool = False
     keys: KeyMap = KeyMap()
     devices: Bindings = Bindings()
     volumes: Volumes = Volumes()

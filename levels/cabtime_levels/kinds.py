@@ -37,3 +37,8 @@ KINDS = {"forklift": _kind(YardGoal, forklift, forklift_director), "rail": _kind
 def deal(level: Level, seed: int) -> Level:
     """The level as it is driven, with all that is left to chance decided. Dealing it again changes nothing."""
     return KINDS[level.kind].deal(level, seed)
+
+
+def has_goals(level: Level) -> bool:
+    """Some levels get theirs only as they are dealt."""
+    return bool(level.goals or deal(level, 0).goals)

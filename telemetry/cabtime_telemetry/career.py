@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from cabtime_core.language import N_
+from cabtime_levels.kinds import has_goals
 from cabtime_levels.level import Level
 from cabtime_telemetry.summary import RunSummary
 
@@ -77,7 +78,7 @@ class Career:
         return {badge.title for badge in self.badges() if badge.earned}
 
     def badges(self) -> list[Badge]:
-        marked = [level for level in self.levels.values() if level.goals and not level.choices]
+        marked = [level for level in self.levels.values() if has_goals(level) and not level.choices]
         earned = [self.stars[level.id] for level in marked]
         exams = {level.kind: self.stars[level.id] > 0 for level in marked if level.exam}
         failed = [run for run in self._runs if run.outcome == "failed"]

@@ -8,13 +8,13 @@ from cabtime.run import Run
 from cabtime_core.launcher import RunRequest
 from cabtime_levels.catalogue import LIBRARY, adjusted, built_in_levels, chosen_option, load_level
 from cabtime_levels.drivers import built_in_driver
-from cabtime_levels.kinds import deal
+from cabtime_levels.kinds import deal, has_goals
 from cabtime_levels.level import Level
 from cabtime_levels.referee import Referee
 from cabtime_telemetry.records import Records
 
 every_level = pytest.mark.parametrize("name", LIBRARY.names("level"))
-with_goals = pytest.mark.parametrize("name", [level.id for level in built_in_levels() if level.goals])
+with_goals = pytest.mark.parametrize("name", [level.id for level in built_in_levels() if has_goals(level)])
 
 IDLE_SECONDS = 20
 
@@ -40,7 +40,7 @@ def test_each_course_opens_level_by_level_and_tells_its_story():
     for level in levels:
         assert passed.issuperset(level.requires), level.id
         passed.add(level.id)
-        if level.goals and not level.choices:
+        if has_goals(level) and not level.choices:
             assert level.story and level.ending and level.par_time_s < level.time_limit_s, level.id
             assert level.exam or 60 <= level.par_time_s <= 600, level.id
     assert [level.id for level in levels if level.exam] == ["forklift-exam", "rail-exam"]

@@ -39,7 +39,10 @@ def brief(
     """An exam shows its marking sheet first."""
 
     def briefing() -> None:
-        buttons = {_("Back"): back, _("Marking"): partial(marking_sheet, show, level, {_("Back"): briefing})}
+        buttons: dict[str, Action] = {
+            _("Back"): back,
+            _("Marking"): partial(marking_sheet, show, level, {_("Back"): briefing}),
+        }
         show(_briefing(level, status, buttons | ({_("Show me"): show_me} if show_me else {}) | {_("Start"): start}))
 
     if level.exam:

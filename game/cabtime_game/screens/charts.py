@@ -56,7 +56,7 @@ def draw_speed(canvas: Canvas, rect: Rect, trace: Trace, faults: Sequence[Event]
     left, base = rect.x + 36, rect.y + rect.height - 20
 
     def placed(points: Floats | Sequence[tuple[float, float]]) -> Floats:
-        return np.multiply(points, ((rect.width - 48) / end, -(rect.height - 44) / top)) + (left, base)
+        return np.add((left, base), np.multiply(points, ((rect.width - 48) / end, -(rect.height - 44) / top)))
 
     canvas.text(unit, left - 6, rect.y + 12, 13, theme.MUTED, align="right")
     for speed in ticks(top * factor, 5):

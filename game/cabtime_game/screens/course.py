@@ -19,10 +19,10 @@ COURSES = {"forklift": N_("Forklift"), "rail": N_("Train")}
 
 
 class Offer(NamedTuple):
-    """`lock` says why the level cannot be driven yet; `detail` is said of one that can."""
+    """`lock` says why the level cannot be driven yet; `detail` is said of one that can. No goals, no `stars`."""
 
     level: Level
-    stars: int
+    stars: int | None
     detail: str
     lock: str = ""
     assigned: bool = False
@@ -44,17 +44,25 @@ class LevelButton(Button):
         if offer.lock:
             canvas.line(arc(x + width - 26, y + 18, 5, -1.6, 1.6), 2, theme.MUTED)
             canvas.box(x + width - 34, y + 18, 16, 12, theme.MUTED, 2)
-        elif offer.level.goals:
+        elif offer.stars is not None:
             canvas.stars(x + width - 80, y + 20, 10, offer.stars)
 
 
 def course(
-    show: Show, offers: Sequence[Offer], chosen: Callable[[Level], object], back: Action, kind: str, page: int = 0
+    show: Show,
+    player: str,
+    offers: Sequence[Offer],
+    chosen: Callable[[Level], object],
+    back: Action,
+    kind: str,
+    page: int = 0,
 ) -> None:
     """It opens with the focus on what was assigned, or else on the first level that is still to pass."""
     panel, kinds = Panel("levels", WIDTH, HEIGHT, back, anchor=0), list(COURSES)
-    panel.heading(_("Choose a level"), over=_("Your first week at Harbour Depot"))
-    again = partial(course, show, offers, chosen, back)
+    panel.heading(
+        _("Choose a level"), over=_("{name}: your first week at Harbour Depot").format(name=player), verbatim=True
+    )
+    again = partial(course, show, player, offers, chosen, back)
     names = [_(name) for name in COURSES.values()]
     tabs = Choice(
         "course", Rect(WIDTH - MARGIN - 320, 44, 320, 44), names, kinds.index(kind), lambda n: again(kinds[n])
@@ -62,14 +70,14 @@ def course(
     panel.add(tabs)
     listed, width = [offer for offer in offers if offer.level.kind == kind], (WIDTH - 2 * MARGIN - GUTTER) / 2
     shown = listed[page * 2 * ROWS :][: 2 * ROWS]
-    to_do = [offer for offer in shown if not (offer.lock or offer.stars)]
+    to_do = [offer for offer in shown if offer.stars == 0 and not offer.lock]
     first = max(to_do, key=lambda offer: offer.assigned, default=None)
     for index, offer in enumerate(shown):
         rect = Rect(MARGIN + index // ROWS * (width + GUTTER), 112 + index % ROWS * PITCH, width, PITCH - 8)
         panel.add(LevelButton(offer, rect, chosen), focus=offer is first)
     pager(panel, len(listed), 2 * ROWS, page, partial(again, kind))
-    earned, most = sum(offer.stars for offer in listed), MOST_STARS * sum(bool(offer.level.goals) for offer in listed)
+    stars = [offer.stars for offer in listed if offer.stars is not None]
     panel.canvas.star(WIDTH / 2 - 50, HEIGHT - MARGIN - 20, 12, theme.AMBER)
-    panel.canvas.text(f"{earned} / {most}", WIDTH / 2 - 30, HEIGHT - MARGIN - 13, 20, bold=True)
+    panel.canvas.text(f"{sum(stars)} / {MOST_STARS * len(stars)}", WIDTH / 2 - 30, HEIGHT - MARGIN - 13, 20, bold=True)
     footer(panel, {_("Back"): back}, focus=False)
     show(panel)

@@ -5,15 +5,20 @@ from collections.abc import Callable, Mapping
 from cabtime_core.language import _, retold
 from cabtime_game.screens.parts import ROW, Action, column, footer
 from cabtime_game.ui import theme
+from cabtime_game.ui.canvas import Canvas
 from cabtime_game.ui.panel import MARGIN, Panel
 from cabtime_levels.level import Level
 
 
-def pause(reason: str, level: Level, buttons: Mapping[str, Action]) -> Panel:
-    """Backing out presses the first button."""
-    panel = Panel("pause", 420, 132 + len(buttons) * (ROW + 4), back=next(iter(buttons.values())))
+def pause(reason: str, level: Level, buttons: Mapping[str, Action], message: str = "") -> Panel:
+    """Backing out presses the first button. The `message` is an instructor's."""
+    said = Canvas()
+    height = said.text(message, MARGIN, 120, 18, theme.BLUE, wrap=420 - 2 * MARGIN, fit=2400, verbatim=True).height
+    top = 104 + (height + 14 if message else 0)
+    panel = Panel("pause", 420, top + 28 + len(buttons) * (ROW + 4), back=next(iter(buttons.values())))
+    said.node.reparent_to(panel.canvas.layer().node)
     panel.heading(_("Paused"), over=reason or retold(level.title))
-    column(panel, 104, buttons)
+    column(panel, top, buttons)
     return panel
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from cabtime_core.language import N_, _
 from cabtime_core.translations import translations
 from cabtime_game.screens.controls import controls
-from cabtime_game.screens.parts import ROW, Action, choice_row, footer
+from cabtime_game.screens.parts import Action, choice_row, footer
 from cabtime_game.settings import ENGLISH
 from cabtime_game.ui.panel import Panel
 
@@ -17,12 +17,15 @@ if TYPE_CHECKING:
 # A row's label, the dotted key that it sets, and its options.
 Row = tuple[str, str, Mapping[str, Any]]
 
+PITCH = 52
+
 _SWITCH = {N_("Off"): False, N_("On"): True}
 _VOLUMES = {str(percent): percent / 100 for percent in range(0, 101, 10)}
 _GENERAL: list[Row] = [
     (N_("Quality"), "quality", {N_("Automatic"): "auto", N_("Low"): "low", N_("Medium"): "medium", N_("High"): "high"}),
     (N_("Units"), "units", {N_("Metric"): "metric", N_("Imperial"): "imperial"}),
     (N_("Best run's ghost"), "ghost", _SWITCH),
+    (N_("Levels"), "all_levels_open", {N_("Open as they are passed"): False, N_("All open"): True}),
     (N_("Cab shake"), "cab_shake", _SWITCH),
     (N_("Volume, %"), "volumes.master", _VOLUMES),
     (N_("Machine, %"), "volumes.machine", _VOLUMES),
@@ -67,7 +70,7 @@ def _headset(station: "Station", back: Action) -> None:
 
 
 def _panel(name: str, station: "Station", rows: list[Row], buttons: Mapping[str, Action]) -> Panel:
-    panel = Panel(name, 760, 216 + len(rows) * ROW, back=list(buttons.values())[-1])
+    panel = Panel(name, 760, 216 + len(rows) * PITCH, back=list(buttons.values())[-1])
 
     def change(key: str, values: list[Any], option: int) -> None:
         station.settings.change(key, values[option])
@@ -75,6 +78,6 @@ def _panel(name: str, station: "Station", rows: list[Row], buttons: Mapping[str,
     for number, (label, key, named) in enumerate(rows):
         values, current = list(named.values()), station.settings.value(key)
         chosen = values.index(current) if current in values else None
-        choice_row(panel, 108 + number * ROW, _(label), list(map(_, named)), chosen, partial(change, key, values))
+        choice_row(panel, 108 + number * PITCH, _(label), list(map(_, named)), chosen, partial(change, key, values))
     footer(panel, buttons, focus=False)
     return panel

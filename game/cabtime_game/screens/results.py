@@ -32,7 +32,7 @@ class Debrief:
 
     run: RunSummary
     level: Level
-    trace: Trace
+    trace: Trace | None
     board: Sequence[RunSummary]
     news: Sequence[str] = ()
 
@@ -97,7 +97,7 @@ def _summary(panel: Panel, debrief: Debrief, page: int, turn: Callable[[int], ob
         canvas.star(x + 8, y - 6, 8, theme.AMBER)
         canvas.text(line, x + 24, y, 18, theme.AMBER, bold=True, fit=room - 24)
         y += 26
-    if (height := BODY.y + BODY.height - y + 10) > 120:
+    if debrief.trace and (height := BODY.y + BODY.height - y + 10) > 120:
         draw_map(canvas, Rect(x, y - 10, room, height), level, debrief.trace, findings.faults(run.events))
 
 
@@ -122,6 +122,9 @@ def _marks(panel: Panel, debrief: Debrief, page: int, turn: Callable[[int], obje
 
 
 def _map(panel: Panel, debrief: Debrief, page: int, turn: Callable[[int], object]) -> None:
+    if not debrief.trace:
+        panel.canvas.text(_("This run was driven at another station."), MARGIN, BODY.y + 26, 18, theme.MUTED)
+        return
     faults = findings.faults(debrief.run.events)
     draw_map(panel.canvas, BODY._replace(width=560), debrief.level, debrief.trace, faults)
     caption = _("Speed against the limit").upper()
