@@ -1,19 +1,51 @@
 """`cabtime new`: writes files for the user to edit."""
 
+import json
+import shlex
+from enum import StrEnum
 from itertools import count
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cabtime_core.errors import InputError
+from cabtime_core.errors import InputError, suggest
+
+TEMPLATES = Path(__file__).parent / "templates"
 
 app = typer.Typer(help="Write a new file to edit.", no_args_is_help=True)
 
 
-@app.callback()
-def _group() -> None:
-    """Keeps `machine` a subcommand while it is the only one."""
+class LevelKind(StrEnum):
+    forklift = "forklift"
+    rail = "rail"
+
+
+@app.command()
+def level(
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The same as --output.")] = None,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE")] = Path("my-level.toml"),
+    kind: LevelKind = LevelKind.forklift,
+) -> None:
+    """Write a small level that runs, with a comment on each key."""
+    _write(path := file or output, (TEMPLATES / f"{kind}.toml").read_bytes())
+    print(f"Wrote {path}. Drive it with: cabtime play {shlex.quote(str(path))}")
+
+
+@app.command()
+def schema(
+    kind: Annotated[str, typer.Argument(help="level, rubric, machine, track or survey.")] = "level",
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE")] = None,
+) -> None:
+    """Write a JSON Schema, with which an editor completes and checks that kind of file."""
+    from cabtime.checking import KINDS
+    from cabtime.file_schema import json_schema
+
+    if kind not in KINDS:
+        raise InputError("new schema", "", f"there is no kind of file '{kind}'", suggest(kind, KINDS))
+    path = output or Path(f"{kind.replace(' ', '-')}.schema.json")
+    _write(path, json.dumps(json_schema(KINDS[kind], kind), indent=1).encode())
+    print(f"Wrote {path}. Begin a file with the line: #:schema {path}")
 
 
 @app.command()

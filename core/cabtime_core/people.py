@@ -16,8 +16,8 @@ BODY_RADIUS = 0.25  # m
 
 # The recorded part that is the driver's eye in a yard with `walk_round`. It faces the truck from beside it.
 DRIVER = "driver"
-STANDING_EYE, CROUCHED_EYE = 1.65, 0.8  # m
-STAND_OFF = 1.0  # m from the truck's side
+STANDING_EYE, CROUCHED_EYE = 1.65, 0.65  # m
+STAND_OFF = 1.25  # m from the truck's side
 
 
 class Pedestrian(Spec):

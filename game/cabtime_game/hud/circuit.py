@@ -1,6 +1,7 @@
 """The machine file's hydraulic circuit as a ladder: a rail for each volume, and a rung for the pump and each valve."""
 
 from cabtime_core.circuit import RELIEF, TANK, Circuit
+from cabtime_core.language import _
 from cabtime_core.units import LITRE_PER_MIN, MPA
 from cabtime_game.hud.gauge import Gauge, Situation
 from cabtime_game.ui import theme
@@ -22,7 +23,7 @@ class CircuitDiagram(Gauge):
         canvas, (left, right) = self.canvas, RAILS
         relief = next(valve for valve in circuit.valves if valve.name == RELIEF)
         self._full_scale = ((relief.cracking_mpa or 0) + relief.drop_mpa) * MPA
-        canvas.text("HYDRAULICS", 14, 22, 11.5, theme.MUTED, bold=True)
+        canvas.text(_("HYDRAULICS"), 14, 22, 11.5, theme.MUTED, bold=True)
         canvas.text("MPa", left - 10, 22, 11.5, theme.MUTED, bold=True, align="right")
         self._pressures = {}
         for name, y in self._rows.items():
@@ -34,7 +35,7 @@ class CircuitDiagram(Gauge):
 
         rungs = [("pump", TANK, circuit.pump.outlet), *((v.name, v.inlet, v.outlet) for v in circuit.valves)]
         places = [left + (right - left) * (index + 0.5) / len(rungs) for index in range(len(rungs))]
-        for x, (_, inlet, outlet) in zip(places, rungs, strict=True):
+        for x, (_name, inlet, outlet) in zip(places, rungs, strict=True):
             canvas.line([(x, self._rows[inlet]), (x, self._rows[outlet])], 1.2, theme.LINE)
         self._arrows = {
             name: (self._arrow(x, inlet, outlet, name), self._arrow(x, outlet, inlet, name))
@@ -57,7 +58,7 @@ class CircuitDiagram(Gauge):
             back.show(flow < -TRICKLE)
             if abs(flow) > TRICKLE:
                 flowing.append((f"{_spoken(name)}  {abs(flow) / LITRE_PER_MIN:.0f} L/min", _colour(name)))
-        lines = (flowing or [("No oil is flowing", theme.MUTED)]) + [("", theme.MUTED)] * FLOWS_NAMED
+        lines = (flowing or [(_("No oil is flowing"), theme.MUTED)]) + [("", theme.MUTED)] * FLOWS_NAMED
         for label, line in zip(self._flows, lines, strict=False):
             label.set(*line)
 

@@ -3,15 +3,28 @@
 import math
 
 from cabtime_core.forklift import Forklift
+from cabtime_core.language import _
 from cabtime_core.powertrain import RESERVE
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH, KW, RPM
 from cabtime_game.hud.dials import Bar, DirectionLamps, Lamp, Speedometer, caption
+from cabtime_game.hud.fork_aim import ForkAim
 from cabtime_game.hud.gauge import Gauge, Situation
+from cabtime_game.hud.load_chart import LoadChart
+from cabtime_game.hud.yard_map import YardMap
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import arc
+from cabtime_levels.forklift.level import ForkliftLevel
 
 MAST_DRAWN = 62  # pixels for the whole lift
+
+
+def forklift_gauges(level: ForkliftLevel) -> list[Gauge]:
+    """Those that are always there. An exam has only the truck's own."""
+    if level.exam:
+        return [ForkliftInstruments(level.machine)]
+    weighs = any(goal.kind == "refuse" for goal in level.goals) and not level.blind
+    return [YardMap(level), ForkliftInstruments(level.machine), ForkAim(level), *([LoadChart(level)] if weighs else [])]
 
 
 class ForkliftInstruments(Gauge):
@@ -25,9 +38,9 @@ class ForkliftInstruments(Gauge):
         self._mast.line([(0, 0), (0, -78)], 4, theme.MUTED)
         self._forks = self._mast.layer()
         self._forks.line([(5, -16), (5, -2), (28, -2)], 3.5, theme.AMBER)
-        canvas.text("FORKS", 68, 28, 11.5, theme.MUTED, bold=True)
+        canvas.text(_("FORKS"), 68, 28, 11.5, theme.MUTED, bold=True)
         self._height = canvas.text("", 68, 54, 24, bold=True)
-        canvas.text("TILT", 68, 80, 11.5, theme.MUTED, bold=True)
+        canvas.text(_("TILT"), 68, 80, 11.5, theme.MUTED, bold=True)
         self._tilt = canvas.text("", 68, 103, 19, bold=True)
 
         canvas.line(arc(196, 68, 36, -math.pi / 2, math.pi / 2), 5, theme.LINE)
@@ -36,19 +49,19 @@ class ForkliftInstruments(Gauge):
         self._pointer.line([(0, 0), (0, -26)], 4, theme.AMBER)
         self._pointer.polygon([(0, -38), (8, -24), (-8, -24)], theme.AMBER)
         self._steer = canvas.text("", 196, 94, 19, bold=True, align="centre")
-        caption(canvas, "Steering", 196, 115)
+        caption(canvas, _("Steering"), 196, 115)
 
         self._speed = Speedometer(canvas, 304, 70, truck.drive.top_speed_kmh)
-        self._brake = Bar(canvas, "Brake", 386, 98, 80, theme.RED)
-        self._throttle = Bar(canvas, "Go", 420, 98, 80, theme.GREEN)
+        self._brake = Bar(canvas, _("Brake"), 386, 98, 80, theme.RED)
+        self._throttle = Bar(canvas, _("Go"), 420, 98, 80, theme.GREEN)
         self._direction = DirectionLamps(canvas, 442, 19)
-        self._parked = Lamp(canvas, "Park", 492, 19, 46, theme.RED)
-        self._belt = Lamp(canvas, "Belt", 492, 51, 46, theme.RED)
-        self._creep = Lamp(canvas, "Creep", 492, 83, 46, theme.BLUE)
+        self._parked = Lamp(canvas, _("Park"), 492, 19, 46, theme.RED)
+        self._belt = Lamp(canvas, _("Belt"), 492, 51, 46, theme.RED)
+        self._creep = Lamp(canvas, _("Creep"), 492, 83, 46, theme.BLUE)
 
         self._diesel, self._top_speed = truck.drive.kind == "diesel", truck.drive.top_speed_kmh * KMH
         canvas.line([(14, 125), (534, 125)], 1, theme.LINE)
-        canvas.text("FUEL" if self._diesel else "BATTERY", 14, 147, 11.5, theme.MUTED, bold=True)
+        canvas.text(_("FUEL") if self._diesel else _("BATTERY"), 14, 147, 11.5, theme.MUTED, bold=True)
         canvas.box(68, 137, 70, 11, theme.LINE, 3)
         self._level = canvas.layer(68, 137)
         self._level.box(0, 0, 70, 11, theme.GREEN, 3)
@@ -60,12 +73,12 @@ class ForkliftInstruments(Gauge):
         self._mast.turn(sample["tilt_rad"])
         self._forks.move(0, -MAST_DRAWN * sample["lift_m"] / self._lift)
         self._height.set(f"{max(sample['fork_height_m'], 0):.2f} m")
-        self._tilt.set(_angle(sample["tilt_rad"], "fwd", "back", "level"))
+        self._tilt.set(_angle(sample["tilt_rad"], _("{angle}° fwd"), _("{angle}° back"), _("level")))
         self._pointer.turn(-sample["steer_angle_rad"])
-        self._steer.set(_angle(sample["steer_angle_rad"], "left", "right", "straight"))
+        self._steer.set(_angle(sample["steer_angle_rad"], _("{angle}° left"), _("{angle}° right"), _("straight")))
         self._speed.show(sample["speed_m_s"], sample["speed_limit_m_s"] / KMH)
-        self._brake.show(sample["brake"])
-        self._throttle.show(sample["throttle"])
+        self._brake.show(sample["brake"] * sample["seated"])
+        self._throttle.show(sample["throttle"] * sample["seated"])
         self._direction.show(sample["direction"])
         self._parked.show(bool(sample["parking_brake"]))
         self._creep.show(bool(situation.mode))
@@ -73,9 +86,12 @@ class ForkliftInstruments(Gauge):
         self._show_supply(sample)
         limit, notes = sample["speed_limit_m_s"], []
         if limit < self._top_speed - 0.01:
-            notes.append(f"Limit {limit / KMH:.0f} km/h")
+            notes.append(_("Limit {speed}").format(speed=f"{limit / KMH:.0f} km/h"))
         if shift := round(sample["side_shift_m"] * 100):
-            notes.append(f"Shift {abs(shift)} cm {'left' if shift > 0 else 'right'}")
+            shifted = _("Shift {distance} left") if shift > 0 else _("Shift {distance} right")
+            notes.append(shifted.format(distance=f"{abs(shift)} cm"))
+        if sample["horn_sounding"]:
+            notes.append(_("HORN"))
         self._notes.set(" · ".join(notes), theme.AMBER)
 
     def _show_supply(self, sample: Sample) -> None:
@@ -83,11 +99,11 @@ class ForkliftInstruments(Gauge):
             left, rate = sample["fuel_level"], f"{round(sample['engine_speed_rad_s'] / RPM, -1):.0f} rpm"
         else:
             left, kilowatts = sample["battery_charge"], round(sample["supply_power_w"] / KW)
-            rate = f"{kilowatts} kW" if kilowatts >= 0 else f"{-kilowatts} kW back"
+            rate = f"{kilowatts} kW" if kilowatts >= 0 else _("{power} back").format(power=f"{-kilowatts} kW")
         self._level.node.set_sx(max(left, 0.01))
         self._supply.set(f"{left:.0%} · {rate}", theme.RED if left < RESERVE else theme.PAPER)
 
 
 def _angle(angle: float, positive: str, negative: str, zero: str) -> str:
     degrees = round(math.degrees(angle))
-    return f"{abs(degrees)}° {positive if degrees > 0 else negative}" if degrees else zero
+    return (positive if degrees > 0 else negative).format(angle=abs(degrees)) if degrees else zero

@@ -1,121 +1,219 @@
-"""Tells a forklift driver why the truck will not move, and how to handle the load in front of them."""
+"""Tells a forklift driver why the truck will not move and, outside an exam, what to do next."""
 
 import math
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
-from cabtime_core.forklift import Forklift
-from cabtime_core.powertrain import CLUTCH_OPEN, RESERVE
+from cabtime_core.language import _
 from cabtime_core.sample import Sample
 from cabtime_core.spec import Point
-from cabtime_core.units import LITRE_PER_MIN
-from cabtime_core.yard import PALLET_DECK, PALLET_HEIGHT, Load
-from cabtime_levels.forklift.goals import FullLift, PickUp, Place
-from cabtime_levels.level import ForkliftLevel
+from cabtime_game.hud.drill_prompts import LeanPrompts, cornering, drill_prompt, securing
+from cabtime_game.hud.forklift_stalls import Keyed, Labels, Stalls
+from cabtime_game.hud.inspection_prompts import InspectionPrompts
+from cabtime_game.hud.stacking_prompts import StackingPrompts, backing, is_looking_back
+from cabtime_levels.forklift import guidance
+from cabtime_levels.forklift.goals import PARKED_STEERING, PARKED_TILT, FullLift, Park, PickUp, YardGoal
+from cabtime_levels.forklift.level import ForkliftLevel
+from cabtime_levels.forklift.tasks.drills import is_still
+from cabtime_levels.forklift.tasks.goals import Inspect, Lean, Overturn, Practise, Refuse
+from cabtime_levels.forklift.tasks.pedestrians import Footprint
+from cabtime_levels.forklift.tasks.weights import load_in_front
 
-NEAR = 4.0  # m from the fork heel
-LEVEL = math.radians(1.5)
-HOME = 0.15  # m between the load and the fork heel, at most
-IN_LINE = 0.14  # m to the side, at most
-TRAVEL_HEIGHT = 0.5  # m
-RELIEVING = 3 * LITRE_PER_MIN
-AT_THE_TOP = 0.02  # m
-OVERLOAD = 1.01  # of the rated capacity
+TRAVEL_HEIGHTS = 0.15, 0.45  # m
+LADEN_LEAST = 0.22  # m, since a pallet hangs below the forks
+TRAVEL_TILT = math.radians(-2.5)
 ASTRAY = 9.0  # m from the route
+HORN_WITHIN, HORN_LASTS = 7.0, 6.0  # m of a blind corner's radius, and s
+PEOPLE_WITHIN = 5.0  # m
 
 
-def forklift_prompt(level: ForkliftLevel, sample: Sample, met: tuple[bool, ...], key: Callable[[str], str]) -> str:
-    if held := _held_back(level.machine, sample, key):
-        return held
-    if sample["parking_brake"]:
-        return f"The parking brake is on. Release it with {key('parking_brake')}."
-    if not sample["direction"]:
-        return f"In neutral. Select forward with {key('forward')}, or reverse with {key('reverse')}."
-    if pedals := _pedals(level.machine, sample, key):
-        return pedals
-    options = level.machine.options
-    if options.height_speed_reduction and sample["lift_m"] > options.raised_above_m and sample["throttle"]:
-        return f"The truck only crawls with its forks raised. Lower them with {key('lower')}."
-    if sample["fork_height_m"] > TRAVEL_HEIGHT and abs(sample["speed_m_s"]) > 1:
-        return f"Lower the forks with {key('lower')} before you travel."
-    if sample["carried_mass_kg"] > OVERLOAD * level.machine.capacity_kg:
-        return f"This load is more than the truck's {level.machine.capacity_kg:g} kg. Set it down."
-    if astray := _astray(level, sample, met):
-        return astray
-    if _forks_in_placed_load(level, sample, met):
-        return f"Look behind with {key('look_back')}, select reverse with {key('reverse')}, and back straight out."
-    for goal, done in zip(level.goals, met, strict=True):
-        if done:
-            continue
-        if isinstance(goal, PickUp):
-            return _picking_up(level.machine, level.world.load(goal.load), sample, key)
-        if isinstance(goal, Place):
-            return _setting_down(level.world.load(goal.load), goal, sample, key)
-        if isinstance(goal, FullLift) and abs(sample["speed_m_s"]) < 0.1:
-            return f"For a bonus, hold {key('lift')} to raise the forks to the top."
-    return ""
+class ForkliftPrompter:
+    """Call it each frame, with which goals are met and the names of the driver's keys."""
+
+    def __init__(self, level: ForkliftLevel) -> None:
+        self._level, self._stalls = level, Stalls(level.machine)
+        self._stacking = StackingPrompts(strict="not_secured" in level.rubric.rules)
+        self._footprint = Footprint(level.machine, level.world)
+        self._current: int | None = -1
+        self._task: Callable[[Sample, str], str] | None = None
+        self._route: list[Point] = []
+        self._horn_at, self._looked = -math.inf, set[bool]()
+        self._decides = any(isinstance(goal, Refuse) for goal in level.goals)
+
+    def __call__(self, sample: Sample, met: tuple[bool, ...], key: Labels) -> str:
+        goals = self._level.goals
+        current = next((n for n, goal in enumerate(goals) if not met[n] and not goal.optional), None)
+        if current != self._current:
+            self._begin(current, sample)
+        self._horn_at = sample.time_s if sample["horn"] else self._horn_at
+        if not sample["parking_brake"]:
+            self._looked.clear()
+        elif abs(sample["gaze_yaw_rad"]) > math.radians(45):
+            self._looked.add(sample["gaze_yaw_rad"] > 0)
+        on_foot = self._level.world.walk_round and not sample["seated"]
+        stalled = "" if on_foot else self._stalls(sample)
+        if self._level.exam:
+            return stalled.format_map(Keyed(key))
+        task = self._task(sample, self._stalls.unready(sample)) if self._task else ""
+        if on_foot and not isinstance(self._goal, Inspect):
+            task = _("Get back on with {seated}.")
+        return (stalled or task or self._guide(sample, met)).format_map(Keyed(key))
+
+    @property
+    def _goal(self) -> YardGoal | None:
+        return None if self._current is None else self._level.goals[self._current]
+
+    def _begin(self, current: int | None, sample: Sample) -> None:
+        self._current, self._task = current, None
+        self._route = [] if current is None else guidance.route(self._level, current, sample.machine[:2])
+        match goal := self._goal:
+            case Practise():
+                self._task = partial(drill_prompt, goal.skill)
+            case Inspect():
+                self._task = InspectionPrompts(goal.item, self._level.machine)
+            case Lean():
+                self._task = LeanPrompts(goal)
+            case Overturn():
+                self._task = lambda now, unready: (
+                    unready or cornering(now, _("Keep the load up, and hold {accelerate} down."))
+                )
+
+    def _guide(self, sample: Sample, met: tuple[bool, ...]) -> str:
+        level, goal = self._level, self._goal
+        if self._task:
+            return ""
+        if not sample["seated"] or (level.machine.options.belt_interlock and not sample["seat_belt"]):
+            return self._stalls.unready(sample)
+        if warning := self._warning(sample):
+            return warning
+        if isinstance(goal, Park) and goal.holds(sample):
+            return _parking(sample)
+        if aim := guidance.aim(level, sample, self._current):
+            if self._decides and aim.task == "enter" and isinstance(goal, PickUp | Refuse) and aim.gap > 1.2:
+                return _(
+                    "Compare the label with the data plate. Refuse the load with {refuse}, or drive in and lift it."
+                )
+            return self._stacking(aim, sample)
+        bonus = any(isinstance(each, FullLift) and not done for each, done in zip(level.goals, met, strict=True))
+        if isinstance(goal, FullLift) or (bonus and self._is_bonus_time(sample, met)):
+            return _("Stand still, and hold {lift} to raise the forks to the top.")
+        return (
+            self._travel_position(sample) or self._moving_off(sample) or _diesel(level, sample) or self._astray(sample)
+        )
+
+    def _is_bonus_time(self, sample: Sample, met: tuple[bool, ...]) -> bool:
+        return is_still(sample) and isinstance(self._level.goals[met.index(False)], FullLift)
+
+    def _warning(self, sample: Sample) -> str:
+        if is_still(sample):
+            return ""
+        for corner in self._level.blind_corners:
+            ahead, aside, _height = sample.machine.to_local((*corner.at_m, 0))
+            nearing = ahead * sample["speed_m_s"] > 0 and 0 < math.hypot(ahead, aside) - corner.radius_m < HORN_WITHIN
+            if nearing and sample.time_s - self._horn_at > HORN_LASTS:
+                return _("A blind corner. Sound the horn with {horn}, and slow to a walk.")
+        if self._footprint.nearest(sample, PEOPLE_WITHIN) < PEOPLE_WITHIN:
+            return _("Someone is near. Keep under 6 km/h, and stop if they cross.")
+        return ""
+
+    def _travel_position(self, sample: Sample) -> str:
+        """Out of the stack, and then down to travel height."""
+        level, height = self._level, sample["fork_height_m"]
+        load = guidance.carried(level, sample)
+        goal = self._goal
+        if load and isinstance(goal, PickUp) and goal.load == load.name:
+            return _("You have the load. Raise it a little more with {lift}.")
+        if height > TRAVEL_HEIGHTS[1] and level.goals:
+            if load and self._is_over_a_stack(sample):
+                return backing(sample, _("Back straight out, until the load is clear of the stack."))
+            lower = _("Lower the forks with {lower} to 0.30 m, before you travel.")
+            return (self._stacking.securing(sample) if self._is_at_a_stack(sample) else "") or lower
+        if height > TRAVEL_HEIGHTS[1]:
+            return _("Lower the forks with {lower} before you travel.") if abs(sample["speed_m_s"]) > 1 else ""
+        securing = self._stacking.securing(sample) if self._is_at_a_stack(sample) else ""
+        if height < (LADEN_LEAST if load else TRAVEL_HEIGHTS[0]):
+            return securing or _("Raise the forks with {lift} to 0.30 m, for travel.")
+        if load and sample["tilt_rad"] > TRAVEL_TILT:
+            return securing or _("Tilt the mast back with {tilt_back}, for travel.")
+        return ""
+
+    def _last_stack(self, sample: Sample) -> tuple[float, float]:
+        """How far ahead of the fork heel and to its side the goal before was."""
+        before = (self._current or 0) - 1
+        place = guidance.destination(self._level, before) if before >= 0 else None
+        if not place or not hasattr(self._level.goals[before], "load"):
+            return math.inf, math.inf
+        heel = sample.pose("carriage")
+        return heel.to_local((place.x, place.y, heel.z))[:2]
+
+    def _is_over_a_stack(self, sample: Sample) -> bool:
+        load, (ahead, aside) = load_in_front(self._level.world, sample), self._last_stack(sample)
+        return bool(load and 0 < ahead < 1.5 * load.size_m[0] + 0.25 and abs(aside) < 1)
+
+    def _is_at_a_stack(self, sample: Sample) -> bool:
+        ahead, aside = self._last_stack(sample)
+        return 0 < ahead < self._level.machine.forks.blade_m[0] + 2.2 and abs(aside) < 1
+
+    def _moving_off(self, sample: Sample) -> str:
+        goal = self._goal
+        if goal and goal.reverse and not (sample["direction"] < 0 and is_looking_back(sample) and not is_still(sample)):
+            ahead = sample.machine.to_local((*self._next_point(sample), 0))[0] > 0
+            if not ahead:
+                return backing(sample, _("This way is driven backward."))
+            return self._stalls.unready(sample) or _(
+                "This way is driven backward. Turn so that the arrows lead behind you."
+            )
+        if sample["direction"] > 0 and is_looking_back(sample):
+            return _("Face the front again with {look_back}.")
+        if sample["direction"] < 0 and is_still(sample) and not is_looking_back(sample):
+            return _("Look behind you with {look_back} before you reverse.")
+        unready = self._stalls.unready(sample)
+        must_look = "blind_start" in self._level.rubric.rules and sample["direction"] > 0 and len(self._looked) < 2
+        if sample["parking_brake"] and must_look:
+            return _("Look left and right with {look_left} and {look_right}, before you move off.")
+        if not sample["direction"]:
+            return _("In neutral. Select forward with {forward}, or reverse with {reverse}.")
+        return unready
+
+    def _next_point(self, sample: Sample) -> Point:
+        here = sample.machine[:2]
+        legs = list(pairwise(self._route)) or [(here, here)]
+        return min(legs, key=lambda leg: math.dist(here, _nearest_on(leg[0], leg[1], here)))[1]
+
+    def _astray(self, sample: Sample) -> str:
+        """Points the way, once the truck is far from the route. There is none in a level for roaming."""
+        if len(self._level.goals) < 2 or len(self._route) < 2:
+            return ""
+        here = sample.machine[:2]
+        nearest = min((_nearest_on(*leg, here) for leg in pairwise(self._route)), key=partial(math.dist, here))
+        ahead, left, _height = sample.machine.to_local((*nearest, 0))
+        if abs(ahead) > abs(left):
+            way = _("The arrows are {distance} ahead.") if ahead > 0 else _("The arrows are {distance} behind you.")
+        else:
+            way = (
+                _("The arrows are {distance} to your left.")
+                if left > 0
+                else _("The arrows are {distance} to your right.")
+            )
+        return way.format(distance=f"{distance:.0f} m") if (distance := math.hypot(ahead, left)) > ASTRAY else ""
 
 
-def _held_back(truck: Forklift, sample: Sample, key: Callable[[str], str]) -> str:
-    """What the truck itself refuses, and why."""
-    if truck.options.seat_interlock and not sample["seated"]:
-        return f"Nobody is on the seat, so drive and hydraulics are cut. Sit down with {key('seated')}."
-    if truck.options.belt_interlock and not sample["seat_belt"]:
-        return f"The drive is cut until the seat belt is fastened. Fasten it with {key('seat_belt')}."
-    if truck.drive.kind == "diesel":
-        if sample["fault_flat_battery"] or not sample["fuel_level"]:
-            return f"The engine has stopped: the {'battery is flat' if sample['fuel_level'] else 'tank is empty'}."
-    elif not sample["battery_charge"]:
-        return "The battery is empty. The forks can still be lowered."
-    elif sample["battery_charge"] < RESERVE and (sample["lift"] > 0 or sample["throttle"]):
-        return "The battery is nearly flat: the truck crawls, and will not lift."
-    if sample["lift"] > 0 and "burst_hose" in sample.declaration.faults and sample["fault_burst_hose"]:
-        return "The forks will not rise: the oil is pouring from a burst hose."
-    below_the_top = sample["lift_m"] < truck.mast.lift_m - AT_THE_TOP
-    stalled = sample["relief_flow_m3_s"] > max(RELIEVING, 0.8 * sample["pump_flow_m3_s"])
-    if sample["lift"] > 0 and not sample["tilt"] and below_the_top and stalled:
-        return "The relief valve has opened: the load is too heavy, or the forks are caught."
-    return ""
+def _parking(sample: Sample) -> str:
+    if is_still(sample) and abs(sample["steer_angle_rad"]) > PARKED_STEERING:
+        return _("Straighten the wheels with {centre}.")
+    if sample["parking_brake"] and not sample["direction"] and sample["tilt_rad"] < -PARKED_TILT:
+        return _("Bring the mast upright with {tilt_forward}.")
+    return securing(sample)
 
 
-def _pedals(truck: Forklift, sample: Sample, key: Callable[[str], str]) -> str:
-    if truck.drive.kind == "electric":
-        return "The brake pedal cuts the drive." if sample["brake"] and sample["throttle"] else ""
-    if sample["inching"] >= CLUTCH_OPEN and sample["throttle"] > 0.5 and sample["lift"] <= 0:
-        return "The inching pedal has opened the clutch. Let it up to drive."
-    if sample["throttle"] or sample["inching"]:
+def _diesel(level: ForkliftLevel, sample: Sample) -> str:
+    if level.machine.drive.kind != "diesel" or sample["throttle"] or sample["inching"]:
         return ""
     if sample["lift"] > 0.9:
-        return f"The engine drives the pump. For a faster lift, hold {key('inching')} and {key('accelerate')}."
+        return _("The engine drives the pump. For a faster lift, hold {inching} and {accelerate}.")
     if not sample["brake"] and 0.05 < abs(sample["speed_m_s"]) < 0.5:
-        return f"A diesel creeps in gear. Hold it with {key('brake')}, or lock creep with {key('creep_lock')}."
-    return ""
-
-
-def _astray(level: ForkliftLevel, sample: Sample, met: tuple[bool, ...]) -> str:
-    """Points the way, once the truck is far from the route that leads from the goal before to the next one."""
-    if len(level.goals) < 2:  # There is no route in a level for roaming.
-        return ""
-    route = [level.world.start.at_m]
-    for goal, done in zip(level.goals, met, strict=True):
-        if goal.optional or isinstance(goal, FullLift):
-            continue
-        place = sample.pose(level.world.load(goal.load).part)[:2] if isinstance(goal, PickUp) else goal.at_m
-        if done:
-            route = [level.world.load(goal.load).at_m if isinstance(goal, PickUp) else place]
-            continue
-        legs = pairwise([*route, *goal.via_m, place])
-        nearest = min(
-            (_nearest_on(*leg, sample.machine[:2]) for leg in legs), key=partial(math.dist, sample.machine[:2])
-        )
-        ahead, left, _ = sample.machine.to_local((*nearest, 0))
-        way = (
-            ("ahead" if ahead > 0 else "behind you")
-            if abs(ahead) > abs(left)
-            else f"to your {'left' if left > 0 else 'right'}"
-        )
-        return f"The arrows are {distance:.0f} m {way}." if (distance := math.hypot(ahead, left)) > ASTRAY else ""
+        return _("A diesel creeps in gear. Hold it with {brake}, or lock creep with {creep_lock}.")
     return ""
 
 
@@ -125,44 +223,5 @@ def _nearest_on(start: Point, end: Point, point: Point) -> Point:
     return x + share * dx, y + share * dy
 
 
-def _forks_in_placed_load(level: ForkliftLevel, sample: Sample, met: tuple[bool, ...]) -> bool:
-    for goal, done in zip(level.goals, met, strict=True):
-        if done and isinstance(goal, Place):
-            load = level.world.load(goal.load)
-            ahead, aside, _ = sample.pose("carriage").to_local(sample.pose(load.part).position)
-            gap = ahead - load.size_m[0] / 2 - level.machine.forks.blade_m[0]
-            if ahead > 0 and gap < 0.3 and abs(aside) < load.size_m[1]:
-                return True
-    return False
-
-
-def _picking_up(truck: Forklift, load: Load, sample: Sample, key: Callable[[str], str]) -> str:
-    ahead, aside, _ = sample.pose("carriage").to_local(sample.pose(load.part).position)
-    if not 0 < ahead < NEAR or abs(aside) > NEAR / 2:
-        return ""
-    if sample["carried_mass_kg"]:
-        return f"You have the load. Raise it clear of the ground with {key('lift')}."
-    if ahead - load.size_m[0] / 2 < HOME and abs(aside) < load.size_m[1] / 2:
-        return f"The forks are home. Stop, and raise the load a little with {key('lift')}."
-    heel = sample.pose("carriage").z - sample.pose(load.part).z
-    tips_in = ahead - load.size_m[0] / 2 < truck.forks.blade_m[0] - HOME and abs(aside) < load.size_m[1] / 2
-    if tips_in and 0 < heel < PALLET_HEIGHT:
-        return f"The forks are in. Creep on to the heel, and raise the load with {key('lift')}."
-    if abs(sample["tilt_rad"]) > LEVEL:
-        return f"Level the mast with {key('tilt_back' if sample['tilt_rad'] > 0 else 'tilt_forward')}."
-    if heel > PALLET_HEIGHT - PALLET_DECK - 0.01:
-        return f"Lower the forks with {key('lower')}, to enter the pallet."
-    if heel < 0:
-        return f"Raise the forks with {key('lift')}, to enter the pallet."
-    if abs(aside) > IN_LINE:
-        return f"Line up with the pallet: it is {abs(aside):.1f} m to your {'left' if aside > 0 else 'right'}."
-    return f"Creep in with {key('creep')} and {key('accelerate')}. {key('view')} changes the view."
-
-
-def _setting_down(load: Load, zone: Place, sample: Sample, key: Callable[[str], str]) -> str:
-    pose = sample.pose(load.part)
-    if zone.holds(load, pose):
-        return f"The load is over the zone. Stop, and lower it with {key('lower')}."
-    if math.dist(pose[:2], zone.at_m) < NEAR:
-        return "Bring the whole pallet inside the marked zone."
-    return ""
+def forklift_prompt(level: ForkliftLevel, sample: Sample, met: tuple[bool, ...], key: Labels) -> str:
+    return ForkliftPrompter(level)(sample, met, key)

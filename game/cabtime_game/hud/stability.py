@@ -3,6 +3,7 @@
 import math
 
 from cabtime_core.forklift import WHEELS, Forklift
+from cabtime_core.language import _
 from cabtime_core.stability import support_polygon
 from cabtime_core.units import GRAVITY
 from cabtime_game.hud.gauge import Gauge, Situation
@@ -20,7 +21,7 @@ class StabilityView(Gauge):
         super().__init__(236, 296, (1, 0.56))
         canvas, wheelbase, forks = self.canvas, truck.chassis.wheelbase_m, truck.forks
         self._scale = min(WHEELBASE_DRAWN / wheelbase, 150 / truck.chassis.width_m)
-        canvas.text("STABILITY", 14, 22, 11.5, theme.MUTED, bold=True)
+        canvas.text(_("STABILITY"), 14, 22, 11.5, theme.MUTED, bold=True)
         self._verdict = canvas.text("", 222, 23, 16, bold=True, align="right")
         for side in (-1, 1):
             x, y = self._spot(0, side * forks.spacing_m / 2)
@@ -48,7 +49,7 @@ class StabilityView(Gauge):
         for layer in (self._balance, key_balance):
             layer.disc(0, 0, 5, theme.AMBER)
         self._height = canvas.text("", 36, 260, 14)
-        canvas.text("With slope and acceleration", 36, 282, 14)
+        canvas.text(_("With slope and acceleration"), 36, 282, 14)
 
     def show(self, situation: Situation) -> None:
         sample = situation.sample
@@ -58,13 +59,14 @@ class StabilityView(Gauge):
         self._throw.move(*centre)
         self._throw.turn(math.atan2(balance[0] - centre[0], centre[1] - balance[1]))
         self._throw.node.set_sz(max(math.dist(centre, balance), 0.1) / 100)
-        self._height.set(f"Centre of gravity, {sample['centre_z_m']:.1f} m up")
+        self._height.set(_("Centre of gravity, {height} up").format(height=f"{sample['centre_z_m']:.1f} m"))
         for channel, label in self._loads.items():
             label.set(f"{sample[channel] / GRAVITY / 1000:.1f} t", theme.PAPER if sample[channel] > 0 else theme.RED)
         if (margin := sample["stability_margin_m"]) < TIPPING_MARGIN:
-            self._verdict.set("Tipping!", theme.RED)
+            self._verdict.set(_("Tipping!"), theme.RED)
         else:
-            self._verdict.set(f"{margin * 100:.0f} cm in hand", theme.AMBER if margin < WARNING_MARGIN else theme.GREEN)
+            verdict = _("{margin} in hand").format(margin=f"{margin * 100:.0f} cm")
+            self._verdict.set(verdict, theme.AMBER if margin < WARNING_MARGIN else theme.GREEN)
 
     def _spot(self, x: float, y: float) -> tuple[float, float]:
         across, down = self.width / 2 - y * self._scale, FRONT_AXLE_AT - x * self._scale

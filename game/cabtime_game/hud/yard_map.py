@@ -6,13 +6,15 @@ from cabtime_core.geometry import Pose
 from cabtime_core.progress import Progress
 from cabtime_game.hud.gauge import Gauge, Situation
 from cabtime_game.ui import theme
-from cabtime_levels.forklift.goals import Finish, Gate, PickUp, Place
+from cabtime_levels.forklift.goals import Gate, Zone
+from cabtime_levels.forklift.guidance import destination, route
 from cabtime_levels.level import ForkliftLevel
 
 LONGEST_SIDE = 216
 BORDER = 10
 
 RACKING = theme.rgba("#ee6a12")
+REVERSE = theme.rgba("#e39bff")
 PATCHES = {
     "dry": theme.WELL,
     "wet": theme.rgba("#2a5578"),
@@ -54,25 +56,23 @@ class YardMap(Gauge):
             marker.move(*self._spot(sample.pose(part)))
         if progress.met != self._drawn:
             self._drawn = progress.met
-            self._draw_goals(progress)
+            self._draw_goals(progress, sample.machine)
 
-    def _draw_goals(self, progress: Progress) -> None:
-        """Only those still to meet; the current one is ringed."""
+    def _draw_goals(self, progress: Progress, truck: Pose) -> None:
+        """The gates still to pass, and the current goal, which is ringed, with the way to it."""
         canvas = self._goals
         canvas.clear()
         for index, goal in enumerate(self._level.goals):
-            if progress.met[index] or not isinstance(goal, Gate | Place | Finish | PickUp):
-                continue
             colour = theme.AMBER if index == progress.current else theme.MUTED
-            place = self._level.world.load(goal.load) if isinstance(goal, PickUp) else goal
-            if isinstance(goal, Gate):
+            if isinstance(goal, Gate) and not progress.met[index]:
                 canvas.polygon(self._outline(goal.pose, (0.8, goal.width_m)), colour)
-            elif not isinstance(goal, PickUp):
+            elif isinstance(goal, Zone) and index == progress.current:
                 canvas.line(self._outline(goal.pose, goal.size_m), 1.5, colour, closed=True)
-            if index == progress.current:
-                canvas.disc(*self._spot(place.at_m), 12, theme.rgba("#ffb81c", 0.3))
-                if goal.via_m:
-                    canvas.line([self._spot(point) for point in (*goal.via_m, place.at_m)], 1.5, colour)
+        if progress.current is not None and (place := destination(self._level, progress.current)):
+            canvas.disc(*self._spot(place), 12, theme.rgba("#ffb81c", 0.3))
+            way = list(dict.fromkeys(map(self._spot, route(self._level, progress.current, truck[:2]))))
+            if len(way) > 1:
+                canvas.line(way, 1.5, REVERSE if self._level.goals[progress.current].reverse else theme.AMBER)
 
     def _spot(self, point: Sequence[float]) -> tuple[float, float]:
         x, y = self.width / 2 + point[0] * self._scale, self.height / 2 - point[1] * self._scale

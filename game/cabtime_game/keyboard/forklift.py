@@ -1,7 +1,9 @@
 """A forklift by keyboard. A tap moves a control a little and a long press moves it far."""
 
+import math
 from typing import ClassVar
 
+from cabtime_core.language import N_
 from cabtime_core.sample import Sample
 from cabtime_game.keyboard.keys import Keys
 from cabtime_game.keyboard.scheme import Scheme, toward
@@ -37,19 +39,19 @@ class ForkliftScheme(Scheme):
     """Like a real truck's, the steering stays where it is left. `gauges` are the optional ones that are shown."""
 
     HELP: ClassVar = [
-        (("parking_brake",), "Parking brake"),
-        (("forward", "neutral", "reverse"), "Forward, neutral, reverse"),
-        (("accelerate", "brake"), "Accelerate, brake"),
-        (("steer_left", "steer_right"), "Steer"),
-        (("centre",), "Centre the steering"),
-        (("lift", "lower"), "Raise, lower"),
-        (("tilt_back", "tilt_forward"), "Tilt back, forward"),
-        (("creep", "creep_lock"), "Creep: hold, lock"),
+        (("parking_brake",), N_("Parking brake")),
+        (("forward", "neutral", "reverse"), N_("Forward, neutral, reverse")),
+        (("accelerate", "brake"), N_("Accelerate, brake")),
+        (("steer_left", "steer_right"), N_("Steer")),
+        (("centre",), N_("Centre the steering")),
+        (("lift", "lower"), N_("Raise, lower")),
+        (("tilt_back", "tilt_forward"), N_("Tilt back, forward")),
+        (("creep", "creep_lock"), N_("Creep: hold, lock")),
     ]
 
     def __init__(self, keys: Keys, level: ForkliftLevel) -> None:
         super().__init__(keys)
-        self._truck, self._pedals = level.machine, Pedals(level.machine)
+        self._level, self._pedals = level, Pedals(level.machine)
         self.gauges: set[str] = set(level.gauges)
         self._creep_locked = self._centring = False
         self._steering_for = self._resting_for = 0.0
@@ -57,18 +59,20 @@ class ForkliftScheme(Scheme):
     @property
     def own_help(self) -> list[tuple[tuple[str, ...], str]]:
         """For what only some trucks have, and for the gauges."""
-        truck = self._truck
+        truck, kinds = self._level.machine, {goal.kind for goal in self._level.goals}
         rows: list[tuple[bool, tuple[str, ...], str]] = [
-            (bool(truck.forks.side_shift), ("shift_left", "shift_right"), "Side shift"),
-            (truck.drive.kind == "diesel", ("inching",), "Inching pedal"),
-            (True, ("seat_belt", "seated"), "Seat belt, leave the seat"),
-            (True, GAUGES, "Stability, hydraulics"),
+            (bool(truck.forks.side_shift), ("shift_left", "shift_right"), N_("Side shift")),
+            (truck.drive.kind == "diesel", ("inching",), N_("Inching pedal")),
+            (True, ("seat_belt", "seated"), N_("Seat belt, leave the seat")),
+            ("inspect" in kinds, ("approve", "refuse"), N_("Pass, report the item")),
+            ("refuse" in kinds, ("refuse",), N_("Refuse the load")),
+            (True, GAUGES, N_("Stability, hydraulics")),
         ]
         return [(actions, meaning) for fitted, actions, meaning in rows if fitted]
 
     @property
     def note(self) -> str:
-        return "Creep" if self._creep_locked or self.keys.held("creep") else ""
+        return N_("Creep") if self._creep_locked or self.keys.held("creep") else ""
 
     def update(self, controls: dict[str, float], sample: Sample, seconds: float) -> None:
         super().update(controls, sample, seconds)
@@ -78,6 +82,27 @@ class ForkliftScheme(Scheme):
         for switch in ("parking_brake", "seat_belt", "seated"):
             if keys.toggled(switch):
                 controls[switch] = 1 - controls[switch]
+        for answer in ("approve", "refuse"):
+            # It stays down until the run has seen it, however short the frame.
+            unseen = controls[answer] and not sample[answer]
+            self.spring(controls, answer, float(keys.held(answer) or unseen), math.inf, math.inf)
+        if self._level.world.walk_round and not controls["seated"]:
+            self._walk(controls)
+        else:
+            self._drive(controls, sample, seconds)
+
+    def _walk(self, controls: dict[str, float]) -> None:
+        """The driver faces the truck, so that onward is to their left."""
+        keys = self.keys
+        for name, way in (
+            ("throttle", keys.held("accelerate") or keys.held("steer_left")),
+            ("brake", keys.held("brake") or keys.held("steer_right")),
+            ("lift", keys.way("lift", "lower")),
+        ):
+            self.spring(controls, name, way, math.inf, math.inf)
+
+    def _drive(self, controls: dict[str, float], sample: Sample, seconds: float) -> None:
+        keys = self.keys
         throttle, lever = (CREEP_THROTTLE, CREEP_LEVER) if self.note else (1.0, 1.0)
         pedals = {"throttle": keys.held("accelerate") * throttle, "inching": float(keys.held("inching"))}
         if self.note and "inching" in controls and not pedals["inching"]:

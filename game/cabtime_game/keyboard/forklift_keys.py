@@ -17,6 +17,8 @@ class ForkliftKeys(Spec):
     inching: Key = "z"
     seat_belt: Key = "g"
     seated: Key = "o"
+    approve: Key = "y"
+    refuse: Key = "u"
     stability: Key = "1"
     hydraulics: Key = "2"
     creep: Key = "lshift"

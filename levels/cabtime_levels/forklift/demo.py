@@ -161,10 +161,12 @@ class ForkliftDemo(Operator):
         aside = self.misjudged(0.1)
         yield from self.go(*(self.way_to(goal, line.ahead(-back, aside)) for line in lines))
         line = max(lines, key=lambda each: math.cos(each.heading - self.stance.heading))
-        for _ in range(TRIES - 1):
+        for shunts in range(TRIES + 1):
             ahead, aside, turned = line.offset(self.stance)
             if abs(aside - ahead * turned) < OUT_OF_LINE * self.manner.slack**0.5 and abs(turned) < OUT_OF_SQUARE:
                 break
+            if shunts == TRIES:
+                raise GiveUp(N_("Could not line up with the stack"))
             yield from self.shunt_to(line.ahead(-back))
         yield from self.secure()
         return line

@@ -11,7 +11,7 @@ from cabtime_core.yard import Yard
 
 WALKING_SPEED = 1.0  # m/s
 CROUCHING_SPEED = 1.2  # m/s
-LEAN_IN = 0.25  # m nearer the truck when crouched
+LEAN_IN = 0.1  # m nearer the truck when crouched
 
 # What springs back when the driver gets off, and what stays as it was left.
 SPRUNG = "throttle", "brake", "inching", "lift", "tilt", "side_shift", "horn"

@@ -27,15 +27,15 @@ def test_the_way_round_is_closed_and_faces_the_truck():
     assert np.linalg.norm(np.diff([pose.position for pose in poses], axis=0), axis=1) == approx(
         way.length / 300, rel=0.001
     )
-    assert poses[0].position == approx(poses[-1].position) == (-0.82, 1.57, 0)
-    assert [pose.to_world((1.57, 0, 0))[1] for pose in poses] == approx([0] * 301, abs=1e-9)
+    assert poses[0].position == approx(poses[-1].position) == (-0.82, 1.82, 0)
+    assert [pose.to_world((1.82, 0, 0))[1] for pose in poses] == approx([0] * 301, abs=1e-9)
 
 
 def test_on_foot_the_pedals_and_levers_move_the_driver_and_not_the_truck():
     with Rig(open_yard(walk_round=True)) as rig:
         rig.drive(0.01, 0)
         sample = rig.hold(1, seated=0, throttle=1, lift=-1, steer=1, horn=1)[-1]
-    assert sample.pose("driver").position == approx((0.18, 1.32, 0.8), abs=0.02)
+    assert sample.pose("driver").position == approx((0.18, 1.72, 0.65), abs=0.02)
     assert [sample[name] for name in ("speed_m_s", "steer_angle_rad", "horn_sounding")] == approx([0, 0, 0], abs=0.005)
 
 

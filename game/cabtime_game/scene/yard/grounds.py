@@ -6,6 +6,7 @@ import numpy as np
 
 from cabtime_core.fixtures import Sign, Trailer
 from cabtime_core.geometry import Pose
+from cabtime_core.language import _, retold
 from cabtime_core.yard import Placed, Prop, Warehouse, Yard
 from cabtime_game.scene import greenery, signs
 from cabtime_game.scene.mesh import UV, Finish, Mesh, join
@@ -24,6 +25,7 @@ CELLS = 4  # the props are batched in this many squares each way, so that those 
 TREES_PER_M = 0.55
 MOST_TREES = 600
 BUILDINGS = 18
+BOARD_ROWS = 7
 AREA_A_DRAIN_M2, MOST_DRAINS = 230.0, 200
 SHIPPING_LINES = ("NORDLINE", "OCEANIC", "TRANSBAY", "KESTREL")
 
@@ -68,16 +70,23 @@ def add_grounds(stage: Stage, yard: Yard, random: np.random.Generator) -> None:
 
 def add_board(stage: Stage, place: Placed, rubric: Rubric) -> None:
     """The score rules, on a lit sign."""
-    rows = [
-        (mark.title, "Fail" if mark.fails else f"{mark.points:+g}".replace("-", "−"))
-        for mark in rubric.rules.values()
-        if mark.points or mark.fails
-    ]
     stand = box((-0.08, -0.005), about(3.72), (1.14, 3.66), Finish("#2b2e33", "grime", 0.45))
     stand += box((-0.18, -0.08), about(0.1, 1.4), (0, 3.5), ZINC).both_sides()
     stage.add(stand.placed(place.pose), "scenery")
     face = panel(3.6, 2.4, Finish(roughness=0.6, glow=0.1)).moved(z=2.4).placed(place.pose)
-    stage.add(face, "scenery", picture=signs.table("How you score", rows, (1024, 683)), name="board")
+    stage.add(face, "scenery", picture=signs.table(_("How you score"), board_rows(rubric), (1024, 683)), name="board")
+
+
+def board_rows(rubric: Rubric) -> list[tuple[str, str]]:
+    """Of a long rubric, only what weighs most: more rows could not be read from the seat."""
+    marks = [mark for mark in rubric.rules.values() if mark.points or mark.fails]
+    if len(marks) > BOARD_ROWS:
+        marks.sort(key=lambda mark: (not mark.fails, -abs(mark.points)))
+    sign = "+" if rubric.score_kind == "points" else ""
+    rows = [(retold(m.title), _("Fail") if m.fails else f"{m.points:{sign}g}".replace("-", "−")) for m in marks]
+    if len(rows) > BOARD_ROWS:
+        rows[BOARD_ROWS - 1 :] = [(_("… and {count} lesser rules").format(count=len(rows) - BOARD_ROWS + 1), "")]
+    return rows
 
 
 def _paving(yard: Yard, random: np.random.Generator) -> Mesh:
@@ -92,7 +101,7 @@ def _paving(yard: Yard, random: np.random.Generator) -> Mesh:
     sizes = random.uniform((1, 0.8), (5, 2), (count, 2))
     tar = ASPHALT._replace(colour="#e6e6e8")
     mended = join(
-        patch(about(dx, x), about(dy, y), 0.001, tar) for (x, y, _), (dx, dy) in zip(repairs, sizes, strict=True)
+        patch(about(dx, x), about(dy, y), 0.001, tar) for (x, y, _z), (dx, dy) in zip(repairs, sizes, strict=True)
     )
     return cover.repeated(drains) + mended + patch(about(length), about(width), 0, ASPHALT) + land + edge_line + start
 

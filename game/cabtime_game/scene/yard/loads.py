@@ -3,13 +3,17 @@
 from functools import cache
 
 from cabtime_core.geometry import Pose, Triple
+from cabtime_core.language import _
+from cabtime_core.measures import converted
 from cabtime_core.sample import Sample
+from cabtime_core.units import MM
 from cabtime_core.yard import PALLET_HEIGHT, PALLET_RUNNER, Load
 from cabtime_game.scene import signs
 from cabtime_game.scene.mesh import Finish, Mesh
 from cabtime_game.scene.parts import own_model, part
 from cabtime_game.scene.shapes import WHOLE_PICTURE, about, patch
 from cabtime_game.scene.stage import Stage, put
+from cabtime_levels.forklift.tasks.weights import load_centre
 
 MODELLED_M = 1.2, 1.2, 0.8
 DRUM_BLUE = "#1f5fae"
@@ -32,7 +36,7 @@ class DrawnLoad:
         self._nodes = [
             stage.add(loose_piece(load.goods, piece.size), "machine", name=piece.part) for piece in self._loose
         ]
-        self.label = stage.label(signs.tag(f"{load.mass_kg:,.0f} kg".replace(",", " "), signs.PAPER), 0.36)
+        self.label = stage.label(signs.tag(converted(_label(load)), signs.PAPER), 0.36)
         shade = patch(about(load.size_m[0] + 0.8), about(load.size_m[1] + 0.8), 0, SHADE, WHOLE_PICTURE)
         self.shade = stage.add(shade, "ground")
 
@@ -45,6 +49,11 @@ class DrawnLoad:
         put(self.node, pose)
         for node, piece in zip(self._nodes, self._loose, strict=True):
             put(node, Pose(*pose.to_world(piece.place), *pose.quaternion))
+
+
+def _label(load: Load) -> str:
+    mass = f"{load.mass_kg:,.0f} kg"
+    return _("{mass} at {centre}").format(mass=mass, centre=f"{load_centre(load) / MM:.0f} mm")
 
 
 @cache

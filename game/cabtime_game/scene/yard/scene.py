@@ -6,6 +6,8 @@ import numpy as np
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import NodePath, Point3, Vec3
 
+from cabtime_core.geometry import Pose
+from cabtime_core.people import DRIVER, STANDING_EYE
 from cabtime_core.progress import Progress
 from cabtime_core.sample import Sample
 from cabtime_game.scene import signs
@@ -18,6 +20,7 @@ from cabtime_game.scene.yard.grounds import add_board, add_grounds
 from cabtime_game.scene.yard.loads import SHADE, DrawnLoad
 from cabtime_game.scene.yard.markers import Markers
 from cabtime_game.scene.yard.obstacles import Obstacles
+from cabtime_game.scene.yard.people import DrawnPedestrian, Figure
 from cabtime_game.scene.yard.racking import DrawnRacking
 from cabtime_game.scene.yard.terrain import lying
 from cabtime_game.scene.yard.truck import Truck
@@ -28,6 +31,8 @@ MACHINE_SHADOW_SPAN_M = 22.0
 SHADE_HEIGHT_M = 0.013
 
 CAB_PITCH, CAB_HEIGHT_DEG = math.radians(-15), 72.0
+FOOT_PITCH, FOOT_HEIGHT_DEG = math.radians(-9), 72.0
+DRIVERS_VEST = "#ff6a14"
 LEAN_M = 0.2  # how far the driver's head moves aside to look behind
 CHASE_ELEVATION, CHASE_HEIGHT_DEG = math.radians(19), 52.0
 FORK_HEIGHT_DEG = 68.0
@@ -41,6 +46,7 @@ class YardScene(Scene):
         spans = math.hypot(*level.world.size_m) + 12, MACHINE_SHADOW_SPAN_M
         super().__init__(Stage(base, level.world.weather, preset, spans, baked=True))
         self._level, self._machine = level, level.machine
+        self._eye: Pose | None = None  # the driver's, while they are on foot
         try:
             self._build(np.random.default_rng(abs(seed)))
         except BaseException:
@@ -55,7 +61,9 @@ class YardScene(Scene):
         self._racking = [DrawnRacking(stage, row) for row in level.world.racking]
         self._obstacles = Obstacles(level.world)
         self._markers = Markers(stage, level)
-        self._truck = Truck(stage, self.mirrors, level.machine)
+        self._truck = Truck(stage, self.mirrors, level)
+        self._pedestrians = [DrawnPedestrian(stage, person) for person in level.world.pedestrians]
+        self._walker = Figure(stage, DRIVERS_VEST, "driver on foot") if level.world.walk_round else None
         self._loads = [DrawnLoad(stage, load) for load in level.world.loads]
         chassis, forks = level.machine.chassis, level.machine.forks
         body = -chassis.wheelbase_m - chassis.rear_overhang_m - 0.5, forks.heel_m[0] + 0.45
@@ -75,16 +83,23 @@ class YardScene(Scene):
         self._truck.show(sample)
         for load in self._loads:
             load.show(sample)
+        for person in self._pedestrians:
+            person.show(sample)
+        self._eye = sample.pose(DRIVER) if self._walker and not sample["seated"] else None
         if sum(row.show(sample) for row in self._racking):
             self.stage.cast_shadows("scenery", (0, 0, 0))
         self._markers.root.show()
-        self._markers.show(progress)
+        self._markers.show(sample, progress)
         self._follow()
 
     def _rest(self) -> None:
         self._truck.rest(self._level.world.standing(self._machine.chassis.wheelbase_m))
         for load in self._loads:
             load.rest()
+        for person in self._pedestrians:
+            person.rest(self._level.world)
+        self._eye = None
+        self._show_walker(False)
         self._follow()
 
     def _follow(self) -> None:
@@ -111,8 +126,12 @@ class YardScene(Scene):
 
     def _shot(self, view: str, yaw: float, pitch: float, shake: bool) -> Shot:
         self._truck.show_driver(view == "chase")
-        self._guides.show() if view == "fork" else self._guides.hide()
+        self._truck.see_through_mast(view == "cab" and not self._eye)
+        self._show_walker(view != "cab")
+        self._guides.show() if view == "fork" and not self._level.exam else self._guides.hide()
         chassis = self._truck.chassis
+        if view == "cab" and self._eye:
+            return Shot(Point3(*self._eye.position), gaze(self._eye.heading + yaw, pitch + FOOT_PITCH), FOOT_HEIGHT_DEG)
         if view == "cab":
             x, y, z = self._machine.chassis.eye_m
             eye = x, y + LEAN_M * math.sin(yaw / 2), z
@@ -127,6 +146,15 @@ class YardScene(Scene):
         return self._clear(
             target, heading_of(chassis.get_quat()) + yaw, elevation, 2.9 * guard + lift, CHASE_HEIGHT_DEG
         )
+
+    def _show_walker(self, seen: bool) -> None:
+        if self._walker and seen and (eye := self._eye):
+            ground = self._truck.chassis.get_z()
+            self._walker.node.show()
+            self._walker.node.set_sz((eye.z - ground + STANDING_EYE) / (2 * STANDING_EYE))
+            put(self._walker.node, eye._replace(z=ground))
+        elif self._walker:
+            self._walker.node.hide()
 
     def _fork_shot(self, yaw: float, pitch: float, shake: bool) -> Shot:
         """Low between the forks, to aim at the pockets; it climbs to see over a load as the forks go in."""
@@ -147,6 +175,7 @@ class YardScene(Scene):
     def _showcase_shot(self, seconds: float) -> Shot:
         self._rest()
         self._truck.show_driver(True)
+        self._truck.see_through_mast(False)
         self._guides.hide()
         self._markers.root.hide()
         for load in self._loads:

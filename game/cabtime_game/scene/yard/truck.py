@@ -4,24 +4,28 @@ import math
 
 from panda3d.core import NodePath, Point3
 
+from cabtime_core.declaration import FAULT
 from cabtime_core.forklift import WHEELS, Forklift
 from cabtime_core.geometry import Pose, Triple
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_game.scene import signs
 from cabtime_game.scene.instruments import WORKS, Dial
-from cabtime_game.scene.mesh import Finish, Landmarks, Mesh, fit, join
+from cabtime_game.scene.mesh import ALPHA, Finish, Landmarks, Mesh, fit, join
 from cabtime_game.scene.mirrors import Mirrors
 from cabtime_game.scene.parts import own_model, part
 from cabtime_game.scene.shapes import about, box, panel, rod
 from cabtime_game.scene.stage import MIRROR, Stage, put
 from cabtime_game.scene.yard.data_plate import data_plate
+from cabtime_game.scene.yard.defects import add_defects
+from cabtime_levels.forklift.level import ForkliftLevel
 
 STEERING_RATIO = 5.0  # turns of the hand wheel to one of the axle
 LEVER_THROW_DEG = 22.0
 LEVERS = "lift", "tilt", "direction", "parking_brake"
 BEACON_HZ = 1.4
 HEADLAMP_REACH_M = 9.0
+SEE_THROUGH = 0.14  # the opacity of each face of the mast, as an aid
 
 CHROME = Finish("#e6e8ea", roughness=0.15, metalness=1.0)
 FRAME = Finish("#2b2e33", "grime", 0.45)
@@ -29,17 +33,24 @@ CHAIN = Finish("#8b8478", "chain", 0.45, 0.6)
 
 
 class Truck:
-    def __init__(self, stage: Stage, mirrors: Mirrors, machine: Forklift) -> None:
+    def __init__(self, stage: Stage, mirrors: Mirrors, level: ForkliftLevel) -> None:
+        machine = level.machine
         self._stage, self._machine = stage, machine
         self._fit = _body_landmarks(machine)
         self._lamps, self._seated = 1.0, True
+        self._masts: list[tuple[NodePath, NodePath]] = []
         self.parts: dict[str, NodePath] = {}
         for name, mesh in self._meshes().items():
             self.parts[name] = stage.root.attach_new_node(name)
             if name in machine.models:
                 stage.add_model(own_model(machine.models[name]), "machine", self.parts[name])
-            else:
-                stage.add(mesh, "machine", self.parts[name])
+                continue
+            solid = stage.add(mesh, "machine", self.parts[name])
+            if name in ("mast", "stage") and not level.exam:
+                sheer = stage.add(
+                    mesh.with_columns(ALPHA, SEE_THROUGH), "machine", self.parts[name], name="see-through"
+                )
+                self._masts.append((solid, sheer))
         self.chassis = self.parts["chassis"]
         # The fittings belong to the built-in body and mast, and go with them.
         self._cab, self._mast = [
@@ -48,6 +59,11 @@ class Truck:
         ]
         self._fit_cab(mirrors)
         self._fit_mast()
+        self.see_through_mast(False)
+        self._plate_withheld = level.blind
+        _show(self._plate, not level.blind)
+        guard_leg = self._at(-1.18, -0.495, 1.47)
+        self._defects = add_defects(stage, machine, self.parts, tuple(guard_leg)) if level.world.walk_round else {}
 
     def rest(self, start: Pose) -> None:
         """Stands it on `start` with its forks down."""
@@ -74,18 +90,29 @@ class Truck:
         self._hand_wheel.set_h(math.degrees(steer) * STEERING_RATIO)
         self._steer_dial.show(0.5 - steer / math.radians(self._machine.steering.lock_deg) / 2)
         self._speed_dial.show(abs(sample["speed_m_s"]) / KMH / self._dial_top_kmh)
-        throws = -sample["lift"], sample["tilt"], sample["direction"], 1 - 2 * sample["parking_brake"]
+        held = sample["seated"]
+        throws = -held * sample["lift"], held * sample["tilt"], sample["direction"], 1 - 2 * sample["parking_brake"]
         for lever, throw in zip(self._levers, throws, strict=True):
             lever.set_r(LEVER_THROW_DEG * throw)
         if self._machine.forks.side_shift:
             self._shift_lever.set_r(LEVER_THROW_DEG * sample["side_shift"])
         self._lamps, self._seated = sample["lamps_lit"], sample["seated"] > 0
         self._reversing.set_alpha_scale(self._lamps * (sample["direction"] < 0))
-        self._braking.set_alpha_scale(self._lamps * sample["brake"])
+        self._braking.set_alpha_scale(self._lamps * sample["brake"] * held)
+        if self._defects:
+            for name, node in self._defects.items():
+                _show(node, sample[FAULT + name])
+            _show(self._plate, not (self._plate_withheld or sample["fault_missing_plate"]))
+            _show(self._left_chain, not sample["fault_broken_chain"])
         self._follow(sample.time_s)
 
     def show_driver(self, seen: bool) -> None:
-        self._driver.show() if seen and self._seated else self._driver.hide()
+        _show(self._driver, seen and self._seated)
+
+    def see_through_mast(self, wanted: bool) -> None:
+        for solid, sheer in self._masts:
+            _show(solid, not wanted)
+            _show(sheer, wanted)
 
     def _part(self, name: str) -> Mesh:
         return part("forklift", name, self._machine.colour)
@@ -159,7 +186,7 @@ class Truck:
         # On the hood beside the seat, where it is near enough to read.
         plate = panel(0.21, 0.14, Finish(roughness=0.4, glow=0.1)).turned(-90, "y").turned(180)
         plate = plate.moved(*self._at(-0.72, 0.38, 1.054))
-        stage.add(plate, "machine", cab, data_plate(machine), "data plate")
+        self._plate = stage.add(plate, "machine", cab, data_plate(machine), "data plate")
         badge = panel(0.44, 0.11, Finish(roughness=0.35)).turned(90).moved(*self._at(-0.87, 0.572, 0.64))
         badges = badge + badge.turned(180).moved(x=2 * self._at(-0.87, 0, 0).x)
         stage.add(badges, "machine", cab, signs.notice("CABTIME", 4, machine.colour, signs.INK), "badges")
@@ -184,10 +211,11 @@ class Truck:
     def _fit_mast(self) -> None:
         stage, mast = self._stage, self._mast
         self._pulley = stage.add(self._part("pulley"), "machine", mast, name="pulley")
-        strand = box(about(0.012), (0.042, 0.064), (-1, 0), CHAIN).both_sides()
+        strand = box(about(0.012), (0.042, 0.064), (-1, 0), CHAIN)
         ram = rod((0, 0, -1), (0, 0, 0), 0.024, CHROME, 10)
-        self._dead_chain = stage.add(strand.moved(x=-0.055) + ram, "machine", self._pulley)
-        self._live_chain = stage.add(strand.moved(x=0.055), "machine", self._pulley)
+        self._dead_chain = stage.add(strand.both_sides().moved(x=-0.055) + ram, "machine", self._pulley)
+        self._live_chain = stage.add(strand.moved(0.055, -0.106), "machine", self._pulley)
+        self._left_chain = stage.add(strand.moved(x=0.055), "machine", self._live_chain)
         x, y = -self._machine.mast.depth_m / 2 - 0.035, self._machine.mast.width_m / 2 - 0.05
         self._main_rams = stage.add(rod((x, y, -1), (x, y, 0), 0.015, CHROME, 8).both_sides(), "machine", mast)
         anchor = self._at(-0.2, 0, self._machine.mast.pivot_m[1] + self._machine.mast.tilt_arm_m)
@@ -219,6 +247,10 @@ class Truck:
         lamp = frame.xform_point(Point3(machine.forks.heel_m[0], 0, machine.chassis.guard_height_m))
         self._stage.set_headlamp(lamp, frame.xform_vec((0.9, 0, -0.436)), HEADLAMP_REACH_M, 2.2 * self._lamps)
         self._headlamps.set_alpha_scale(self._lamps)
+
+
+def _show(node: NodePath, shown: object) -> None:
+    node.show() if shown else node.hide()
 
 
 def _body_landmarks(machine: Forklift) -> tuple[Landmarks, Landmarks, Landmarks]:

@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 
 from cabtime_core.geometry import Box, Triple
+from cabtime_core.language import _
 from cabtime_core.units import Floats
 from cabtime_core.yard import WALL_THICKNESS, Warehouse
 from cabtime_game.scene import signs
@@ -33,7 +34,7 @@ def hall_mesh(hall: Warehouse) -> Mesh:
 
 
 def hall_floor(hall: Warehouse) -> Mesh:
-    length, width, _ = hall.size
+    length, width, _height = hall.size
     aisle = min(width / 2 - 2.6, max(hall.door_width_m / 2, width * 0.3))
     walkway = patch(about(length - 1.2), (aisle + 0.1, aisle + 0.95), 0.008, Finish("#2f8f62", "worn", 0.45))
     lines = patch(about(length - 1.2), about(0.1, aisle), 0.008, YELLOW_LINE)
@@ -43,7 +44,7 @@ def hall_floor(hall: Warehouse) -> Mesh:
 
 
 def hall_lamps(hall: Warehouse) -> list[Triple]:
-    _, width, height = hall.size
+    _length, width, height = hall.size
     stations = _stations(hall)
     rows = np.linspace(-width / 2, width / 2, 2 * min(max(round(width / 7), 1), MOST_BAYS) + 1)[1::2]
     return [(x, y, height - LAMP_DROP_M) for x, y in product((stations[1:] + stations[:-1]) / 2, rows)]
@@ -60,9 +61,9 @@ def add_hall_signs(stage: Stage, hall: Warehouse) -> None:
     warning = warning.moved(x + 0.03, beside, 2.1) + warning.turned(180).moved(x - WALL_THICKNESS - 0.05, beside, 2.1)
     way_out = panel(0.75, 0.25, Finish(glow=0.3)).turned(180).moved(x - WALL_THICKNESS - 0.05, -beside, 2.5)
     boards = (
-        (name, signs.notice("CABTIME DEPOT", 5)),
-        (warning, signs.notice("SOUND HORN", 5, signs.AMBER, signs.INK)),
-        (way_out, signs.notice("EXIT", 3, "#12804a")),
+        (name, signs.notice(_("HARBOUR DEPOT"), 5)),
+        (warning, signs.notice(_("SOUND HORN"), 5, signs.AMBER, signs.INK)),
+        (way_out, signs.notice(_("EXIT"), 3, "#12804a")),
     )
     for mesh, picture in boards:
         put(stage.add(mesh.both_ends(), "scenery", picture=picture, name="sign"), hall.pose)
@@ -113,7 +114,7 @@ def _doorway(hall: Warehouse) -> Mesh:
 
 def _long_wall(hall: Warehouse) -> Mesh:
     """Shut dock doors, downpipes and floodlights, on the outside of the +y wall."""
-    _, width, height = hall.size
+    _length, width, height = hall.size
     y, top = width / 2, min(3.6, 0.6 * height)
     stations = _stations(hall)
     door = box(about(2.7), (y - WALL_THICKNESS - 0.04, y + 0.04), (0, top), Finish("#d7dbde", "slats", 0.45))
@@ -161,7 +162,7 @@ def _inside(hall: Warehouse) -> Mesh:
 
 
 def rooflights(hall: Warehouse, night: float) -> Mesh:
-    _, width, height = hall.size
+    _length, width, height = hall.size
     stations = _stations(hall)
     sky = Finish("#dcebff", glow=0.5) if night < 1 else Finish("#1a2438", roughness=0.2)
     strip = box(about(1.2), about(width * 0.7), (height - 0.02, height), sky)

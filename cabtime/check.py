@@ -1,0 +1,38 @@
+"""`cabtime check`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cabtime_core.errors import InputError
+
+BAD_INPUT = 2
+
+
+def check(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...")],
+    plan: Annotated[
+        Path | None, typer.Option(metavar="SVG", help="Draw the level from above, with a number on each problem.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")] = False,
+) -> None:
+    """Check any file that Cabtime reads. In a yard, it also finds what overlaps or cannot be reached."""
+    from cabtime.checking import check_file, draw_plan
+
+    if plan and len(files) > 1:
+        raise InputError("--plan", "", "draws one level", "Name one file.")
+    findings = [check_file(file) for file in files]
+    if as_json:
+        print(json.dumps([finding.summary for finding in findings], indent=2))
+    for finding in findings:
+        for number, problem in enumerate(finding.problems, 1):
+            print(f"cabtime: {f'({number}) ' if plan and finding.level else ''}{problem}", file=sys.stderr)
+        if not (finding.problems or as_json):
+            print(f"{finding.file}: a sound {finding.kind}")
+    if plan and (findings[0].level or not findings[0].problems):
+        draw_plan(findings[0], plan)
+    if any(finding.problems for finding in findings):
+        raise typer.Exit(BAD_INPUT)

@@ -1,0 +1,85 @@
+"""Teaches a forklift's controls, and how to feel for its limits. Each answer is a template for `Keyed`."""
+
+import math
+
+from cabtime_core.language import _
+from cabtime_core.sample import Sample
+from cabtime_levels.forklift.tasks import drills
+from cabtime_levels.forklift.tasks.goals import Lean, Skill
+from cabtime_levels.forklift.tasks.judging import Leaning
+
+# These need the truck ready to drive, and going this way.
+WAYS: dict[Skill, int] = {"forward": 1, "steer_left": 1, "steer_right": 1, "reverse": -1}
+CORNERING_LOCK = math.radians(20)
+
+
+def drill_prompt(skill: Skill, sample: Sample, unready: str) -> str:
+    if way := WAYS.get(skill):
+        if way > 0 and abs(sample["gaze_yaw_rad"]) > drills.BEHIND:
+            return _("Stop, and face the front again with {look_back}.")
+        if sample["direction"] != way and sample["seat_belt"] and not sample["parking_brake"]:
+            return (
+                _("Select forward with {forward}.")
+                if way > 0
+                else _("Keep looking, and select reverse with {reverse}.")
+            )
+        if unready:
+            return unready
+    if skill == "secure":
+        return securing(sample)
+    if skill == "lower" and sample["fork_height_m"] < drills.TRAVEL_HEIGHTS[0]:
+        return _("Too low: they would catch on the ground. Tap {lift}, for between 0.10 m and 0.30 m.")
+    if skill == "level_mast" and sample["tilt_rad"] > 0:
+        return _("Tap {tilt_back} until TILT reads level. Holding {creep} makes every lever gentle.")
+    return {
+        "belt": _("Press {seat_belt} to fasten the belt. If a truck tips, the belt is what saves you."),
+        "horn": _("Press {horn} for the horn. You will need it at every blind corner."),
+        "raise": _("Hold {lift} to raise the forks. Their height is at the bottom right, under FORKS."),
+        "lower": _("Lower them with {lower}, to between 0.10 m and 0.30 m. A tap moves them a little."),
+        "tilt_back": _("Hold {tilt_back} to tilt the mast back. That cradles a load as you travel."),
+        "level_mast": _("Tap {tilt_forward} until TILT reads level. Holding {creep} makes every lever gentle."),
+        "look_round": _(
+            "Hold {look_left} to look left, and then {look_right} to look right. Do so whenever you move off."
+        ),
+        "look_back": _("Press {look_back} to look over your shoulder. Always look before you reverse."),
+        "release_brake": _("Press {parking_brake} to release the parking brake."),
+        "forward": _("Hold {accelerate} to drive. The longer you hold it, the faster you go."),
+        "stop": _("Let go of {accelerate}, and hold {brake} until you stand still."),
+        "reverse": _("Hold {accelerate} to reverse, and keep looking where you are going."),
+        "steer_left": _(
+            "Drive on with {accelerate}, and steer with {steer_left}. The rear wheels steer: the tail swings out."
+        ),
+        "steer_right": _("The wheel stays where you leave it. Drive on, and hold {steer_right} until you turn right."),
+        "centre": _("Press {centre} to straighten the wheels, or steer back until STEERING reads straight."),
+    }[skill]
+
+
+def securing(sample: Sample) -> str:
+    if not drills.is_still(sample):
+        return _("Stop with {brake}.")
+    if not sample["parking_brake"]:
+        return _("Apply the parking brake with {parking_brake}.")
+    if sample["direction"]:
+        return _("Select neutral with {neutral}.")
+    return _("Lower the forks to the ground with {lower}.") if sample["fork_height_m"] > drills.FORKS_DOWN else ""
+
+
+class LeanPrompts:
+    def __init__(self, goal: Lean) -> None:
+        self._goal, self._leaning = goal, Leaning(goal)
+
+    def __call__(self, sample: Sample, unready: str) -> str:
+        self._leaning(sample)
+        if self._leaning.reached:
+            return _("That is the edge! Let go of {accelerate}, and come to a stop.")
+        if sample["lift_m"] < self._goal.lift_m:
+            return _("Stand still, and hold {lift} until the forks are at the top. Watch the ring's height grow.")
+        return unready or cornering(
+            sample, _("Add speed with short presses of {accelerate}, until the view warns you.")
+        )
+
+
+def cornering(sample: Sample, then: str) -> str:
+    if abs(sample["steer_angle_rad"]) < CORNERING_LOCK:
+        return _("Steer with {steer_left} until STEERING reads about 30°, and leave it there.")
+    return then

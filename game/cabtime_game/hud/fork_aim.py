@@ -1,0 +1,67 @@
+"""A sight for the forks: bring the cross into the box, and then drive on."""
+
+import math
+from collections.abc import Callable
+
+from cabtime_core.language import _
+from cabtime_game.hud.gauge import Gauge, Situation
+from cabtime_game.ui import theme
+from cabtime_game.ui.canvas import Label
+from cabtime_levels.forklift.guidance import Off, aim
+from cabtime_levels.forklift.level import ForkliftLevel
+
+MIDDLE, HALF, BOX = (74, 88), 56, 15  # pixels
+ROWS_AT, ROW = (144, 46), 24
+
+
+class ForkAim(Gauge):
+    def __init__(self, level: ForkliftLevel) -> None:
+        super().__init__(316, 158, (0.3, 1), backed=False)
+        self._level, self._panel = level, self.canvas.layer()
+        panel, (x, y) = self._panel, MIDDLE
+        panel.box(0, 0, self.width, self.height, theme.GLASS, 12)
+        self._title = panel.text("", 16, 22, 11.5, theme.MUTED, bold=True, fit=284)
+        panel.box(x - HALF, y - HALF, 2 * HALF, 2 * HALF, theme.WELL, 8)
+        self._rows = [panel.text("", ROWS_AT[0], ROWS_AT[1] + ROW * row, 17, bold=True, fit=164) for row in range(5)]
+        self._target = panel.layer(x, y)
+        self._target.line([(-BOX, -BOX), (BOX, -BOX), (BOX, BOX), (-BOX, BOX)], 2.5, theme.GREEN, closed=True)
+        cross = panel.layer(x, y)
+        cross.line([(-HALF, 0), (HALF, 0)], 1.5, theme.AMBER)
+        cross.line([(0, -HALF), (0, HALF)], 1.5, theme.AMBER)
+
+    def show(self, situation: Situation) -> None:
+        now = aim(self._level, situation.sample, situation.verdict.progress.current)
+        self._panel.show(now is not None)
+        if not now:
+            return
+        titles = {"enter": _("FORKS INTO THE PALLET"), "place": _("LOAD ON TO ITS PLACE"), "leave": _("FORKS OUT")}
+        self._title.set(titles[now.task])
+        self._target.move(MIDDLE[0] - _drawn(now.aside), MIDDLE[1] - _drawn(now.rise))
+        rise, aside, turn, tilt, ahead = self._rows
+        _say(rise, now.rise, _metres, _("Raise {amount}"), _("Lower {amount}"), _("Height good"))
+        _say(aside, now.aside, _metres, _("Left {amount}"), _("Right {amount}"), _("In line"))
+        _say(turn, now.turn, _degrees, _("Turn left {amount}"), _("Turn right {amount}"), _("Square"))
+        _say(tilt, now.tilt, _degrees, _("Tilt forward {amount}"), _("Tilt back {amount}"), _("Forks level"))
+        _say(ahead, now.ahead, _metres, _("Forward {amount}"), _("Back {amount}"), _("Far enough"))
+
+
+def _drawn(off: Off) -> float:
+    """The cross is in the box while the miss is allowed. Beyond that the scale closes up, so it stays in sight."""
+    allowed = max(off.within, 0.01)
+    beyond = max(abs(off.by) / allowed - 1, 0)
+    return math.copysign(BOX * min(abs(off.by) / allowed, 1) + (HALF - 2 * BOX) * beyond / (beyond + 2), off.by)
+
+
+def _metres(length: float) -> str:
+    return f"{length:.2f} m"
+
+
+def _degrees(angle: float) -> str:
+    return f"{math.degrees(angle):.0f}°"
+
+
+def _say(label: Label, off: Off, spell: Callable[[float], str], more: str, less: str, right: str) -> None:
+    if off.is_right:
+        label.set(right, theme.GREEN)
+    else:
+        label.set((more if off.by > 0 else less).format(amount=spell(abs(off.by))), theme.PAPER)

@@ -1,0 +1,95 @@
+"""How near the truck is to people, and how they behave around it."""
+
+import math
+from collections.abc import Mapping
+
+from cabtime_core.forklift import Forklift
+from cabtime_core.geometry import Pose
+from cabtime_core.outline import Outline
+from cabtime_core.people import BODY_RADIUS, Pedestrian
+from cabtime_core.sample import Sample
+from cabtime_core.yard import Yard
+from cabtime_levels.forklift.tasks.drills import is_still
+from cabtime_levels.forklift.tasks.weights import load_in_front
+
+EARSHOT = 20.0  # m
+# Nobody walks nearer to a truck than this [m]. One who is already within this of its line hurries on across it.
+KEEPS_OFF, IN_ITS_WAY = 1.3, 1.6
+WAITS_AT = 2.6  # m from its line
+# One who stands aside goes on when the truck is this far [m] past them, or has waited this long [s] for them.
+GONE_BY, WAVED_ON = 3.0, 4.0
+HEAD_HEIGHT = 1.9  # m
+STRIDE = 0.1  # m, by which they judge where they are heading
+
+
+class Footprint:
+    """The truck, its forks and its load, as seen from above."""
+
+    def __init__(self, truck: Forklift, yard: Yard) -> None:
+        self._truck, self._yard = truck, yard
+        tail, heel = -truck.chassis.wheelbase_m - truck.chassis.rear_overhang_m, truck.forks.heel_m[0]
+        self._middle, self._body = (tail + heel) / 2, (heel - tail, truck.chassis.width_m)
+        self._forks = truck.forks.blade_m[0], truck.forks.spacing_m + truck.forks.blade_m[1]
+
+    def outlines(self, sample: Sample) -> list[Outline]:
+        chassis, carriage = sample.machine, sample.pose("carriage")
+        outlines = [Outline.of(chassis.shifted((self._middle, 0, 0)), self._body)]
+        if carriage.z - chassis.z < HEAD_HEIGHT:
+            outlines.append(Outline.of(carriage.shifted((self._forks[0] / 2, 0, 0)), self._forks))
+        if sample["carried_mass_kg"] and (load := load_in_front(self._yard, sample)):
+            outlines.append(Outline.of(sample.pose(load.part), load.size_m))
+        return outlines
+
+    def gap(self, sample: Sample, person: Pose) -> float:
+        """The clear space [m] to someone who stands there."""
+        return min(outline.distance(person.x, person.y) for outline in self.outlines(sample)) - BODY_RADIUS
+
+    def nearest(self, sample: Sample, within: float) -> float:
+        """The gap to the nearest pedestrian who is on their feet; infinite if it is well over `within`."""
+        truck, reach = sample.machine, within + sum(self._body) + 2 * self._forks[0]
+        places = (sample.pose(person.part) for person in self._yard.pedestrians if not sample[person.struck])
+        return min((self.gap(sample, at) for at in places if math.dist(at[:2], truck[:2]) < reach), default=math.inf)
+
+
+def is_moving(sample: Sample) -> bool:
+    """A truck that pivots on the spot swings its tail."""
+    return not is_still(sample) or abs(sample["yaw_rate_rad_s"]) > 0.05
+
+
+class Walker:
+    """Works one pedestrian's controls."""
+
+    def __init__(self, person: Pedestrian, footprint: Footprint) -> None:
+        self._person, self._footprint = person, footprint
+        self._middle = person.pose_at(person.length_m / 2)[:2]
+        self._sets_off = person.delay_s if person.cue_m is None else math.inf
+        self._aside = self._waved_on = False
+        self._truck_moved_at = 0.0
+
+    def __call__(self, sample: Sample) -> Mapping[str, float]:
+        person, truck = self._person, sample.machine
+        here = sample.pose(person.part)
+        if self._sets_off == math.inf and math.dist(truck[:2], self._middle) <= (person.cue_m or 0):
+            self._sets_off = sample.time_s + person.delay_s
+        walks = sample.time_s >= self._sets_off and sample[person.walked] < person.length_m
+        if math.dist(here[:2], truck[:2]) > EARSHOT:
+            self._aside = self._waved_on = False
+            return {person.walking: walks}
+        gap = self._footprint.gap(sample, here)
+        if gap <= 0 and is_moving(sample):
+            return {person.struck: 1.0, person.walking: 0.0}
+        self._listen(sample, here)
+        blocked = self._footprint.gap(sample, here.shifted((STRIDE, 0, 0))) < min(gap - STRIDE / 2, KEEPS_OFF)
+        waits = self._aside and abs(truck.to_local(here.position)[1]) < WAITS_AT
+        return {person.walking: walks and not waits and not blocked}
+
+    def _listen(self, sample: Sample, here: Pose) -> None:
+        ahead, aside, _ = sample.machine.to_local(here.position)
+        way = -1 if sample["direction"] < 0 else 1
+        if is_moving(sample) or not self._aside:
+            self._truck_moved_at = sample.time_s
+        if self._aside:
+            self._waved_on = sample.time_s - self._truck_moved_at > WAVED_ON
+            self._aside = not self._waved_on and way * ahead > -GONE_BY
+        elif sample["horn_sounding"] and self._person.heeds_horn and not self._waved_on:
+            self._aside = abs(aside) > IN_ITS_WAY and way * ahead > 0
