@@ -12,3 +12,11 @@ def test_a_nudge_of_the_mouse_does_not_cut_into_typing_but_a_click_does():
     panel.click(50, 110)
     panel.type("e")
     assert pressed == [field.text] == ["Jo"]
+
+
+def test_empty_text_takes_no_room():
+    canvas = Panel("empty", 100, 100).canvas
+    for _ in range(50):
+        canvas.text("Some words", 0, 0).node.remove_node()
+        empty = canvas.text("", 0, 0)
+        assert (empty.width, empty.height) == (0, 0)

@@ -62,8 +62,8 @@ def _head(panel: Panel, run: RunSummary, level: Level) -> None:
     for x, caption, figure in ((right - 150, time, clock(run.sim_seconds)), (right, score, plain(run.score))):
         canvas.text(caption.upper(), x, 40, 13, theme.MUTED, bold=True, align="right")
         canvas.text(figure, x, 90, 48, bold=True, align="right")
-    canvas.text(findings.conditions(run), right, 156, 14, theme.MUTED, align="right", fit=470)
-    canvas.text(findings.caveat(run), right, 176, 14, theme.AMBER, align="right", fit=470)
+    canvas.text(findings.conditions(run), right, 140, 14, theme.MUTED, align="right", wrap=470, fit=880)
+    canvas.text(findings.caveat(run), right, 178, 14, theme.AMBER, align="right", fit=470)
 
 
 def _summary(panel: Panel, debrief: Debrief, page: int, turn: Callable[[int], object]) -> None:

@@ -57,11 +57,13 @@ class Label:
 
     @property
     def width(self) -> float:
-        return self._text_node.get_width() * self._size
+        # For no text, Panda3D gives whatever was in the memory.
+        return self._text_node.get_width() * self._size if self._text_node.has_text() else 0.0
 
     @property
     def height(self) -> float:
-        return self._text_node.get_num_rows() * self._text_node.get_line_height() * self._size
+        rows = self._text_node.get_num_rows() if self._text_node.has_text() else 0
+        return rows * self._text_node.get_line_height() * self._size
 
 
 class Canvas:
