@@ -10,8 +10,10 @@ from cabtime_core.progress import Progress
 from cabtime_core.sample import Sample
 from cabtime_core.tables import read_table
 from cabtime_levels.forklift.demo import ForkliftDemo
+from cabtime_levels.forklift.novice import Novice
 from cabtime_levels.level import Level
 from cabtime_levels.rail.demo import RailDemo
+from cabtime_levels.rail.novice import RailNovice
 from cabtime_levels.script import Driver
 
 # Columns of an input table that are for people to read.
@@ -24,6 +26,7 @@ def built_in_driver(name: str, level: Level, seed: int = 0, skill: float = USUAL
     """`level` has been dealt. Only the novice heeds the seed, and a `skill` from 0 to 1."""
     drivers: dict[str, Callable[[], Driver]] = {
         "demo": lambda: ForkliftDemo(level) if level.kind == "forklift" else RailDemo(level),
+        "novice": lambda: Novice(level, seed, skill) if level.kind == "forklift" else RailNovice(level, seed, skill),
         "idle": lambda: lambda sample, progress: {},
     }
     if name not in drivers:

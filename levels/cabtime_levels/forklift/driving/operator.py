@@ -33,6 +33,10 @@ SLOPING = 0.04  # rad
 FOOT_BRAKE = 0.4
 PEDAL_LAG = 0.08  # s
 
+# A diesel is held back with this much brake for each m/s too fast, and its pump driven with this much throttle.
+CHECKING, REVVING = 1.2, 0.7
+DIESEL_LAG, LEAST_ROLLING = 0.2, 0.2  # s, and a share
+
 HEAD_RATE = 7.0  # rad/s
 GLANCE, BEHIND = math.radians(70), math.radians(-150)
 LOOK_TIME = 0.1  # s
@@ -78,6 +82,7 @@ class Operator(ScriptedDriver):
         self.level, self.truck, self.handling = level, level.machine, Handling(level)
         self.cautions: list[Caution] = []
         self._pedals, self._wheelbase = Pedals(level.machine), level.machine.chassis.wheelbase_m
+        self._is_diesel = level.machine.drive.kind == "diesel"
         self._lock = math.radians(level.machine.steering.lock_deg)
         self._unseen: deque[Sample] = deque()
         self._gaze = self._looking_at = self._time = 0.0
@@ -149,22 +154,25 @@ class Operator(ScriptedDriver):
     ) -> Manoeuvre:
         """Eases the lever as the error shrinks, lets go, sees where things come to rest, and corrects if need be."""
         tolerance, gain = tolerance * self.manner.slack, gain * self.manner.lever_gain
+        revving = REVVING if self._is_diesel and not self.seen["direction"] else 0.0
         for _ in range(2 * TRIES):
             if abs(error()) <= tolerance:
                 return
             way, began, watch = math.copysign(1, error()), self.seen.time_s, _Headway(tolerance / 4)
             while (remaining := way * error()) > tolerance / 2:
                 if watch.stalled(-remaining, self.seen.time_s):
-                    yield {lever: 0.0}
+                    yield {lever: 0.0, "throttle": 0.0}
                     if remaining > 3 * tolerance:
                         raise GiveUp(N_("The forks will not go where they must"))
                     return
-                yield {lever: way * min(LEVER_START + gain * remaining, LEVER_RATE * (self.seen.time_s - began), most)}
-            yield from self.wait(self.manner.reaction_s, **{lever: 0.0})
+                opening = min(LEVER_START + gain * remaining, LEVER_RATE * (self.seen.time_s - began), most)
+                yield {lever: way * opening, "throttle": opening * revving * (way > 0 or lever != "lift")}
+            yield {lever: 0.0, "throttle": 0.0}
+            yield from self.wait(self.manner.reaction_s)
             before = math.inf
             while abs(error() - before) > tolerance / 4:
                 before = error()
-                yield from self.wait(LOOK_TIME, **{lever: 0.0})
+                yield from self.wait(LOOK_TIME)
             gain *= 0.7  # Once bitten, the driver is gentler.
 
     def plan(self, waypoints: Sequence[Waypoint]) -> tuple[list[Floats], Floats] | None:
@@ -222,7 +230,8 @@ class Operator(ScriptedDriver):
             speed = min(speed, limit * KMH * UNDER_THE_LIMIT)
         speed *= 1.4 if self.slips("speed") else manner.pace
         steering = min(0.8 * math.radians(self.truck.steering.rate_deg_s), manner.steering_rad_s)
-        return Pursuit(rows, room, self._wheelbase, Pace(speed, steering, PEDAL_LAG + manner.reaction_s / 2))
+        lead = PEDAL_LAG + DIESEL_LAG * self._is_diesel + manner.reaction_s / 2
+        return Pursuit(rows, room, self._wheelbase, Pace(speed, steering, lead))
 
     def _move_off(self, way: int, steer: float, looks_round: bool) -> Manoeuvre:
         yield {"steer": steer / self._lock, "direction": way}
@@ -262,9 +271,18 @@ class Operator(ScriptedDriver):
             if watch.stalled(pursuit.gone, seen.time_s):
                 yield from self.stop()
                 raise Stuck
-            rolling = math.cos(seen["steer_angle_rad"]) if self.truck.drive.kind == "diesel" else 1.0
-            yield self._pedals.toward(speed * rolling, seen) | controls
+            yield self._pedals_for(speed) | controls
         yield from self.stop()
+
+    def _pedals_for(self, speed: float) -> dict[str, float]:
+        if not self._is_diesel:
+            return self._pedals.toward(speed, self.seen)
+        # Its drive wheels roll slower than the steered ones, and have that much less hold on the truck.
+        rolling = max(math.cos(self.seen["steer_angle_rad"]), LEAST_ROLLING)
+        pedals = self._pedals.toward(speed * rolling, self.seen)
+        if self.speed > speed + STANDSTILL:
+            pedals |= {"throttle": 0.0, "brake": min(CHECKING * (self.speed - speed) / rolling, FOOT_BRAKE)}
+        return pedals
 
 
 class _Headway:

@@ -35,7 +35,7 @@ def tip_over(judging: Examiner) -> Watcher:
 def collision(judging: Examiner) -> Watcher:
     """The truck or its load touches anything but the pallet that the forks are at, or a surface to stand it on."""
     graver = "violent_collision", "racking_damage", "dropped_load", "hit_pedestrian"
-    return unless(judging, graver, SCRAPE_GAP, Episode(_touching(judging), SCRAPE_GAP))
+    return unless(judging, graver, SCRAPE_GAP, Episode(_touching(judging), SCRAPE_GAP), rank=3)
 
 
 @RULES.add("safety")
@@ -97,7 +97,9 @@ def dropped_load(judging: Examiner, *, fall_m_s: float = 1, lean_deg: float = 30
             loads.pop(name, None)
         return N_("Dropped the {load}").format(load=fallen[0]) if fallen and sample.machine.lean < TIPPING else None
 
-    return unless(judging, ("racking_damage", "violent_collision"), SAME_ACCIDENT, Episode(dropped, SAME_ACCIDENT))
+    return unless(
+        judging, ("racking_damage", "violent_collision"), SAME_ACCIDENT, Episode(dropped, SAME_ACCIDENT), rank=2
+    )
 
 
 def _touching(judging: Examiner) -> Callable[[Sample], str | None]:
@@ -111,8 +113,10 @@ def _touching(judging: Examiner) -> Callable[[Sample], str | None]:
             if name in (FLOOR, MACHINE, own) or body not in (MACHINE, own) or sample.machine.lean > TIPPING:
                 continue
             # Like a beam's or a slab's, the top of a load is there to be stood on.
-            if name in loads and height > sample.pose(name).z + loads[name].size_m[2] - SKIN:
-                continue
+            if name in loads and now.at_stack:
+                top = sample.pose(name).z + loads[name].size_m[2]
+                if min(height, sample.pose("carriage").z) > top - SKIN:
+                    continue
             thing = _OBSTACLES.get(other.partition("_")[0], other.replace("_", " "))
             return (N_("Hit the {thing}") if body == MACHINE else N_("The load hit the {thing}")).format(thing=thing)
         return None

@@ -10,6 +10,7 @@ from cabtime_core.units import MM
 from cabtime_core.yard import Load
 from cabtime_levels.forklift.goals import Place
 from cabtime_levels.forklift.handling import askew
+from cabtime_levels.forklift.rules.accidents import TIPPING
 from cabtime_levels.forklift.rules.watching import Examiner, Recent, onlooker, unless
 from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import Held, Watcher
@@ -19,7 +20,7 @@ RULES = Rules()
 ON_ITS_SEAT = 0.03  # m
 UPRIGHT = math.radians(5)
 AT_REST = 0.3  # s; sooner than the goal is met, which may end the run
-LANDING = 0.15  # s over which the speed of lowering is measured
+LANDING = 0.1  # s that the forks take to come free of a load; its speed is measured over as long before that
 ABOVE_GROUND = 0.3  # m
 NEAR_ITS_PLACE = 1.0  # m
 SAME_LANDING = 2.0  # s
@@ -82,17 +83,18 @@ def far_from_face(judging: Examiner, *, gap_mm: float = 150) -> Watcher:
 
 
 @RULES.add("care")
-def set_down_shock(judging: Examiner, *, speed_m_s: float = 0.35) -> Watcher:
+def set_down_shock(judging: Examiner, *, speed_m_s: float = 0.3) -> Watcher:
     """A load lands faster than that."""
-    see, recent, carried = onlooker(judging), Recent(LANDING), None
+    see, recent, carried = onlooker(judging), Recent(2 * LANDING), None
 
     def watch(sample: Sample) -> str | None:
         nonlocal carried
         now, lifts = see(sample), recent(sample, sample["lift_m"])
         landed, carried = carried and now.entered is carried and not now.carried, now.carried
-        return N_("Set the load down hard") if landed and lifts[0] - lifts[-1] > speed_m_s * LANDING else None
+        speed = (lifts[0] - lifts[len(lifts) // 2]) / LANDING
+        return N_("Set the load down hard") if landed and speed > speed_m_s else None
 
-    return unless(judging, ("dropped_load",), SAME_LANDING, watch)
+    return unless(judging, ("dropped_load",), SAME_LANDING, watch, rank=3)
 
 
 @RULES.add("safety")
@@ -109,10 +111,10 @@ def unsafe_stack(judging: Examiner, *, lean_deg: float = 3) -> Watcher:
             moved = now.carried or moved
             return None
         load, pose, moved = moved, sample.pose(moved.part), None
-        if pose.z - yard.height_at(pose.x, pose.y) < ABOVE_GROUND:
+        if pose.z - yard.height_at(pose.x, pose.y) < ABOVE_GROUND or sample.machine.lean > TIPPING:
             return None
         near = [goal for goal in places if math.dist(goal.seat(yard).position, pose.position) < NEAR_ITS_PLACE]
         juts = near and not any(goal.holds(load, pose) for goal in near)
         return N_("Left a load unsafely stacked") if juts or pose.lean > math.radians(lean_deg) else None
 
-    return unless(judging, ("dropped_load",), SAME_LANDING, watch)
+    return unless(judging, ("dropped_load",), SAME_LANDING, watch, rank=3)

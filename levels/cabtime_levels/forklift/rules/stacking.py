@@ -91,7 +91,7 @@ def wheels_not_straight(judging: Examiner, *, steer_deg: float = 15, distance_m:
         return N_("Stacked with the wheels turned") if is_so else None
 
     watch = Episode(Travelled(judging, steered, distance_m), SAME_ENTRY)
-    return unless(judging, ("forks_high", "raised_travel"), SAME_ENTRY, watch)
+    return unless(judging, ("forks_high", "raised_travel"), SAME_ENTRY, watch, rank=2)
 
 
 @RULES.add("precision")
@@ -127,7 +127,7 @@ def load_pushed(judging: Examiner, *, distance_m: float = 0.1) -> Watcher:
         return N_("Pushed or dragged the pallet") if math.dist(stood[:2], pallet[:2]) > distance_m else None
 
     graver = "forks_not_level", "wheels_not_straight", "collision", "dropped_load"
-    return unless(judging, graver, SAME_ENTRY, Episode(pushed, SAME_ENTRY))
+    return unless(judging, graver, SAME_ENTRY, Episode(pushed, SAME_ENTRY), rank=4)
 
 
 @RULES.add("care")

@@ -126,7 +126,9 @@ def harsh_braking(judging: Examiner, *, deceleration_m_s2: float = 3) -> Watcher
         braking = sample["brake"] or sample["parking_brake"]
         return N_("Braked harshly") if braking and speeds[0] - speeds[-1] > deceleration_m_s2 * BRAKING_TIME else None
 
-    return unless(judging, ("collision", "violent_collision", "racking_damage"), 1.0, Episode(harsh, SAME_SPELL))
+    return unless(
+        judging, ("collision", "violent_collision", "racking_damage"), 1.0, Episode(harsh, SAME_SPELL), rank=4
+    )
 
 
 @RULES.add("care")

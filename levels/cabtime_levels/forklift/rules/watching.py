@@ -14,15 +14,18 @@ from cabtime_levels.watcher import Watcher
 Examiner: TypeAlias = Judging[ForkliftLevel]
 
 # How long [s] a mark is held back to see whether the same mistake earns a graver one.
-SECOND_THOUGHT = 0.3
+SECOND_THOUGHT = 0.15
 
 
 def onlooker(judging: Examiner) -> Callable[[Sample], Handling]:
     return judging.shared(Handling).see
 
 
-def unless(judging: Examiner, graver: tuple[str, ...], within_s: float, watcher: Watcher) -> Watcher:
-    """One mistake is marked once: this is silent if a graver rule has just been marked, or is about to be."""
+def unless(judging: Examiner, graver: tuple[str, ...], within_s: float, watcher: Watcher, rank: int = 1) -> Watcher:
+    """One mistake is marked once: this is silent if a graver rule has just been marked, or is about to be.
+
+    Graver rules may be holding back too, so `rank` must be above theirs.
+    """
     if not any(rule in judging.level.rubric.rules for rule in graver):
         return watcher
     held: deque[tuple[float, str]] = deque()
@@ -30,7 +33,7 @@ def unless(judging: Examiner, graver: tuple[str, ...], within_s: float, watcher:
     def watch(sample: Sample) -> str | None:
         if text := watcher(sample):
             held.append((sample.time_s, text))
-        if not held or sample.time_s < held[0][0] + SECOND_THOUGHT:
+        if not held or sample.time_s < held[0][0] + rank * SECOND_THOUGHT:
             return None
         time, text = held.popleft()
         return None if any(each.rule in graver and each.time_s >= time - within_s for each in judging.events) else text
