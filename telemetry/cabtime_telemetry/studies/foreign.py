@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cabtime_core.errors import InputError, suggest
-from cabtime_core.tables import HEADER_DEPTH, parse_number, read_grid
+from cabtime_core.tables import HEADER_DEPTH, parse_number
 from cabtime_telemetry.studies.comparison import Comparison, summarise
 from cabtime_telemetry.studies.measures import Measure
 from cabtime_telemetry.studies.statistics import Observation
-from cabtime_telemetry.surveys.columns import words
-from cabtime_telemetry.surveys.scoring import BLANKS, SUMMARIES
+from cabtime_telemetry.surveys.columns import is_blank, is_summary, tidy_grid, words
 
 MOST_VARIANTS = 20
 
@@ -21,25 +20,30 @@ HEADINGS = {
     "position": ("position", "period", "order"),
     "excluded": ("excluded",),
 }
+_UNIT = re.compile(r"(?<=\d)\D{1,6}$")
 _NO_MEASURES = re.compile(r"id|run|trial|step|seed|age|synthetic|answer .*|")
 
 
 def compare_table(path: Path, chosen: Sequence[str] = ()) -> Comparison:
     """Unless some are `chosen`, each column of numbers is a measure. Rows marked under `excluded` are skipped."""
     headings, roles, body = _split(path)
+    if not body:
+        raise InputError(path, "", "there are no rows under the header", "Add some.")
     notes, rows = [], []
     for line, cells in body:
         if "excluded" in roles and words(cells[roles["excluded"]]) not in ("", "0", "no", "false"):
             continue
-        if words(next(filter(None, cells))) in SUMMARIES or not (cells[roles["player"]] and cells[roles["variant"]]):
+        if is_summary(cells) or not (cells[roles["player"]] and cells[roles["variant"]]):
             notes.append(f"Line {line} lacks a player or a variant, and is left out.")
         else:
             rows.append((line, cells))
 
     def number(line: int, cells: list[str], index: int) -> float | None:
-        if (value := parse_number(cells[index])) is None and words(cells[index]) not in BLANKS:
+        if (value := parse_number(cells[index])) is None and not is_blank(cells[index]):
             cause = f"'{cells[index][:40]}' is not a number"
-            raise InputError(path, f"line {line}, column {headings[index]}", cause, "Write one, or leave it empty.")
+            raise InputError(
+                path, f"line {line}, column {headings[index]}", cause, "Write one without a unit, or none."
+            )
         return value
 
     measures = _measures(path, headings, roles, [cells for _, cells in rows], chosen)
@@ -59,7 +63,7 @@ def compare_table(path: Path, chosen: Sequence[str] = ()) -> Comparison:
 
 
 def _split(path: Path) -> tuple[list[str], dict[str, int], list[tuple[int, list[str]]]]:
-    grid = read_grid(path)
+    grid = tidy_grid(path)
     for place, (line, headings) in enumerate(grid[:HEADER_DEPTH]):
         plain = [re.sub(r" (id|no|nr|number|name|code)$", "", words(heading)) for heading in headings]
         roles = {
@@ -87,8 +91,9 @@ def _measures(
             raise InputError(path, "", f"there is no measure '{name}'", suggest(name, filter(None, others)))
 
     def numeric(index: int) -> bool:
-        filled = [parse_number(cells[index]) for cells in rows if words(cells[index]) not in BLANKS]
-        return filled.count(None) < len(filled) / 2
+        """Numbers with units count, so that they are refused rather than passed over."""
+        filled = [_UNIT.sub("", cells[index]) for cells in rows if not is_blank(cells[index])]
+        return sum(parse_number(cell) is None for cell in filled) < len(filled) / 2
 
     if chosen:
         return {name: others[name] for name in chosen}

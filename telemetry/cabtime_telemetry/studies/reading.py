@@ -12,7 +12,7 @@ from cabtime_telemetry.studies.measures import column, graded_controls, measured
 from cabtime_telemetry.studies.study import STEP, Design
 
 PATH_POINTS = 80
-COLLISIONS = ("collision", "hit_pedestrian", "gauging")  # rules
+COLLISIONS = ("collision", "violent_collision", "racking_damage", "hit_pedestrian", "gauging")  # rules
 
 # A driver hesitates who stands this long [s], below this speed [m/s], and works no lever beyond this share.
 SHORTEST_HESITATION = 1.5

@@ -1,17 +1,39 @@
-"""Finds a survey's questions among the columns of someone else's table."""
+"""Makes sense of someone else's table, and finds a survey's questions among its columns."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
+from cabtime_core.tables import read_grid
 from cabtime_telemetry.surveys.survey import Scale
 
-# Columns that hold numbers, but no answers.
+# Columns that hold numbers, but no answers. A heading longer than this [characters] is a question.
+LONGEST_LABEL = 20
 _OTHER = re.compile(
     r"\b(id|no|nr|participant|respondent|subject|user|person|player|age|gender|sex|group|condition|system|session"
     r"|trial|score|total|sum|mean|average)\b|^$"
 )
-_NOT_A_RATING = re.compile(r"\b(weights?|weighted|tally|adjusted|score|subscale)\b")
+# Where several headings name a question, these are set aside in turn.
+_NOT_RATINGS = re.compile(r"\b(weights?|weighted|tally|adjusted)\b"), re.compile(r"\b(score|subscale)\b")
+_BLANK = re.compile(r"|[-–.?]|#?n/?a|nan|null|missing", re.IGNORECASE)
+_SUMMARIES = ("mean", "average", "avg", "median", "sd", "std", "stdev", "total", "totals", "sum")
+
+
+def tidy_grid(path: Path) -> list[tuple[int, list[str]]]:
+    """Each row's line and cells, with plain digits and single spaces."""
+    rows = read_grid(path)
+    return [(line, [" ".join(unicodedata.normalize("NFKC", cell).split()) for cell in cells]) for line, cells in rows]
+
+
+def is_blank(cell: str) -> bool:
+    return bool(_BLANK.fullmatch(cell))
+
+
+def is_summary(cells: Sequence[str]) -> bool:
+    """Whether the row is a spreadsheet's mean or total."""
+    return words(next(filter(None, cells), "")) in _SUMMARIES
 
 
 def words(heading: str) -> str:
@@ -27,7 +49,8 @@ def by_wording(headings: Sequence[str], scales: Sequence[Scale], usable: set[int
     for scale in scales:
         name, phrases = words(scale.name), [words(phrase) for phrase in (scale.name, scale.text, *scale.headings)]
         named = [index for index, heading in plain.items() if any(f" {phrase} " in heading for phrase in phrases)]
-        named = [index for index in named if not _NOT_A_RATING.search(plain[index])] or named
+        for unlikely in _NOT_RATINGS:
+            named = [index for index in named if not unlikely.search(plain[index])] or named
         # The question on effort speaks of performance too, but does not begin with it.
         leading = [index for index in named if plain[index].lstrip(" 0123456789").startswith(name)]
         found.append(leading or named)
@@ -54,5 +77,6 @@ def by_number(headings: Sequence[str], count: int, survey_id: str, usable: set[i
 
 def by_place(headings: Sequence[str], count: int, usable: set[int], in_range: set[int]) -> list[int]:
     """The columns that could hold answers, if there are just `count` of them."""
-    unlabelled = {index for index in usable if len(headings[index]) > 20 or not _OTHER.search(words(headings[index]))}
-    return next((sorted(some) for some in (unlabelled, unlabelled & in_range, in_range) if len(some) == count), [])
+    short = {index: words(heading) for index, heading in enumerate(headings) if len(heading) <= LONGEST_LABEL}
+    unlabelled = usable - {index for index, label in short.items() if any(headings) and _OTHER.search(label)}
+    return next((sorted(some) for some in (unlabelled, unlabelled & in_range) if len(some) == count), [])

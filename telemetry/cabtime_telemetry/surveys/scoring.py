@@ -9,15 +9,13 @@ from statistics import fmean, stdev
 from typing import Any
 
 from cabtime_core.errors import InputError, suggest
-from cabtime_core.tables import HEADER_DEPTH, parse_number, read_grid
+from cabtime_core.tables import HEADER_DEPTH, parse_number
 from cabtime_telemetry.surveys import columns
-from cabtime_telemetry.surveys.columns import words
+from cabtime_telemetry.surveys.columns import is_blank, is_summary, tidy_grid, words
 from cabtime_telemetry.surveys.survey import Scale, Survey
 
 Row = tuple[int, list[str]]
 
-BLANKS = ("", "na", "n a", "nan", "null", "missing")
-SUMMARIES = ("mean", "average", "avg", "median", "sd", "std", "stdev", "total", "totals", "sum", "min", "max")
 GROUPINGS = ("system", "variant", "condition", "group", "version")
 AGREEMENT = {
     **dict.fromkeys(("strongly disagree", "totally disagree", "completely disagree"), 1),
@@ -26,6 +24,7 @@ AGREEMENT = {
     **dict.fromkeys(("agree", "somewhat agree"), 4),
     **dict.fromkeys(("strongly agree", "totally agree", "completely agree"), 5),
 }
+_SEVEN_POINTS = {"disagree", "somewhat disagree", "somewhat agree", "agree"}
 
 # A number with its label: "5 - Strongly agree", or "Slight (1)".
 _LABELLED = re.compile(r"(\d+)\s*[-–=:.(]?\s*[^\W\d][^\d]*|[^\d]+\((\d+)\)")
@@ -67,7 +66,7 @@ def score_table(
     if not survey.scores:
         raise InputError(survey.id, "", "has no scores", "Add [[scores]] to its file, or name sus, tlx or ssq.")
     scales = list(survey.scales.values())
-    headings, body = _split(path, read_grid(path), scales)
+    headings, body = _split(path, tidy_grid(path), scales)
     notes: list[str] = []
     if first:
         start = _column(path, headings, first)
@@ -77,27 +76,35 @@ def score_table(
         found = _find(path, survey, headings, body, notes)
     grouping = _column(path, headings, by) if by else _grouping(headings)
     scored = Scored(survey, [headings[index] or str(index + 1) for index in found], notes=notes)
-    highest = 0.0
+    values: set[float] = set()
+    spellings: dict[str, str] = {}
     for line, cells in body:
         given = [cells[index] for index in found]
-        label = words(next(cell for cell in cells if cell))
-        if label in SUMMARIES or all(_number(cell, scale) is None for cell, scale in zip(given, scales, strict=True)):
+        if is_summary(cells) or all(_number(cell, scale) is None for cell, scale in zip(given, scales, strict=True)):
             notes.append(f"Line {line} is no one's answers, and is left out.")
-        elif blank := [heading for heading, cell in zip(scored.headings, given, strict=True) if words(cell) in BLANKS]:
+        elif blank := [heading for heading, cell in zip(scored.headings, given, strict=True) if is_blank(cell)]:
             notes.append(f"Line {line} has no answer under '{blank[0]}', and is left out.")
         else:
             answers = {
                 scale.name: _answer(cell, scale, ends, path, f"line {line}, column {heading[:40]}")
                 for scale, heading, cell in zip(scales, scored.headings, given, strict=True)
             }
-            highest = max(highest, *answers.values())
-            scored.rows.append((line, "" if grouping is None else cells[grouping], survey.score(answers)))
+            values.update(answers.values())
+            group = "" if grouping is None else spellings.setdefault(cells[grouping].casefold(), cells[grouping])
+            scored.rows.append((line, group, survey.score(answers)))
     if not scored.rows:
         raise InputError(path, "", "has no row with every question answered", "Fill in the answers.")
-    if highest <= len(scales[0].marks) and scales[0].step > 1 and not ends:
-        top = scales[0].values[-1]
-        notes.append(f"No answer is above {highest:g} of {top}. If the scale was shorter, give its ends with --range.")
+    if len({words(cells[index]) for _, cells in body for index in found} & _SEVEN_POINTS) > 2:
+        raise InputError(path, "", "has both 'agree' and 'somewhat agree'", "Write numbers, and give --range 1 7.")
+    if not ends and _looks_recoded(values, scales[0]):
+        seen, whole = f"{min(values):g} to {max(values):g}", f"{scales[0].first} to {scales[0].values[-1]}"
+        notes.append(f"The answers run only from {seen}, on a scale of {whole}. If theirs was another, give --range.")
     return scored
+
+
+def _looks_recoded(values: set[float], scale: Scale) -> bool:
+    """As if the marks had been numbered 1, 2, 3… on a scale that counts from 0, or in larger steps."""
+    return max(values) <= len(scale.marks) and (scale.step > 1 or min(values) > scale.first == 0)
 
 
 def _split(path: Path, grid: list[Row], scales: Sequence[Scale]) -> tuple[list[str], list[Row]]:
@@ -112,10 +119,9 @@ def _split(path: Path, grid: list[Row], scales: Sequence[Scale]) -> tuple[list[s
         if counting or sum(number is not None for number in numbers) < len(scales) / 2:
             body = [row for row in grid[place + 1 :] if row[1] != cells]
             # Some survey tools write a code for each question, and then its wording.
-            if body and sum(_number(cell, scales[0]) is None for cell in body[0][1] if cell) >= len(scales):
-                worded = sum(_number(cell, scales[0]) is None for cell in body[0][1]) == width
-                if worded and len(body) > 1:
-                    return [f"{code} {text}".strip() for code, text in zip(cells, body[0][1], strict=True)], body[1:]
+            second = body[0][1] if len(body) > 1 else []
+            if sum(map(bool, second)) >= len(scales) and all(_number(cell, scales[0]) is None for cell in second):
+                return [f"{code} {text}".strip() for code, text in zip(cells, second, strict=True)], body[1:]
             return cells, body
         return [""] * width, grid[place:]
     raise InputError(path, "", f"has no row of {len(scales)} answers", "Give each question a column.")
@@ -127,7 +133,7 @@ def _find(path: Path, survey: Survey, headings: list[str], body: list[Row], note
     scales = list(survey.scales.values())
     count, usable, in_range = len(scales), set(), set()
     for index in range(len(headings)):
-        filled = [_number(cells[index], scales[0]) for _, cells in body if words(cells[index]) not in BLANKS]
+        filled = [_number(cells[index], scales[0]) for _, cells in body if not is_blank(cells[index])]
         numbers = [number for number in filled if number is not None]
         if numbers and len(numbers) >= len(filled) / 3:
             usable.add(index)
@@ -170,7 +176,7 @@ def _label(cell: str, scale: Scale) -> int | None:
     """The value of an answer that is given in words."""
     marks = {words(mark): value for mark, value in zip(scale.marks, scale.values, strict=True) if not mark.isdecimal()}
     agreeing = words(scale.high) in AGREEMENT and scale.values == range(1, 6)
-    return (AGREEMENT | marks if agreeing else marks).get(words(cell))
+    return (AGREEMENT | marks if agreeing else marks).get(words(cell)) if words(cell) else None
 
 
 def _number(cell: str, scale: Scale) -> float | None:
