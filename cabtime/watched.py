@@ -32,7 +32,9 @@ class Watched:
         self._run, self._last_order_step = run, -1
         self._unsampled: dict[str, float] = {}
         self._remarks: deque[Remark] = deque(maxlen=RECENT)
-        self._loads = [load.part for load in run.level.world.loads] if run.level.kind == "forklift" else []
+        yard = run.level.world if run.level.kind == "forklift" else None
+        self._loads = [load.part for load in yard.loads] if yard else []
+        self._people = [person.part for person in yard.pedestrians] if yard else []
         introduction = Introduction(player=player, driver=driver, level=run.level, declaration=run.declaration)
         self._reporter = Reporter(folder, run_id, introduction, self._look)
 
@@ -100,6 +102,7 @@ class Watched:
             values=values,
             machine=_spot(sample.machine),
             loads=[_spot(sample.pose(part)) for part in self._loads],
+            people=[_spot(sample.pose(part)) for part in self._people],
             score=progress.score,
             faults=sum(bool(event.group) for event in events),
             goals_met=sum(progress.met),

@@ -2,7 +2,7 @@
 
 import os
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,11 +16,11 @@ from cabtime_core.errors import CabtimeError, InputError, suggest
 from cabtime_core.folders import data_folder
 from cabtime_levels.rubric import Rubric
 from cabtime_telemetry.database import URL_VARIABLE, open_database
-from cabtime_telemetry.names import LONGEST_NAME, name_key, tidy_name  # noqa: F401
+from cabtime_telemetry.names import name_key, tidy_name
 from cabtime_telemetry.parcels import Parcel
 from cabtime_telemetry.results import Result, run_columns
 from cabtime_telemetry.runlog import Header, LogWriter, RunLog
-from cabtime_telemetry.schema import AnswerRow, OutboxRow, PlayerRow, RubricRow, RunRow
+from cabtime_telemetry.schema import OutboxRow, PlayerRow, RubricRow, RunRow
 from cabtime_telemetry.school.address import JOINED
 from cabtime_telemetry.summary import PERSON, RunSummary
 
@@ -119,6 +119,8 @@ class Records:
                 return RunSummary.of(run)
             query = select(RunRow.id).where(RunRow.outcome.is_not(None)).order_by(RunRow.started_at.desc())
             ids = session.scalars(query).all()
+            if not ids:
+                raise InputError(self.folder, "", "there are no runs yet", "Drive one, or name a log file.")
             matches = ids[:1] if reference == LATEST else [id_ for id_ in ids if id_.startswith(reference.lower())]
             if len(matches) > 1:
                 raise InputError(self.folder, "", f"several runs start with '{reference}'", "Give more of the id.")
@@ -155,12 +157,6 @@ class Records:
                 owners = parcel.model_dump(include={"run_id", "player_id"})
                 body = parcel.model_dump_json()
                 session.add(OutboxRow(parcel_id=str(uuid.uuid4()), kind=parcel.kind, body=body, **owners))
-
-    def store_answers(self, run_id: str, survey: str, answers: Mapping[str, int | str]) -> None:
-        with self.session() as session:
-            for question, answer in answers.items():
-                value = {"text" if isinstance(answer, str) else "number": answer}
-                session.add(AnswerRow(run_id=run_id, survey=survey, question=question, **value))
 
     def path(self, run_id: str, suffix: str = ".parquet") -> Path:
         return self.logs / f"{run_id}{suffix}"

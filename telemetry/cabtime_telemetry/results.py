@@ -48,6 +48,7 @@ class Result:
         self.fill(run)
 
     def fill(self, run: RunRow) -> None:
+        """Without storing anything."""
         rubric = self.rubric
         for name, value in self.measures.items():
             setattr(run, name, value)

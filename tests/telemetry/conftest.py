@@ -54,19 +54,48 @@ def records(request, monkeypatch):
     opened.engine.dispose()
 
 
+@pytest.fixture(scope="session")
+def yard_log(tmp_path_factory):
+    """The demo's first ten seconds in the yard, with its first gate."""
+    from cabtime.headless import drive
+    from cabtime_core.launcher import RunRequest
+    from cabtime_levels.catalogue import load_level
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CABTIME_HOME", str(tmp_path_factory.mktemp("driven")))
+        patch.delenv(URL_VARIABLE, raising=False)
+        run = drive(RunRequest(load_level("yard")), "demo", seconds=10)
+        assert [event.rule for event in run.events] == ["gate"]
+        return Records().log(run.run_id)
+
+
 @pytest.fixture
 def cheap_passwords(monkeypatch):
     monkeypatch.setattr(accounts, "HASHER", PasswordHasher(time_cost=1, memory_cost=8, parallelism=1))
 
 
 @pytest.fixture
-def site(request, cheap_passwords):
+def site(request, cheap_passwords, monkeypatch):
     """A live server on SQLite, or on each database if the test asks for `records` too."""
+    from cabtime_telemetry.school import marker
     from tests.support.site import running_site
 
+    monkeypatch.setattr(marker.Marker, "__call__", staticmethod(marker.mark))  # Its process is slow to start.
     records = request.getfixturevalue("records" if "records" in request.fixturenames else "sqlite_records")
     with running_site(records) as running:
         yield running
+
+
+@pytest.fixture
+def station(site, tmp_path, migrated_sqlite):
+    """Makes the records of a station that has joined the site."""
+
+    def join(name="Bay 1"):
+        (folder := tmp_path / name).mkdir()
+        shutil.copy(migrated_sqlite, folder)
+        return site.station(folder, name)
+
+    return join
 
 
 @pytest.fixture(scope="module")

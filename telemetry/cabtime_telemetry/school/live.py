@@ -36,6 +36,7 @@ class Frame(BaseModel):
     values: list[Bounded]
     machine: Spot
     loads: list[Spot]
+    people: list[Spot]
     score: Bounded
     faults: int
     goals_met: int

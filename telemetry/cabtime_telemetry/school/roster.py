@@ -80,10 +80,10 @@ def enrol_all(session: Session, entries: Sequence[Entry], usual_class: str) -> E
 
 
 def _header(path: Path, rows: list[tuple[int, list[str]]]) -> tuple[int, dict[str, int]]:
-    """A title may look like a heading too, so the row with the most of them wins."""
+    """A title may look like a heading too, so it is the first row with the most headings, and then the most cells."""
     found = [(index, _columns(row)) for index, (_, row) in enumerate(rows[:HEADER_DEPTH])]
     if named := [(index, columns) for index, columns in found if columns.keys() & {"name", "first", "last"}]:
-        return max(named, key=lambda candidate: (len(candidate[1]), candidate[0]))
+        return max(named, key=lambda found: (len(found[1]), sum(map(bool, rows[found[0]][1]))))
     remedy = "Put 'Name' above the names, or 'First name' and 'Last name' above two columns."
     raise InputError(path, "", "no column is headed as the trainees' names", remedy)
 

@@ -12,7 +12,7 @@ FOLDER = "levels"
 
 
 def levels(data_folder: Path) -> dict[str, Level]:
-    """By id, in the order to drive them. The school's own replaces a built-in one of the same id."""
+    """By id, each machine's in the order to drive them. The school's own replaces a built-in one of the same id."""
     files = sorted((data_folder / FOLDER).rglob("*"))
     return _read(data_folder / FOLDER, tuple((path, path.stat().st_mtime_ns) for path in files if path.is_file()))
 
@@ -28,4 +28,4 @@ def _read(folder: Path, files: tuple[tuple[Path, int], ...]) -> dict[str, Level]
                 found[level.id] = level
             except InputError as error:
                 print(f"cabtime: a level is left out. {error}", file=sys.stderr)
-    return dict(sorted(found.items(), key=lambda item: item[1].order))
+    return dict(sorted(found.items(), key=lambda item: (item[1].kind, item[1].order)))

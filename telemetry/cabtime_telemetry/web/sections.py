@@ -27,5 +27,4 @@ MENU = [
     MenuEntry("Runs", "/runs"),
     MenuEntry("Studies", "/studies", for_designers=True),
     MenuEntry("Settings", "/settings"),
-    MenuEntry("Account", "/account", for_designers=True),
 ]

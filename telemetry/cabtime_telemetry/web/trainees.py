@@ -28,6 +28,9 @@ from cabtime_telemetry.web.wording import counted
 
 LATEST_RUNS = 12
 
+# A level whose goals are mostly of these kinds is recorded as an inspection.
+CHECKS = "inspect", "brake_test"
+
 router = instructor_router()
 
 
@@ -157,4 +160,4 @@ def _in_order(levels: dict[str, Level], names: set[str]) -> list[str]:
 
 
 def _is_an_inspection(level: Level) -> bool:
-    return any("inspect" in goal.kind for goal in level.goals)
+    return sum(goal.kind in CHECKS for goal in level.goals) > len(level.goals) / 2

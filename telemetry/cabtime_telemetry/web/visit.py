@@ -14,7 +14,7 @@ from cabtime_telemetry.debrief.findings import GROUPS, OUTCOMES
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.school.accounts import Account, logged_in
 from cabtime_telemetry.school.tokens import hashed, new_token
-from cabtime_telemetry.web.wording import FILTERS
+from cabtime_telemetry.web.wording import FILTERS, MACHINES
 
 COOKIE = "cabtime"
 
@@ -29,7 +29,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters.update(FILTERS)
-TEMPLATES.globals.update(OUTCOMES=OUTCOMES, GROUPS=GROUPS, CAVEATS=CAVEATS)
+TEMPLATES.globals.update(OUTCOMES=OUTCOMES, GROUPS=GROUPS, CAVEATS=CAVEATS, MACHINES=MACHINES)
 
 
 class Missing(HTTPException):

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from datetime import date, datetime
 
+MACHINES = {"forklift": "Forklift", "rail": "Train"}
+
 
 def day(moment: date | None) -> str:
     if isinstance(moment, datetime):
