@@ -162,3 +162,53 @@ def leaf_spring(
     from cabtime.lab import bench, leaf
 
     leaf.loops(bench.load_in_3d(machine, settings), frequency_hz).show(as_json, plot)
+
+
+@app.command()
+def running_time(
+    path: Annotated[Path, typer.Argument(help="A railtoolkit running path, or a TTOBench track.")],
+    train: Annotated[Path, typer.Argument(help="railtoolkit rolling stock.")],
+    as_json: Json = False,
+    plot: Plot = None,
+) -> None:
+    """Drive a train over a line as fast as its limits allow, from a stand to a stand."""
+    from cabtime.lab import running_time as rig
+
+    rig.fastest_run(path, train).show(as_json, plot)
+
+
+@app.command()
+def long_train(
+    folder: Annotated[Path, typer.Argument(help="Holds the benchmark's setup.json and its tables.")],
+    train: Annotated[str, typer.Option(help="One of the set-up's trains.")] = "1",
+    as_json: Json = False,
+    plot: Plot = None,
+) -> None:
+    """Run a train of the international benchmark of longitudinal dynamics: speeds and coupler forces."""
+    from cabtime.lab import long_train as rig
+
+    rig.run_benchmark(folder, train).show(as_json, plot)
+
+
+@app.command()
+def air_brake(machine: Machine, settings: Settings = None, as_json: Json = False, plot: Plot = None) -> None:
+    """Apply and release at a stand: each kind of cylinder's times, and the delay to the last vehicle."""
+    from cabtime.lab import bench, braking
+
+    braking.timings(bench.load_train(machine, settings)).show(as_json, plot)
+
+
+@app.command()
+def stopping(
+    machine: Machine,
+    speed_kmh: Speed = 80,
+    emergency: Annotated[bool, typer.Option(help="In place of a full service application.")] = False,
+    friction: Friction = 0.3,
+    settings: Settings = None,
+    as_json: Json = False,
+    plot: Plot = None,
+) -> None:
+    """Brake a train to a stand on the level: the distance and the time."""
+    from cabtime.lab import bench, braking
+
+    braking.stop(bench.load_train(machine, settings), speed_kmh, emergency, friction).show(as_json, plot)

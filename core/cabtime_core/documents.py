@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, TypeAdapter, ValidationError, ValidationIn
 
 from cabtime_core.complaints import complain
 from cabtime_core.errors import InputError, suggest
+from cabtime_core.foreign import is_foreign
 from cabtime_core.spec import Fault
 from cabtime_core.text import MEGABYTE, neighbours, read_text
 
@@ -43,7 +44,13 @@ class Library:
     def load(self, model: Any, what: str, reference: str, **replaced: Any) -> Any:
         """The document as a `model`, which may be a union. `replaced` stands in for its top-level keys."""
         path = self.find(what, reference)
-        table, text = read_toml(path)
+        if what == "machine" and is_foreign(path):
+            # A train's description is itself built on this module.
+            from cabtime_core.rail.rolling_stock import machine_table
+
+            table, text = machine_table(path), ""
+        else:
+            table, text = read_toml(path)
         return replace(self, folder=path.parent).check(model, {"id": path.stem} | table | replaced, path, text)
 
     def check(self, model: Any, table: dict[str, Any], source: object, text: str = "") -> Any:

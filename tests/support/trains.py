@@ -20,6 +20,11 @@ def rail_machines():
     return [name for name in LIBRARY.names("machine") if 'kind = "rail"' in LIBRARY.find("machine", name).read_text()]
 
 
+def free_of_resistance(*vehicles):
+    keys = "rolling_resistance", "linear_drag_n_s_m", "drag_area_m2"
+    return [f"vehicles.{vehicle}.{key}=0" for vehicle in vehicles for key in keys]
+
+
 class Driven:
     def __init__(self, machine, on, settings=(), seed=0, **railway):
         self.train = load_train(machine, settings)

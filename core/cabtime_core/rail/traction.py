@@ -12,6 +12,9 @@ from cabtime_core.units import KMH, KN, KW, Floats
 
 MOST_NOTCHES, MOST_CURVE_POINTS = 32, 2000
 
+# The effort fades to nothing over this much below top speed.
+GOVERNOR_BAND_KMH = 2.0
+
 Curve = Annotated[tuple[tuple[NonNegative, NonNegative], ...], Field(min_length=2, max_length=MOST_CURVE_POINTS)]
 Share = Annotated[Positive, Field(le=1)]
 

@@ -14,6 +14,8 @@ from cabtime_core.rail.traction import Traction
 from cabtime_core.spec import Fault, NonNegative, Positive, Spec
 from cabtime_core.units import MM
 
+AIR_DENSITY = 1.2  # kg/m³
+
 Mass = Annotated[Positive, Field(ge=10, le=1e7)]
 Inertia = Annotated[Positive, Field(ge=0.1, le=1e9)]
 Length = Annotated[Positive, Field(ge=0.05, le=1000)]
@@ -98,8 +100,8 @@ class Vehicle(Spec):
     tank: Tank | None = None
     speed_limit_kmh: Positive | None = None
     rolling_resistance: Annotated[NonNegative, Field(le=0.1)] = 0.0
-    linear_drag_n_s_m: Annotated[NonNegative, Field(le=1e4)] = 0.0
-    drag_area_m2: Annotated[NonNegative, Field(le=1000)] = 0.0
+    linear_drag_n_s_m: Annotated[NonNegative, Field(le=1e6)] = 0.0
+    drag_area_m2: Annotated[NonNegative, Field(le=2e4)] = 0.0
     curve_resistance_n_m_t: Annotated[NonNegative, Field(le=1e5)] = 6116.0
 
     @model_validator(mode="after")

@@ -34,6 +34,19 @@ def test_a_train_outlives_its_profiles_file(tmp_path):
     assert train.lineup[0].wheelset.profile.source == "worn.txt"
 
 
+def test_a_stored_train_can_name_no_file():
+    table = stored(LIBRARY.load(Train, "machine", "bogie"))
+    table["vehicles"]["bogie"]["wheelset"]["profile"] = "worn.txt"
+    with pytest.raises(ValueError, match="a file cannot be named here"):
+        Train.model_validate(table)
+
+
+@pytest.mark.parametrize("name", ["emu", "intercity", "freight", "heavy-freight"])
+def test_a_whole_train_stands_alone(name):
+    train = LIBRARY.load(Train, "machine", name)
+    assert Train.model_validate(stored(train)) == train
+
+
 def test_the_metro_has_simpsons_sizes():
     metro = LIBRARY.load(Train, "machine", "metro")
     assert [vehicle.mass_kg for vehicle in metro.lineup] == [32_000, 29_000, 32_000]
@@ -54,6 +67,15 @@ def test_the_test_curves_radius_is_one_key():
     ("name", "setting", "message"),
     [
         ("metro", 'consist=["motor", "traler"]', r"consist\[2\].*Did you mean 'trailer'"),
+        ("freight", 'consist=["diesel", {vehicle="bx", count=9}]', r"consist\[2\].*Did you mean 'box'"),
+        ("freight", 'consist=["diesel", {vehicle="box", count=300}]', "has 301 vehicles"),
+        ("freight", "coupler=knucle", "Did you mean 'knuckle'"),
+        ("freight", "coupler.gear.unloading_kn=[0, 8, 600]", r"unloading_kn\[3\]: gives back more than it took"),
+        ("heavy-freight", 'consist=[{vehicle="hopper", count=65, model="3d"}]', "more than 64 vehicles are 3D"),
+        ("heavy-freight", "vehicles.hopper.brake.holding=0.5", "holding: needs a brake that can be eased"),
+        ("tank-wagon", "vehicles.tank.tank.liquid_kg=60000", "liquid_kg: is not less than the body's mass"),
+        ("diesel", "vehicles.diesel.traction.curves=[[[9, 1], [5, 1]]]", "its speeds do not rise"),
+        ("bogie", "model=1d", "has no body"),
         ("bogie", 'consist=["bogie", "bogie"]', "has no body to couple"),
         ("metro-car", "vehicles.motor.body.support_spacing_m=17", "the wheels stand beyond the body"),
         ("leaf-wagon", "vehicles.wagon.leaf.force_kn=[0, 50, 40, 125, 260]", "force_kn: does not rise"),

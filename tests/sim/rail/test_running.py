@@ -6,13 +6,13 @@ import pytest
 from cabtime.lab.bench import load_train
 from cabtime_core.errors import InputError
 from cabtime_core.rail.derailment import MODES
-from tests.support.trains import Driven, rail_machines, straight, track
+from tests.support.trains import Driven, free_of_resistance, rail_machines, straight, track
 
 pytestmark = pytest.mark.slow
 
 G = 9.81
 RAIL_MACHINES = [name for name in rail_machines() if all(load_train(name).is_3d)]
-NO_RESISTANCE = ["vehicles.motor.rolling_resistance=0", "vehicles.motor.drag_area_m2=0"]
+NO_RESISTANCE = free_of_resistance("motor")
 
 
 def curve(radius, cant_mm=0):

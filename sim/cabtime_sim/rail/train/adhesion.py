@@ -49,7 +49,6 @@ def _roll_or_slip(vehicle: Record) -> None:
     most = vehicle.adhesion * vehicle.mass * GRAVITY * (vehicle.driven_share if by_motors else 1.0)
     way = vehicle.slip
     if not way:
-        vehicle.rim_speed = speed
         asked = drive - math.copysign(hold, speed) if speed else towards_zero(drive, hold)
         way = towards_zero(asked, most)
     if way:

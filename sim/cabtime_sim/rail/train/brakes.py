@@ -10,7 +10,7 @@ of it go once the pipe rises. If it is applied again before the reservoir has re
 from cabtime_core.rail.brakes import BAR, FULL_CYLINDER, FULL_REDUCTION
 from cabtime_sim.compiled import REAL, WHOLE, Record, record, subroutine
 from cabtime_sim.rail.train.pipe import through
-from cabtime_sim.rail.train.vehicles import TICK
+from cabtime_sim.rail.train.vehicles import TICK, approach
 from cabtime_sim.vectors import clamp
 
 # Chokes are given as the time [s] in which their first flow would pass a volume's worth of air. As on a real
@@ -31,6 +31,8 @@ INSENSITIVITY = 30.0
 # As it applies, it takes a gulp of the pipe's air into a chamber of this share of the pipe's volume, and so passes
 # the application on. The chamber fills, and after a release empties, with these lags [s].
 QUICK_SERVICE, GULP, CHAMBER_EMPTYING = 0.07, 0.1, 3.0
+# A direct-release one passes a release on in the same way, from a reservoir of this share that it keeps charged.
+QUICK_RELEASE = 0.3
 
 # A direct brake goes to emergency, and motors are cut, where the pipe is below this [Pa].
 LOW_PIPE = 2.8 * BAR
@@ -70,6 +72,7 @@ BRAKE = record(
     control=REAL,
     auxiliary=REAL,
     chamber=REAL,
+    booster=REAL,
     cylinder=REAL,
     by_wire=WHOLE,  # whether the cylinder was last filled so
     temperature_c=REAL,
@@ -90,7 +93,9 @@ def sense_pipe(brake: Record, pipe: Record) -> float:
     if brake.graduated or not brake.applied:
         _recharge(brake, pipe)
     if not brake.applied:
-        brake.chamber -= brake.chamber * TICK / CHAMBER_EMPTYING
+        brake.chamber = approach(brake.chamber, 0.0, CHAMBER_EMPTYING)
+        if not brake.graduated:
+            _boost(brake, pipe)
         return 0.0
     gulp = max(pipe.pressure - brake.chamber, 0.0) * TICK / GULP
     brake.chamber += gulp
@@ -98,6 +103,15 @@ def sense_pipe(brake: Record, pipe: Record) -> float:
     if not brake.graduated:
         return FULL_CYLINDER if fall > 0 else brake.cylinder
     return FULL_CYLINDER * clamp(fall / FULL_REDUCTION, 0.0, 1.0)
+
+
+@subroutine
+def _boost(brake: Record, pipe: Record) -> None:
+    """Only while the cylinder is emptying does its reservoir give air back quickly."""
+    spare = brake.booster - pipe.pressure
+    fall = spare * TICK / (GULP if spare > 0 and brake.cylinder > INSHOT else INSENSITIVITY)
+    brake.booster -= fall
+    pipe.pressure += fall * QUICK_RELEASE
 
 
 @subroutine

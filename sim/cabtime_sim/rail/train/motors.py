@@ -1,15 +1,13 @@
 """Motors: effort from a table by handle and speed, the dynamic brake, and what they draw and give back."""
 
+from cabtime_core.rail.traction import GOVERNOR_BAND_KMH
 from cabtime_core.units import GRAVITY, KMH, Floats
 from cabtime_sim.compiled import REAL, WHOLE, Record, record, subroutine
-from cabtime_sim.rail.train.vehicles import TICK
+from cabtime_sim.rail.train.vehicles import TICK, approach
 from cabtime_sim.vectors import clamp
 
 # Between the columns of the efforts' table [m/s]. Its rows are evenly spaced places of a handle.
 SPEED_SPACING = 0.25 * KMH
-
-# The effort fades to nothing over this much [m/s] below top speed.
-GOVERNOR_BAND = 2 * KMH
 
 ENGINE_LAG = 2.0  # s
 
@@ -53,10 +51,10 @@ def pull(motor: Record, vehicle: Record, efforts: Floats, handle: float, health:
     """`handle` is negative in reverse, and `health` is the share of the motors that work."""
     speed = abs(vehicle.rim_speed)
     wanted = _look_up(efforts, motor.first_row, motor.rows, abs(handle), speed)
-    wanted *= health * clamp((motor.top_speed - speed) / GOVERNOR_BAND, 0.0, 1.0)
-    vehicle.effort += ((wanted if handle > 0 else -wanted) - vehicle.effort) * TICK / motor.lag
+    wanted *= health * clamp((motor.top_speed - speed) / (GOVERNOR_BAND_KMH * KMH), 0.0, 1.0)
+    vehicle.effort = approach(vehicle.effort, wanted if handle > 0 else -wanted, motor.lag)
     turning = motor.idle_speed + abs(handle) * (motor.full_speed - motor.idle_speed)
-    motor.engine_speed += (turning - motor.engine_speed) * TICK / ENGINE_LAG
+    motor.engine_speed = approach(motor.engine_speed, turning, ENGINE_LAG)
 
 
 @subroutine
@@ -65,8 +63,7 @@ def retard(motor: Record, vehicle: Record, efforts: Floats, handle: float, blend
     first, rows, speed = motor.first_dynamic_row, motor.dynamic_rows, abs(vehicle.rim_speed)
     most = health * _look_up(efforts, first, rows, 1.0, speed)
     wanted = max(health * _look_up(efforts, first, rows, handle, speed), min(blended, most))
-    vehicle.retarding += (wanted - vehicle.retarding) * TICK / motor.dynamic_lag
-    vehicle.retarding = min(vehicle.retarding, max(wanted, most))
+    vehicle.retarding = min(approach(vehicle.retarding, wanted, motor.dynamic_lag), max(wanted, most))
 
 
 @subroutine

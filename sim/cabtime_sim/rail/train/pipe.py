@@ -11,7 +11,7 @@ import math
 
 from cabtime_core.rail.brakes import BAR, FULL_REDUCTION, RUNNING
 from cabtime_sim.compiled import REAL, WHOLE, Record, record, subroutine
-from cabtime_sim.rail.train.vehicles import TICK
+from cabtime_sim.rail.train.vehicles import TICK, approach
 from cabtime_sim.vectors import clamp
 
 ATMOSPHERE = 1.013 * BAR
@@ -77,7 +77,7 @@ def accelerate_air(ahead: Record, behind: Record) -> None:
 @subroutine
 def lose_air(pipe: Record, leaking: bool) -> None:
     """Through open hoses, a leak, and the vent that hurries an emergency along the train."""
-    pipe.lagging += (pipe.pressure - pipe.lagging) * TICK / CHAMBER_LAG
+    pipe.lagging = approach(pipe.lagging, pipe.pressure, CHAMBER_LAG)
     pipe.venting = VENTING_TIME if pipe.lagging - pipe.pressure > SUDDEN_FALL else max(pipe.venting - TICK, 0.0)
     area = OPEN_HOSE * (pipe.open_front + pipe.open_rear) + EMERGENCY_EXHAUST * (pipe.venting > 0) + LEAK * leaking
     if area:

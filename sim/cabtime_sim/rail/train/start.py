@@ -15,7 +15,7 @@ from cabtime_core.rail.railway import Railway
 from cabtime_core.rail.track import CANT_BASE_BEYOND_GAUGE_MM, TOP_SPEED_KMH
 from cabtime_core.rail.traction import Effort, Traction
 from cabtime_core.rail.train import Train
-from cabtime_core.rail.vehicle import Vehicle
+from cabtime_core.rail.vehicle import AIR_DENSITY, Vehicle
 from cabtime_core.units import GRAVITY, KMH, KN, KWH, LITRE, LITRE_PER_MIN, MM, RPM, STEP, Floats
 from cabtime_sim.compiled import records
 from cabtime_sim.rail.train.brakes import AMBIENT_C, AUXILIARY_FEED, BRAKE, CHOKES, STEEL_HEAT
@@ -28,7 +28,6 @@ from cabtime_sim.rail.train.vehicles import NOBODY, TICK, VEHICLE
 
 Row = dict[str, Any]
 
-AIR_DENSITY = 1.2  # kg/m³
 # The fastest ringing of a row of vehicles [rad/s] times the step. The method fails at 2.
 MOST_PHASE = 1.0
 # A handle without notches is tabulated at this many places beyond off.
@@ -219,6 +218,7 @@ def _brake(brake: DirectBrake | AirBrake, secured: bool) -> Row:
         "heat_capacity": brake.heated_mass_kg * STEEL_HEAT,
         "applied": secured,
         "control": RUNNING,
+        "booster": RUNNING,
         "cylinder": cylinder,
         "auxiliary": RUNNING - cylinder * ratio,
     }

@@ -28,7 +28,7 @@ from cabtime_sim.rail.train.pipe import (
 )
 from cabtime_sim.rail.train.profile import Profile, bend_at, rise_at
 from cabtime_sim.rail.train.shunting import shunt
-from cabtime_sim.rail.train.vehicles import STANDING, STEPS_PER_TICK, TICK, overturning_factor
+from cabtime_sim.rail.train.vehicles import STANDING, STEPS_PER_TICK, TICK, approach, overturning_factor
 
 NO_CUT, NEUTRAL, TRAIN_BRAKE, EMERGENCY, DYNAMIC_BRAKE, PIPE_LOW = range(len(POWER_CUTS))
 LEAVES = RAIL_STATES.index("leaves")
@@ -51,6 +51,8 @@ def tick(model: TrainModel) -> None:
     least_rail = LEAVES if cab.fault_poor_adhesion else int(cab.world_rail)
     for at in range(len(model.vehicles)):
         vehicle, motor, brake, pipe = model.vehicles[at], model.motors[at], model.brakes[at], model.pipes[at]
+        if not (vehicle.in_3d or vehicle.slip):
+            vehicle.rim_speed = vehicle.speed
         blended = _work_brake(brake, pipe, vehicle, cab, state.emergency, at == faulty)
         if holding:
             vehicle.effort = holding * vehicle.mass * vehicle.attached
@@ -156,7 +158,8 @@ def _work_brake(brake: Record, pipe: Record, vehicle: Record, cab: Record, emerg
         if blended:
             # The shoes stay at the wheels, ready to take over.
             left = max(1 - vehicle.retarding / blended, 0.0)
-            by_pipe, by_wire = 0.0, brake.spring + (max(by_pipe, by_wire) - brake.spring) * left
+            by_pipe = min(by_pipe, brake.spring + (by_pipe - brake.spring) * left)
+            by_wire = min(by_wire, brake.spring + (by_wire - brake.spring) * left)
         held = brake.holding if abs(vehicle.speed) < STANDING and not (cab.power or cab.hold_speed_m_s) else 0.0
         local = FULL_CYLINDER * max(held, brake.independent * cab.independent_brake) * vehicle.attached
         work_cylinder(brake, by_pipe, max(sound * max(by_wire, local), stuck * FULL_CYLINDER))
@@ -165,9 +168,9 @@ def _work_brake(brake: Record, pipe: Record, vehicle: Record, cab: Record, emerg
     else:
         hard = pipe.pressure <= LOW_PIPE or (emergency and vehicle.attached)
         wanted = sound * max(cab.brake * vehicle.attached * brake.service, brake.emergency if hard else 0.0)
-        brake.force += (max(wanted, stuck * brake.service) - brake.force) * TICK / brake.lag
+        brake.force = approach(brake.force, max(wanted, stuck * brake.service), brake.lag)
     parking = brake.parking * (cab.parking_brake if vehicle.attached else brake.hand_brake)
-    brake.parked += (parking - brake.parked) * TICK / PARKING_LAG
+    brake.parked = approach(brake.parked, parking, PARKING_LAG)
     vehicle.braking = max(brake.force, brake.parked)
     return blended
 

@@ -15,6 +15,9 @@ TICK = STEPS_PER_TICK * STEP
 
 NOBODY = -1
 
+# A lag is over within this much of its end, in its own SI unit.
+ARRIVED = 1e-3
+
 # Slower than this [m/s], a train counts as standing.
 STANDING = 0.05
 
@@ -75,6 +78,12 @@ VEHICLE = record(
 @subroutine
 def towards_zero(value: float, change: float) -> float:
     return value - clamp(value, -change, change)
+
+
+@subroutine
+def approach(value: float, wanted: float, lag: float) -> float:
+    """A tick of a first-order lag [s]. It does arrive, as ever smaller numbers are slow to work with and to store."""
+    return wanted if abs(wanted - value) < ARRIVED else value + (wanted - value) * TICK / lag
 
 
 @subroutine

@@ -1,0 +1,45 @@
+"""A small running path and a train for it, in railtoolkit's formats, with figures that are easy to work out."""
+
+PATH = """%YAML 1.2
+---
+schema: https://railtoolkit.org/schema/running-path.json
+schema_version: "2022.05"
+paths:
+  - name: Level line
+    id: level
+    characteristic_sections:
+      - [0, 72, 0]
+      - [2000, 36, 0]
+      - [2500, 72, 0]
+      - [5000, 72, 0]
+"""
+
+STOCK = """%YAML 1.2
+---
+schema: https://railtoolkit.org/schema/rolling-stock.json
+schema_version: "2022.05"
+trains:
+  - name: Short goods
+    id: goods
+    formation: [engine, van]
+vehicles:
+  - name: Engine
+    id: engine
+    vehicle_type: traction unit
+    power_type: diesel
+    length: 15
+    mass: 60
+    mass_traction: 40
+    speed_limit: 100
+    rotation_mass: 1.3
+    a_braking: -0.5
+    tractive_effort: [[0, 100000], [50, 1e5], [100, 100000]]
+  - name: Van
+    id: van
+    vehicle_type: freight
+    length: 25
+    mass: 20
+    load_limit: 20
+    speed_limit: 80
+    rotation_mass: 1.1
+"""
