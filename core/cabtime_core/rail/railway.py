@@ -14,7 +14,7 @@ from cabtime_core.rail.traffic import Cut, Obstruction, Route, Service
 from cabtime_core.spec import Fault, NonNegative, Number, Point, Positive, Spec, Text, require_distinct, require_known
 from cabtime_core.weather import Weather
 
-__all__ = ["TOP_SPEED_KMH", "Span"]
+__all__ = ["Span"]
 
 MOST_ITEMS = 5000
 MOST_SIGNALS = 200
@@ -28,16 +28,17 @@ GROUND_DEPTH = 0.2
 BUFFER_STOP = Box.spanning((0, 2), (-1.2, 1.2), (-GROUND_DEPTH, 1.7))
 BUFFER_STOP_NAME = "buffer_stop"  # in contacts
 
-# A platform runs on this far [m] past its stop mark.
-PLATFORM_OVERRUN = 5.0
-
 
 class Station(Spec):
-    """The train's front stops at `stop_m`. The platform's edge is measured from the track's centre and rail level."""
+    """The train's front stops at `stop_m`, and the platform runs on for `overrun_m`.
+
+    The platform's edge is measured from the main line's centre and from rail level.
+    """
 
     name: Text
     stop_m: NonNegative
     platform_length_m: Annotated[Positive, Field(le=1000)] = 70.0
+    overrun_m: Annotated[NonNegative, Field(le=100)] = 5.0
     side: Literal["left", "right"] = "left"
     platform_edge_m: Positive = 1.52
     platform_height_m: Positive = 1.05
@@ -45,7 +46,7 @@ class Station(Spec):
     @property
     def platform(self) -> tuple[float, float]:
         """The distances at which it starts and ends."""
-        end = self.stop_m + PLATFORM_OVERRUN
+        end = self.stop_m + self.overrun_m
         return end - self.platform_length_m, end
 
 
@@ -167,16 +168,3 @@ class Railway(Spec):
                 cause = f"the route has a gap: it ends at a buffer stop at {end:g} m"
                 raise Fault(cause, "End it sooner, or name more roads.", "services", index, "to_m")
         return self
-
-    def limit_kmh(self, rear_m: float, front_m: float) -> float | None:
-        """The lowest permanent or temporary limit anywhere under a train, if there is one."""
-        lap = self.track.length_m
-        ends = [limit.from_m for limit in self.speed_limits[1:]] + [lap]
-        laps = {distance // lap * lap for distance in (rear_m, front_m)} if self.track.closed else {0.0}
-        under = (
-            limit.limit_kmh
-            for start in laps
-            for limit, end in zip(self.speed_limits, ends, strict=False)
-            if start + limit.from_m <= front_m and rear_m < start + end
-        )
-        return min(under, default=None)

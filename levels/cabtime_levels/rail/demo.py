@@ -1,49 +1,197 @@
-"""The train's demo driver: it keeps under the limits and brakes evenly to each mark."""
+"""The train's demo driver. It takes the level's goals in turn, and answers the cab's warnings meanwhile."""
 
 import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
 
-from cabtime_core.units import KMH, KN
-from cabtime_levels.rail.goals import Stop
-from cabtime_levels.rail.judging import STANDSTILL, limit_kmh
+from cabtime_core.progress import Progress
+from cabtime_core.rail.rule_book import AUTHORITIES, PROTECTIONS, REPORTS
+from cabtime_core.sample import Sample
+from cabtime_core.units import KMH, STEPS_PER_SECOND
+from cabtime_levels.rail import goals
 from cabtime_levels.rail.level import RailLevel
-from cabtime_levels.script import Manoeuvre, ScriptedDriver
+from cabtime_levels.rail.meeting import CHARGED
+from cabtime_levels.rail.outlook import is_standing, obstruction_in_sight
+from cabtime_levels.rail.pilot import DECISION_S, Pilot
+from cabtime_levels.script import GiveUp, Manoeuvre, ScriptedDriver
 
-UNDER_THE_LIMIT = 2.5 * KMH
-WITHOUT_A_LIMIT = 40 * KMH
+PATIENCE_S = 8.0  # at a red signal, before each call to the signaller
+STALLED_S = 180.0
+CREEP_M = 6.0  # before wagons, from where it keeps to its coupling speed
 
-# The share of the full service brake that stops are planned with; the rest corrects for gradient and lag.
-PLANNED_BRAKING = 0.55
+# In a brake test [Pa]: the pipe has leaked, its tail has not followed its front, a cylinder is on.
+LEAKED, UNEVEN, BRAKING = 0.25e5, 0.7e5, 0.8e5
 
-ANTICIPATION = 0.6  # s, for the lag of the brakes
-EAGERNESS = 1.0  # 1/s: how hard a speed error is worked off
+
+@dataclass(frozen=True)
+class Attention:
+    """The defaults are a careful driver's. `misjudged_m` is how far past a mark it believes the mark to be."""
+
+    reaction_s: float = 0.8
+    misjudged_m: float = 0.0
+    coupling_kmh: float = 2.5
+    keeps_time: bool = True
+    reads_gauges: bool = True
 
 
 class RailDemo(ScriptedDriver):
     def __init__(self, level: RailLevel) -> None:
         super().__init__()
-        self._level, train = level, level.machine
-        self._full_brake = max(sum(vehicle.brake.service_kn for vehicle in train.lineup) * KN / train.mass_kg, 0.01)
+        self.level, self.pilot, self.attention = level, Pilot(level), Attention()
+        self._alarm_s = self._danger_s = self._waiting_s = self._stalled_s = 0.0
+        self._finding = "sound"
+
+    def __call__(self, sample: Sample, progress: Progress) -> Mapping[str, float]:
+        if sample.step % round(DECISION_S * STEPS_PER_SECOND) or self.level.world.hold_speed:
+            return {}
+        buttons = dict.fromkeys(("acknowledge", "call_signaller", "throw_switch", "uncouple"), 0.0)
+        return buttons | dict(super().__call__(sample, progress)) | self._reflexes()
 
     def script(self) -> Manoeuvre:
-        if self._level.world.hold_speed:
-            return
-        yield {"direction": 1.0}
         while (index := self.progress.current) is not None:
-            goal = self._level.goals[index]
-            yield self._handles(self._level.mark_m(goal) if isinstance(goal, Stop) else math.inf)
-        yield {"power": 0.0, "brake": 1.0}
+            yield from self._pursue(self.level.goals[index], partial(self._is_met, index))
+        while True:
+            yield self.pilot.hold() if self.level.goals else self.pilot.drive(self.seen)
 
-    def _handles(self, mark: float) -> dict[str, float]:
-        speed, front = self.seen["speed_m_s"], self.seen["distance_m"]
-        if mark - front < 0.3 and speed < 10 * STANDSTILL:
-            return {"power": 0.0, "brake": 0.6}
-        limit = limit_kmh(self._level, self.seen)
-        wanted = EAGERNESS * ((limit * KMH - UNDER_THE_LIMIT if limit else WITHOUT_A_LIMIT) - speed)
-        planned = PLANNED_BRAKING * self._full_brake
-        ahead = [(post.from_m, post.limit_kmh * KMH - UNDER_THE_LIMIT) for post in self._level.world.speed_limits]
-        for place, final in [(place, final) for place, final in ahead if place > front] + [(mark, 0.0)]:
-            room = max(place - front - ANTICIPATION * speed * bool(final), 0)
-            on_the_curve = math.sqrt(final**2 + 2 * planned * room)
-            wanted = min(wanted, EAGERNESS * (on_the_curve - speed) - planned * min(speed / max(on_the_curve, 1e-3), 1))
-        effort = round(wanted / self._full_brake, 2)
-        return {"power": max(effort, 0.0), "brake": max(-effort, 0.0)}
+    def _pursue(self, goal: goals.RailGoal, met: Callable[[], bool]) -> Manoeuvre:
+        match goal:
+            case goals.Stop():
+                yield from self._call_at(goal, met)
+            case goals.Stand():
+                while not met():
+                    yield from self._stop_at((goal.from_m + goal.to_m) / 2, (goal.to_m - goal.from_m) / 2 - 1)
+                    yield self.pilot.hold()
+            case goals.Reach():
+                while not met():
+                    yield self.pilot.drive(self.seen)
+            case goals.StopShort():
+                while not met():
+                    yield self.pilot.drive(self.seen) if not self._danger_s else self.pilot.hold()
+            case goals.SetSwitch():
+                toe = next(switch.at_m for switch in self.level.world.switches if switch.name == goal.switch)
+                yield from self.wait(1.0, direction=math.copysign(1, toe - self.seen["distance_m"]))
+                yield from self._press("throw_switch", met)
+            case goals.Couple():
+                yield from self._couple(goal, met)
+            case goals.Uncouple():
+                yield from self.wait(2.0, uncouple_behind=goal.keep)
+                yield from self._press("uncouple", met)
+            case goals.BrakeStep():
+                yield from self._test_brake(goal, met)
+            case goals.Report():
+                yield from self._report(met)
+            case goals.Call():
+                yield from self._press("call_signaller", met)
+
+    def _press(self, button: str, done: Callable[[], bool]) -> Manoeuvre:
+        while not done():
+            yield {button: 1.0}
+            yield from self._await(done, PATIENCE_S)
+
+    def _await(self, done: Callable[[], bool], most_s: float) -> Manoeuvre:
+        end = self.seen.time_s + most_s
+        yield from self.hold(lambda: done() or self.seen.time_s > end)
+
+    def _stop_at(self, mark: float, tolerance: float) -> Manoeuvre:
+        """It sets back if it has run past."""
+        way = 1 if mark > self.seen["distance_m"] or self.seen["speed_m_s"] > 0.5 else -1
+        while abs(room := mark - self.seen["distance_m"]) > tolerance or not is_standing(self.seen):
+            if is_standing(self.seen):
+                way = 1 if room > 0 else -1
+            yield self.pilot.drive(self.seen, way, way * room)
+
+    def _call_at(self, stop: goals.Stop, met: Callable[[], bool]) -> Manoeuvre:
+        mark = self.level.station(stop).stop_m
+        if abs(mark - self.seen["distance_m"]) > stop.tolerance_m:
+            yield from self._stop_at(mark + self.attention.misjudged_m, stop.tolerance_m)
+        while not met():
+            yield from self._stop_at(mark, stop.tolerance_m)
+            yield self.pilot.hold() | {"doors": float(stop.doors)}
+        if self.attention.keeps_time:
+            yield from self.wait((stop.depart_s or 0.0) - 2 - self.seen.time_s)
+        yield from self.hold(lambda: not self.seen["doors_open"], doors=0.0)
+
+    def _couple(self, goal: goals.Couple, met: Callable[[], bool]) -> Manoeuvre:
+        cut = next(cut for cut in self.level.world.cuts if cut.name == goal.cut)
+        way = 1 if cut.front_m > self.seen["distance_m"] else -1
+        near_end = cut.front_m - cut.train.length_m * (way > 0)
+        while not met():
+            gap = way * (near_end - self.seen["train_front_m" if way > 0 else "train_rear_m"])
+            yield self.pilot.drive(self.seen, way, gap - CREEP_M, self.attention.coupling_kmh * KMH) | {"couple": 1.0}
+        yield from self.hold(lambda: is_standing(self.seen), couple=0.0, **self.pilot.hold())
+        yield from self.wait(2.0)
+        yield from self._await(lambda: self.seen["tail_pipe_pa"] > CHARGED, STALLED_S)
+
+    def _test_brake(self, goal: goals.BrakeStep, met: Callable[[], bool]) -> Manoeuvre:
+        """Judges by the gauges alone."""
+        before, applying = self.seen["brake_pipe_pa"], goal.step == "apply"
+        was_applied, cut_off = bool(self.seen["brake"]), float(goal.step == "cut_off")
+        yield from self.hold(met, parking_brake=1.0, brake=float(applying), brake_cut_off=cut_off)
+        seen = self.seen
+        cylinders = [seen[name] for name in seen.declaration.columns if re.fullmatch(r"section_\d+_cylinder_pa", name)]
+        signs = {
+            "pipe_leak": cut_off and before - seen["brake_pipe_pa"] > LEAKED,
+            "blocked_pipe": applying and seen["tail_pipe_pa"] - seen["brake_pipe_pa"] > UNEVEN,
+            "isolated_brake": applying and min(cylinders) < BRAKING,
+            "stuck_brake": goal.step == "charge" and was_applied and max(cylinders) > BRAKING,
+        }
+        if self._finding == "sound":
+            self._finding = next((finding for finding, shows in signs.items() if shows), "sound")
+        if not isinstance(self._next_goal(), goals.BrakeStep | goals.Report):
+            yield {"parking_brake": 0.0, "brake_cut_off": 0.0}
+
+    def _report(self, met: Callable[[], bool]) -> Manoeuvre:
+        hasty = [] if self.attention.reads_gauges else ["pipe_leak" if self._finding == "sound" else "sound"]
+        for finding in [*hasty, self._finding]:
+            yield from self.wait(1.0, report=REPORTS.index(finding), brake_cut_off=0.0)
+            yield from self.wait(1.0, call_signaller=1.0)
+            yield from self.hold(lambda: not self._is_calling())
+        if not met():
+            raise GiveUp("the brake test did not show what is wrong")
+        yield {"report": 0.0, "parking_brake": 0.0}
+
+    def _is_met(self, index: int) -> bool:
+        return self.progress.met[index]
+
+    def _is_calling(self) -> bool:
+        return AUTHORITIES[round(self.seen["authority"])] == "calling"
+
+    def _next_goal(self) -> goals.RailGoal | None:
+        return None if self.progress.current is None else self.level.goals[self.progress.current]
+
+    def _reflexes(self) -> dict[str, float]:
+        """What comes before the goal: warnings, danger, and getting going again."""
+        seen, standing, done = self.seen, is_standing(self.seen), {}
+
+        def lasted(so_far: float, condition: object) -> float:
+            return so_far + DECISION_S if condition else 0.0
+
+        self._alarm_s = lasted(self._alarm_s, seen["vigilance"] or seen["signal_warning"] == 1)
+        if self._alarm_s >= self.attention.reaction_s:
+            self._alarm_s, done = 0.0, {"acknowledge": 1.0}
+        if PROTECTIONS[round(seen["protection"])] not in ("none", "overspeed_service"):
+            resets = standing and not seen["power"] and not seen["acknowledge"]
+            done |= self.pilot.hold() | {"acknowledge": float(resets)}
+        self._danger_s = lasted(self._danger_s, obstruction_in_sight(self.level.world, seen) is not None)
+        if self._danger_s >= self.attention.reaction_s:
+            done |= self.pilot.hold() | {"emergency_brake": float(not standing), "sand": float(not standing)}
+        elif seen["emergency_brake"] and standing:
+            done["emergency_brake"] = 0.0
+        self._waiting_s = lasted(self._waiting_s, standing and self._is_held_at_a_signal())
+        if self._waiting_s >= PATIENCE_S:
+            self._waiting_s, done["call_signaller"] = 0.0, 1.0
+        self._stalled_s = lasted(self._stalled_s, seen["power"] and seen["speed_m_s"] * seen["direction"] < 0.05)
+        if self._stalled_s > STALLED_S or seen["parted"]:
+            raise GiveUp("the train has parted" if seen["parted"] else "the train cannot start here")
+        return done
+
+    def _is_held_at_a_signal(self) -> bool:
+        seen, world = self.seen, self.level.world
+        if not world.rule_book or seen["doors_open"] or self._is_calling():
+            return False
+        if (signal := self.pilot.outlook.stop_signal(seen)) is None:
+            return False
+        near = world.signals[signal].at_m - seen["train_front_m"] < world.rule_book.authority.within_m
+        return near and isinstance(self._next_goal(), goals.Stop | goals.Reach | goals.Stand | goals.StopShort | None)

@@ -1,5 +1,6 @@
 """A train's level."""
 
+import math
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
@@ -61,20 +62,30 @@ class RailLevel(Exercise):
     @model_validator(mode="after")
     def _train_fits_the_railway(self) -> Self:
         world, train = self.world, self.machine
-        if world.roads:
-            if any(any(each.is_3d) for each in (train, *(cut.train for cut in world.cuts))):
-                remedy = 'Give the train model = "1d", or leave the roads out.'
-                raise Fault("a 3D vehicle cannot run over switches", remedy, "machine")
-            rear = world.start_m - train.length_m
-            world.network().require_on(world.route[0], rear, world.start_m, "world", "start_m")
-        standing = [("the train", world.route[0], world.start_m - train.length_m, world.start_m)]
-        for index, cut in enumerate(world.cuts):
-            rear = cut.front_m - cut.train.length_m
-            for name, road, low, high in standing:
-                if road == cut.road and low < cut.front_m and rear < high:
-                    remedy = f"Keep it off {low:.0f} to {high:.0f} m."
-                    raise Fault(f"stands where {name} does", remedy, "world", "cuts", index, "front_m")
-            standing.append((f"'{cut.name}'", cut.road, rear, cut.front_m))
+        if world.roads and any(any(each.is_3d) for each in (train, *(cut.train for cut in world.cuts))):
+            remedy = 'Give the train model = "1d", or leave the roads out.'
+            raise Fault("a 3D vehicle cannot run over switches", remedy, "machine")
+        least = world.network().road(world.route[0]).from_m + train.length_m
+        if world.start_m < least and not world.track.closed:
+            remedy = f"Make it {math.ceil(least)} or more."
+            raise Fault("the train's tail would stand before the start of its road", remedy, "world", "start_m")
+        return self
+
+    @model_validator(mode="after")
+    def _trains_stand_apart(self) -> Self:
+        world = self.world
+        others = [("cuts", index, each, each.road, each.front_m, 1) for index, each in enumerate(world.cuts)]
+        taken = [("the train", world.route[0], world.start_m - self.machine.length_m, world.start_m)]
+        services = [
+            ("services", n, each, each.route[0], each.from_m, each.way) for n, each in enumerate(world.services)
+        ]
+        for key, index, each, road, front, way in (*others, *services):
+            low, high = sorted((front, front - way * each.train.length_m))
+            for name, its_road, its_low, its_high in taken:
+                if road == its_road and its_low < high and low < its_high:
+                    remedy = f"Keep it off {its_low:.0f} to {its_high:.0f} m."
+                    raise Fault(f"stands where {name} does", remedy, "world", key, index)
+            taken.append((f"'{each.name}'", road, low, high))
         return self
 
     @model_validator(mode="after")

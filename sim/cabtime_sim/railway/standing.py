@@ -57,19 +57,18 @@ class Standing:
                 self._vehicles["yaw"][group] = (front - rear) / (2 * reach)
 
     def stretches(self) -> list[Stretch]:
-        runs: list[list[float]] = []
+        runs: list[Stretch] = []
         ends = (self._middles - self._halves).tolist(), (self._middles + self._halves).tolist()
         for road, low, high in zip(self.roads, *ends, strict=True):
-            if runs and runs[-1][0] == road and 0 <= runs[-1][1] - low < high - low + COUPLED_GAP:
-                runs[-1][1] = low
-            else:
-                runs.append([road, low, high])
+            if runs and runs[-1].road == road and abs(runs[-1].low - high) < COUPLED_GAP:
+                high = runs.pop().high
+            runs.append(Stretch(road, low, high))
         stretches = []
-        for road, low, high in runs:
-            own = self._network.roads[int(road)]
-            cuts = sorted({low, high, *(end for end in (own.from_m, own.to_m) if low < end < high)})
-            for start, end in pairwise(cuts):
-                stretches.append(Stretch(self._network.road_at(int(road), (start + end) / 2), start, end))
+        for road, low, high, _ in runs:
+            own = self._network.roads[road]
+            joints = [low, *(end for end in (own.from_m, own.to_m) if low < end < high), high]
+            for start, end in pairwise(joints):
+                stretches.append(Stretch(self._network.road_at(road, (start + end) / 2), start, end))
         return stretches
 
     def guard(self, hazards: Sequence[Stretch]) -> str:
@@ -79,7 +78,7 @@ class Standing:
         low, high = lows.min() - NEAR, highs.max() + NEAR
         for hazard in hazards:
             if hazard.low < high and low < hazard.high:
-                for index in np.flatnonzero((hazard.low < highs + NEAR) & (lows - NEAR < hazard.high)):
+                for index in np.flatnonzero((hazard.low < highs + NEAR) & (lows - NEAR < hazard.high)).tolist():
                     middle = self._middles[index]
                     if middle < hazard.low and self._fouls(index, hazard, hazard.low):
                         ahead[index], self.near = min(ahead[index], hazard.low), hazard.name

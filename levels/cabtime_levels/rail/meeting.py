@@ -1,0 +1,98 @@
+"""When a rail level's goals are met."""
+
+from functools import partial
+
+from cabtime_core.declaration import FAULT
+from cabtime_core.language import N_
+from cabtime_core.rail.rule_book import REPORTS
+from cabtime_core.sample import Sample
+from cabtime_levels.rail import goals
+from cabtime_levels.rail.level import RailLevel
+from cabtime_levels.rail.outlook import is_standing, obstruction_in_sight
+from cabtime_levels.rules import Judging
+from cabtime_levels.watcher import Held, Watcher
+
+# At the driver's valve [Pa]. The pipe is full at 5 bar, and a train with a leak does not quite get there.
+CHARGED, APPLIED = 4.8e5, 4.05e5
+
+SETTLED_S = 2.0
+
+
+class Counted:
+    """Speaks each time that a channel which counts something goes up."""
+
+    def __init__(self, channel: str, describe: Watcher) -> None:
+        self._channel, self._describe = channel, describe
+        self._count: float | None = None
+
+    def __call__(self, sample: Sample) -> str | None:
+        before, self._count = self._count, sample[self._channel]
+        return self._describe(sample) if before is not None and self._count > before else None
+
+
+def goal_watcher(goal: goals.RailGoal, judging: Judging[RailLevel]) -> Watcher:
+    level = judging.level
+    match goal:
+        case goals.Stop():
+            return Held(partial(_stopped, goal, level.station(goal).stop_m), goal.dwell_s)
+        case goals.Reach():
+            reached = N_("Reached {distance} m").format(distance=f"{goal.distance_m:g}")
+            return lambda sample: reached if sample["distance_m"] >= goal.distance_m else None
+        case goals.Stand():
+            return Held(partial(_stands, goal, level.world.network().numbers[goal.road]), SETTLED_S)
+        case goals.SetSwitch():
+            return lambda sample: N_("Switch set") if sample[f"blades_{goal.switch}"] == goal.diverging else None
+        case goals.Couple():
+            return lambda sample: N_("Coupled") if sample[f"cut_{goal.cut}_coupled"] else None
+        case goals.Uncouple():
+            return partial(_uncoupled, goal)
+        case goals.BrakeStep():
+            return Held(partial(_testing, goal), goal.hold_s)
+        case goals.Report():
+            return Counted("calls_answered", _reported)
+        case goals.StopShort():
+            return Held(partial(_stopped_short, level), SETTLED_S)
+        case goals.Call():
+            return Counted("calls_answered", lambda sample: N_("The signaller knows"))
+
+
+def brake_findings(sample: Sample) -> list[str]:
+    """The reports that would be true."""
+    return [name for name in REPORTS if name in sample.declaration.faults and sample[FAULT + name]] or ["sound"]
+
+
+def _stopped(stop: goals.Stop, mark: float, sample: Sample) -> str | None:
+    past = sample["distance_m"] - mark
+    if abs(past) > stop.tolerance_m or not is_standing(sample) or (stop.doors and sample["doors_open"] < 1):
+        return None
+    text = N_("{station}: {distance} m long") if past > 0 else N_("{station}: {distance} m short")
+    return text.format(station=stop.station, distance=f"{abs(past):.1f}")
+
+
+def _stands(goal: goals.Stand, road: int, sample: Sample) -> str | None:
+    there = goal.from_m <= sample["train_front_m"] <= goal.to_m and sample["front_road"] == road
+    return N_("Standing in place") if there and is_standing(sample) else None
+
+
+def _uncoupled(goal: goals.Uncouple, sample: Sample) -> str | None:
+    return N_("Uncoupled") if sample["vehicles_coupled"] == goal.keep and is_standing(sample) else None
+
+
+def _testing(goal: goals.BrakeStep, sample: Sample) -> str | None:
+    if not is_standing(sample) or not sample["parking_brake"]:
+        return None
+    if goal.step == "cut_off":
+        return N_("Leak test made") if sample["brake_cut_off"] else None
+    if goal.step == "apply":
+        return N_("Brakes applied") if sample["brake"] and sample["brake_pipe_pa"] <= APPLIED else None
+    return N_("Pipe charged") if sample["brake_pipe_pa"] >= CHARGED and not sample["brake_cut_off"] else None
+
+
+def _reported(sample: Sample) -> str | None:
+    return N_("The report was right") if REPORTS[round(sample["report"])] in brake_findings(sample) else None
+
+
+def _stopped_short(level: RailLevel, sample: Sample) -> str | None:
+    if not is_standing(sample) or (place := obstruction_in_sight(level.world, sample)) is None:
+        return None
+    return N_("Stopped with {distance} m to spare").format(distance=f"{place - sample['train_front_m']:.0f}")

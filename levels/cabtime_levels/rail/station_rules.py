@@ -1,0 +1,140 @@
+"""The rules of a passenger train: marks, doors, the timetable and comfort."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+
+from cabtime_core.language import N_
+from cabtime_core.sample import Sample
+from cabtime_levels.rail.goals import Stop
+from cabtime_levels.rail.level import RailLevel
+from cabtime_levels.rail.line_rules import LAPSE_GAP
+from cabtime_levels.rail.outlook import STANDSTILL, is_standing
+from cabtime_levels.rules import Judging, Rules
+from cabtime_levels.watcher import Episode, Held, Watcher
+
+# Passengers feel the acceleration over this long [s], and a stop by its last half metre a second.
+FELT_OVER, LAST_SPEED = 1.0, 0.5
+
+RULES = Rules()
+
+
+def _at_each_stop(judging: Judging[RailLevel], watcher: Callable[[Stop, float], Watcher], behind: int = 0) -> Watcher:
+    """Lets each stop's watcher speak once, while that stop is the goal, or is so many goals `behind` it."""
+    level = judging.level
+    stops = ((index, goal) for index, goal in enumerate(level.goals) if isinstance(goal, Stop))
+    watchers: dict[int | None, Watcher] = {
+        index + behind: watcher(stop, level.station(stop).stop_m) for index, stop in stops
+    }
+
+    def current(sample: Sample) -> str | None:
+        watch = watchers.get(judging.progress.current)
+        if text := watch and watch(sample):
+            del watchers[judging.progress.current]
+        return text or None
+
+    return current
+
+
+@RULES.add(None)
+def precise_stop(judging: Judging[RailLevel]) -> Watcher:
+    """The train stands right on a mark."""
+
+    def watcher(stop: Stop, mark: float) -> Watcher:
+        def on_the_mark(sample: Sample) -> str | None:
+            right = abs(sample["distance_m"] - mark) <= stop.precise_m and is_standing(sample)
+            return N_("Right on the mark") if right else None
+
+        return Held(on_the_mark, stop.dwell_s)
+
+    return _at_each_stop(judging, watcher)
+
+
+@RULES.add("precision")
+def overshoot(judging: Judging[RailLevel]) -> Watcher:
+    """The train runs past a mark at which it has not yet made its stop."""
+
+    def watcher(stop: Stop, mark: float) -> Watcher:
+        text = N_("Ran past the mark at {station}").format(station=stop.station)
+        return lambda sample: text if sample["distance_m"] > mark + stop.tolerance_m else None
+
+    return _at_each_stop(judging, watcher)
+
+
+@RULES.add("efficiency")
+def late(judging: Judging[RailLevel], *, margin_s: float = 30) -> Watcher:
+    """The train is not standing at a station by this long after the timetable's time."""
+
+    def watcher(stop: Stop, mark: float) -> Watcher:
+        due = math.inf if stop.arrive_s is None else stop.arrive_s + margin_s
+
+        def overdue(sample: Sample) -> str | None:
+            nonlocal due
+            if sample.time_s > due:
+                return N_("Late at {station}").format(station=stop.station)
+            if abs(sample["distance_m"] - mark) <= stop.tolerance_m and is_standing(sample):
+                due = math.inf
+            return None
+
+        return overdue
+
+    return _at_each_stop(judging, watcher)
+
+
+@RULES.add("precision")
+def early_departure(judging: Judging[RailLevel], *, margin_s: float = 2) -> Watcher:
+    """The train leaves a station before the timetable's time, by more than the margin."""
+
+    def watcher(stop: Stop, mark: float) -> Watcher:
+        text, due = N_("Left {station} early").format(station=stop.station), (stop.depart_s or 0.0) - margin_s
+        return lambda sample: text if sample.time_s < due and sample["speed_m_s"] > LAST_SPEED else None
+
+    return _at_each_stop(judging, watcher, behind=1)
+
+
+@RULES.add("safety")
+def doors(judging: Judging[RailLevel], *, margin_m: float = 2) -> Watcher:
+    """The doors are open while the train moves, or while it overhangs the platform by more than the margin."""
+    platforms = [station.platform for station in judging.level.world.stations]
+
+    def unsafe(sample: Sample) -> str | None:
+        if not sample["doors_open"]:
+            return None
+        if abs(sample["speed_m_s"]) > LAST_SPEED:
+            return N_("Moved with the doors open")
+        rear, front = sample["train_rear_m"] + margin_m, sample["train_front_m"] - margin_m
+        alongside = any(start <= rear and front <= end for start, end in platforms)
+        return None if alongside else N_("Opened the doors off the platform")
+
+    return Episode(unsafe, LAPSE_GAP)
+
+
+@RULES.add("care")
+def discomfort(judging: Judging[RailLevel], *, acceleration_m_s2: float = 1.0) -> Watcher:
+    """Over one second, the speed changes faster than standing passengers can bear, short of an emergency."""
+    recent: deque[tuple[float, float]] = deque()
+
+    def harsh(sample: Sample) -> str | None:
+        recent.append((time_s := sample.time_s, speed := sample["speed_m_s"]))
+        if time_s - recent[0][0] < FELT_OVER:
+            return None
+        then, before = recent.popleft()
+        brisk = abs(speed - before) > acceleration_m_s2 * (time_s - then)
+        return N_("Passengers thrown about") if brisk and not sample["applied_emergency_brake"] else None
+
+    return Episode(harsh, LAPSE_GAP)
+
+
+@RULES.add("care")
+def jolt(judging: Judging[RailLevel], *, deceleration_m_s2: float = 0.7) -> Watcher:
+    """The train comes to rest with its service brake still hard on."""
+    last_moving = -math.inf
+
+    def jolted(sample: Sample) -> str | None:
+        nonlocal last_moving
+        if abs(sample["speed_m_s"]) > LAST_SPEED:
+            last_moving = sample.time_s
+        sudden = is_standing(sample) and (sample.time_s - last_moving) * deceleration_m_s2 < LAST_SPEED - STANDSTILL
+        return N_("Stopped with a jolt") if sudden and not sample["applied_emergency_brake"] else None
+
+    return Episode(jolted, LAPSE_GAP)
