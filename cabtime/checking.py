@@ -9,11 +9,13 @@ from pydantic import BaseModel, Field
 from cabtime_core.complaints import place_of
 from cabtime_core.documents import Library, read_toml
 from cabtime_core.errors import InputError
+from cabtime_core.foreign import is_foreign, read_foreign
 from cabtime_core.forklift import Forklift
+from cabtime_core.rail.real_lines import is_line
 from cabtime_core.rail.rule_book import RuleBook
 from cabtime_core.rail.track import Track
 from cabtime_core.rail.train import Train
-from cabtime_levels.catalogue import LIBRARY, adjusted
+from cabtime_levels.catalogue import LIBRARY, adjusted, load_level
 from cabtime_levels.forklift.layout import Flaw, flaws
 from cabtime_levels.kinds import deal
 from cabtime_levels.level import Level
@@ -56,6 +58,9 @@ def check_file(file: str) -> Finding:
     try:
         shelved = (LIBRARY.find(what, file) for what in LIBRARY.shelves if file in LIBRARY.names(what))
         path = Path(file) if Path(file).is_file() else next(shelved, Path(file))
+        if is_foreign(path):
+            _check_foreign(finding, path)
+            return finding
         table, text = read_toml(path)
         finding.kind = kind = max(KINDS, key=lambda kind: len(_keys(KINDS[kind]) & table.keys()))
         if kind == "study":
@@ -71,6 +76,15 @@ def check_file(file: str) -> Finding:
     except InputError as error:
         finding.problems.append(error)
     return finding
+
+
+def _check_foreign(finding: Finding, path: Path) -> None:
+    """Another program's file: a real line, or rolling stock."""
+    finding.kind = "line" if is_line(read_foreign(path)) else "machine"
+    if finding.kind == "line":
+        finding.level = load_level(str(path))
+    else:
+        LIBRARY.load(Train, "machine", str(path))
 
 
 def _flaws(level: Level, dealt: Level) -> list[Flaw]:

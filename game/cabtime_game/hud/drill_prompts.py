@@ -29,13 +29,15 @@ def drill_prompt(skill: Skill, sample: Sample, unready: str) -> str:
         return securing(sample)
     if skill == "lower" and sample["fork_height_m"] < drills.TRAVEL_HEIGHTS[0]:
         return _("Too low: they would catch on the ground. Tap {lift}, for between 0.10 m and 0.30 m.")
+    if skill == "lower" and sample["fork_height_m"] > 2 * drills.TRAVEL_HEIGHTS[1]:
+        return _("Hold {lower} to bring them down.")
     if skill == "level_mast" and sample["tilt_rad"] > 0:
         return _("Tap {tilt_back} until TILT reads level. Holding {creep} makes every lever gentle.")
     return {
         "belt": _("Press {seat_belt} to fasten the belt. If a truck tips, the belt is what saves you."),
         "horn": _("Press {horn} for the horn. You will need it at every blind corner."),
         "raise": _("Hold {lift} to raise the forks. Their height is at the bottom right, under FORKS."),
-        "lower": _("Lower them with {lower}, to between 0.10 m and 0.30 m. A tap moves them a little."),
+        "lower": _("Go on gently, with {creep} and {lower}, and let go between 0.10 m and 0.30 m."),
         "tilt_back": _("Hold {tilt_back} to tilt the mast back. That cradles a load as you travel."),
         "level_mast": _("Tap {tilt_forward} until TILT reads level. Holding {creep} makes every lever gentle."),
         "look_round": _(

@@ -34,8 +34,8 @@ class ForkAim(Gauge):
         self._panel.show(now is not None)
         if not now:
             return
-        titles = {"enter": _("FORKS INTO THE PALLET"), "place": _("LOAD ON TO ITS PLACE"), "leave": _("FORKS OUT")}
-        self._title.set(titles[now.task])
+        titles = {"enter": _("FORKS INTO THE PALLET"), "place": _("LOAD ON TO ITS PLACE")}
+        self._title.set(titles.get(now.task, _("BACK OUT")))
         self._target.move(MIDDLE[0] - _drawn(now.aside), MIDDLE[1] - _drawn(now.rise))
         rise, aside, turn, tilt, ahead = self._rows
         _say(rise, now.rise, _metres, _("Raise {amount}"), _("Lower {amount}"), _("Height good"))

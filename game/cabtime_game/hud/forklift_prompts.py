@@ -11,7 +11,7 @@ from cabtime_core.spec import Point
 from cabtime_game.hud.drill_prompts import LeanPrompts, cornering, drill_prompt, securing
 from cabtime_game.hud.forklift_stalls import Keyed, Labels, Stalls
 from cabtime_game.hud.inspection_prompts import InspectionPrompts
-from cabtime_game.hud.stacking_prompts import StackingPrompts, backing, is_looking_back
+from cabtime_game.hud.stacking_prompts import CLOSE, StackingPrompts, backing, is_looking_back
 from cabtime_levels.forklift import guidance
 from cabtime_levels.forklift.goals import PARKED_STEERING, PARKED_TILT, FullLift, Park, PickUp, YardGoal
 from cabtime_levels.forklift.level import ForkliftLevel
@@ -81,7 +81,7 @@ class ForkliftPrompter:
 
     def _guide(self, sample: Sample, met: tuple[bool, ...]) -> str:
         level, goal = self._level, self._goal
-        if self._task:
+        if self._task or (met and not goal):
             return ""
         if not sample["seated"] or (level.machine.options.belt_interlock and not sample["seat_belt"]):
             return self._stalls.unready(sample)
@@ -90,7 +90,14 @@ class ForkliftPrompter:
         if isinstance(goal, Park) and goal.holds(sample):
             return _parking(sample)
         if aim := guidance.aim(level, sample, self._current):
-            if self._decides and aim.task == "enter" and isinstance(goal, PickUp | Refuse) and aim.gap > 1.2:
+            is_far = aim.gap > CLOSE
+            if (
+                is_far
+                and not aim.rise.is_right
+                and (first := self._travel_position(sample) or self._moving_off(sample))
+            ):
+                return first
+            if is_far and self._decides and aim.task == "enter" and isinstance(goal, PickUp | Refuse):
                 return _(
                     "Compare the label with the data plate. Refuse the load with {refuse}, or drive in and lift it."
                 )
@@ -123,7 +130,7 @@ class ForkliftPrompter:
         load = guidance.carried(level, sample)
         goal = self._goal
         if load and isinstance(goal, PickUp) and goal.load == load.name:
-            return _("You have the load. Raise it a little more with {lift}.")
+            return _("You have the load. Raise it clear, with {creep} and {lift}.")
         if height > TRAVEL_HEIGHTS[1] and level.goals:
             if load and self._is_over_a_stack(sample):
                 return backing(sample, _("Back straight out, until the load is clear of the stack."))
@@ -133,7 +140,7 @@ class ForkliftPrompter:
             return _("Lower the forks with {lower} before you travel.") if abs(sample["speed_m_s"]) > 1 else ""
         securing = self._stacking.securing(sample) if self._is_at_a_stack(sample) else ""
         if height < (LADEN_LEAST if load else TRAVEL_HEIGHTS[0]):
-            return securing or _("Raise the forks with {lift} to 0.30 m, for travel.")
+            return securing or _("Raise the forks to 0.30 m for travel, gently, with {creep} and {lift}.")
         if load and sample["tilt_rad"] > TRAVEL_TILT:
             return securing or _("Tilt the mast back with {tilt_back}, for travel.")
         return ""
@@ -221,7 +228,3 @@ def _nearest_on(start: Point, end: Point, point: Point) -> Point:
     (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
     share = min(max(((point[0] - x) * dx + (point[1] - y) * dy) / max(dx**2 + dy**2, 1e-9), 0), 1)
     return x + share * dx, y + share * dy
-
-
-def forklift_prompt(level: ForkliftLevel, sample: Sample, met: tuple[bool, ...], key: Labels) -> str:
-    return ForkliftPrompter(level)(sample, met, key)

@@ -93,12 +93,11 @@ class Stalls:
         if self._truck.drive.kind == "diesel":
             if sample["inching"] >= CLUTCH_OPEN and sample["throttle"] > 0.5:
                 return _("The inching pedal has opened the clutch. Let it up to drive.")
-        elif sample["brake"]:
+        elif sample["brake"] > 0.9 or (sample["brake"] and sample["throttle"] > 0.9):
             return _("The brake pedal cuts the drive. Let it up.")
         elif sample["battery_charge"] < RESERVE:
             return _("The battery is nearly flat: the truck crawls, and will not lift. Set down any load, and park.")
-        held = sample["throttle"] * self._truck.drive.top_speed_kmh > 1.5 * options.raised_speed_kmh
-        if options.height_speed_reduction and sample["lift_m"] > options.raised_above_m and held:
+        if options.height_speed_reduction and sample["lift_m"] > options.raised_above_m and sample["throttle"] > 0.8:
             return _("The truck only crawls with its forks raised. Lower them with {lower}.")
         return ""
 

@@ -7,6 +7,7 @@ from cabtime_core.language import _
 from cabtime_core.sample import Sample
 from cabtime_core.units import GRAVITY
 from cabtime_levels.forklift.tasks import inspection
+from cabtime_levels.forklift.tasks.drills import TRAVEL_HEIGHTS
 from cabtime_levels.forklift.tasks.goals import Item
 
 BRAKE_METER_SPAN = 0.15  # s over which it takes the deceleration
@@ -72,6 +73,8 @@ class InspectionPrompts:
                 return _("Wait, and watch whether the forks hold their height.")
         if abs(sample["steer_angle_rad"]) > inspection.TEST_LOCK / 3:
             return _("Straighten the wheels with {centre}.")
+        if sample["fork_height_m"] < TRAVEL_HEIGHTS[0] + 0.05:
+            return _("Raise the forks clear of the ground, gently, with {creep} and {lift}.")
         return unready or _("Drive up to 6 km/h with {accelerate}. Then hold {brake} down until you stand.")
 
     def _question(self) -> str:

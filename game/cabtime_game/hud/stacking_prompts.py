@@ -6,10 +6,11 @@ from cabtime_core.language import _
 from cabtime_core.sample import Sample
 from cabtime_levels.forklift.guidance import Aim
 from cabtime_levels.forklift.rules.watching import is_secured
-from cabtime_levels.forklift.tasks.drills import is_still
 
 # The driver stops to set the forks once the stack is this near [m], and is too near to line up at the second.
 CLOSE, TOO_CLOSE = 1.2, 0.25
+NEARLY = 0.35  # m, which forks or truck run on if the driver lets go late
+ROLLING = 0.12  # m/s, faster than a truck rocks on its tyres
 STRAIGHT = math.radians(8)
 
 
@@ -22,8 +23,10 @@ class StackingPrompts:
     def __call__(self, aim: Aim, sample: Sample) -> str:
         if aim.task == "leave":
             return self._set_forks(aim, sample) or backing(sample, _("Back straight out, until the forks are clear."))
+        if aim.task == "withdraw":
+            return backing(sample, _("Back straight out of the racking, before you change level."))
         if aim.task == "enter" and aim.ahead.is_right and abs(aim.rise.by) < 0.1:
-            return self.securing(sample) or _("The forks are home. Raise the load a little with {lift}.")
+            return self.securing(sample) or _("The forks are home. Raise the load gently, with {creep} and {lift}.")
         if aim.task == "place" and not aim.rise.within:
             return self.securing(sample) or _("Lower the load with {creep} and {lower}, until the forks hang free.")
         is_in = aim.gap < 0
@@ -37,13 +40,15 @@ class StackingPrompts:
         if setting := self._set_forks(aim, sample):
             return setting
         if aim.ahead.by < 0:
-            return backing(sample, _("Too far. Creep back a little."))
+            return backing(sample, _("Too far. Back off a little."))
         if abs(sample["steer_angle_rad"]) > STRAIGHT:
             return _("Straighten the wheels with {centre}.")
-        return forward(sample, _("Creep in with {creep} and {accelerate}, until the sight says Far enough."))
+        if aim.ahead.by < NEARLY:
+            return forward(sample, _("Nearly there. Tap {accelerate} until the sight says Far enough."))
+        return forward(sample, _("Creep in with {creep} and {accelerate}."))
 
     def securing(self, sample: Sample) -> str:
-        if not is_still(sample):
+        if abs(sample["speed_m_s"]) > ROLLING:
             return _("Stop with {brake}.")
         if not self._strict or is_secured(sample):
             return ""
@@ -54,12 +59,17 @@ class StackingPrompts:
     def _set_forks(self, aim: Aim, sample: Sample) -> str:
         if not aim.tilt.is_right:
             tilt = (
-                _("Level the forks with {tilt_forward}.") if aim.tilt.by > 0 else _("Level the forks with {tilt_back}.")
+                _("Tap {tilt_forward} until the sight says Forks level.")
+                if aim.tilt.by > 0
+                else _("Tap {tilt_back} until the sight says Forks level.")
             )
             return self.securing(sample) or tilt
         if not aim.rise.is_right:
-            lift = _("Raise with {lift} until the sight says Height good. {creep} makes it gentle.")
-            lower = _("Lower with {lower} until the sight says Height good. {creep} makes it gentle.")
+            if abs(aim.rise.by) > NEARLY:
+                lift, lower = _("Raise the forks with {lift}."), _("Lower the forks with {lower}.")
+            else:
+                lift = _("Tap {lift} until the sight says Height good.")
+                lower = _("Tap {lower} until the sight says Height good.")
             return self.securing(sample) or (lift if aim.rise.by > 0 else lower)
         return ""
 

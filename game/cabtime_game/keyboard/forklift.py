@@ -66,7 +66,7 @@ class ForkliftScheme(Scheme):
             (True, ("seat_belt", "seated"), N_("Seat belt, leave the seat")),
             ("inspect" in kinds, ("approve", "refuse"), N_("Pass, report the item")),
             ("refuse" in kinds, ("refuse",), N_("Refuse the load")),
-            (True, GAUGES, N_("Stability, hydraulics")),
+            (not self._level.exam, GAUGES, N_("Stability, hydraulics")),
         ]
         return [(actions, meaning) for fitted, actions, meaning in rows if fitted]
 

@@ -4,12 +4,14 @@ import math
 from typing import Literal, NamedTuple
 
 from cabtime_core.geometry import Pose
+from cabtime_core.outline import Outline
 from cabtime_core.sample import Sample
 from cabtime_core.spec import Point
 from cabtime_core.yard import Load
 from cabtime_levels.forklift.goals import Finish, Gate, PickUp, Place, whereabouts
 from cabtime_levels.forklift.handling import POCKET, nose_up
 from cabtime_levels.forklift.level import ForkliftLevel
+from cabtime_levels.forklift.rules.placing import ON_ITS_SEAT
 from cabtime_levels.forklift.tasks.goals import Refuse
 from cabtime_levels.forklift.tasks.weights import load_in_front
 
@@ -19,6 +21,7 @@ RUN_IN = 4.0  # m of straight before a pallet or its place
 AIM_AHEAD, AIM_ASIDE, AIM_TURN = 6.0, 1.6, math.radians(40)
 
 POCKET_MARGIN = 0.012  # m kept above and below the blades
+CLEAR, WRONG_LEVEL = 0.15, 0.3  # m
 IN_LINE, HOME, AT_THE_FACE = 0.1, 0.08, 0.1  # m
 # A pallet goes in between these heights [m] above a beam, or above the ground.
 OVER_A_BEAM, OVER_THE_GROUND = (0.05, 0.19), (0.04, 0.4)
@@ -75,11 +78,13 @@ class Off(NamedTuple):
 class Aim(NamedTuple):
     """What is left to do to `enter` a pallet, to `place` the one on the forks, or to `leave` one.
 
+    In racking at the wrong level, the task is to `withdraw`.
+
     The moves are up, to the left and ahead [m], and to turn left and to tilt forward [rad]. `gap` is the clear
     distance [m] from the forks or their load to the stack.
     """
 
-    task: Literal["enter", "place", "leave"]
+    task: Literal["enter", "place", "leave", "withdraw"]
     load: Load
     rise: Off
     aside: Off
@@ -94,17 +99,35 @@ def carried(level: ForkliftLevel, sample: Sample) -> Load | None:
 
 
 def aim(level: ForkliftLevel, sample: Sample, current: int | None) -> Aim | None:
+    now = _aim(level, sample, current)
+    if now and now.gap < CLEAR and abs(now.rise.by) > WRONG_LEVEL:
+        tips = sample.pose("carriage").to_world((level.machine.forks.blade_m[0], 0, 0))
+        rows = (Outline.of(row.pose, (row.bays * row.bay_width_m, row.depth_m)) for row in level.world.racking)
+        if any(row.distance(*tips[:2]) < 2 * WRONG_LEVEL for row in rows):
+            return now._replace(task="withdraw", ahead=Off(now.gap - CLEAR, 0.0))
+    return now
+
+
+def _aim(level: ForkliftLevel, sample: Sample, current: int | None) -> Aim | None:
     goal = None if current is None else level.goals[current]
     if load := carried(level, sample):
         return _placing(level, sample, load, goal) if isinstance(goal, Place) and goal.load == load.name else None
     wanted = goal.load if isinstance(goal, PickUp | Place | Refuse) else None
+    if isinstance(goal, Place) and _has_landed(level, sample, goal):
+        wanted = None
     if (load := load_in_front(level.world, sample)) and (entry := _entering(level, sample, load)):
         if load.name == wanted or not level.goals:
             return entry
-        is_in = entry.gap < 0.15 and abs(entry.rise.by) < 0.3 and abs(entry.aside.by) < load.size_m[1] / 2
+        is_in = entry.gap < CLEAR and abs(entry.rise.by) < WRONG_LEVEL and abs(entry.aside.by) < load.size_m[1] / 2
         if is_in:
-            return entry._replace(task="leave", ahead=Off(entry.gap - 0.15, 0.0))
+            return entry._replace(task="leave", ahead=Off(entry.gap - CLEAR, 0.0))
     return _entering(level, sample, level.world.load(wanted)) if wanted else None
+
+
+def _has_landed(level: ForkliftLevel, sample: Sample, goal: Place) -> bool:
+    load = level.world.load(goal.load)
+    pallet = sample.pose(load.part)
+    return goal.holds(load, pallet) and abs(pallet.z - goal.seat(level.world).z) < ON_ITS_SEAT
 
 
 def _entering(level: ForkliftLevel, sample: Sample, load: Load) -> Aim | None:
@@ -125,7 +148,7 @@ def _placing(level: ForkliftLevel, sample: Sample, load: Load, goal: Place) -> A
     ahead, aside = bearing[0] - held[0], bearing[1] - held[1]
     spare_along, spare_across = ((zone - side) / 2 for zone, side in zip(goal.size_m, load.size_m, strict=False))
     is_stacked = seat.z > level.world.height_at(seat.x, seat.y) + POCKET
-    onward = Off(ahead, min(0.7 * spare_along, 0.07 if is_stacked else math.inf))
+    onward = Off(ahead, min(0.7 * spare_along, IN_LINE if is_stacked else math.inf))
     if goal.against_face:
         onward = Off(goal.gap_m(load, pallet) - 0.7 * AT_THE_FACE, AT_THE_FACE / 2)
     low, high = OVER_A_BEAM if is_stacked else OVER_THE_GROUND
