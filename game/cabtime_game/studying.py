@@ -4,7 +4,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
-from string import ascii_uppercase
 from typing import Any, TypeAlias
 
 from cabtime_core.language import N_, _, retold
@@ -18,6 +17,7 @@ from cabtime_game.screens.survey import questions
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.studies.offers import Offer, any_offered, fetch_offers, fetch_ticket, offers
 from cabtime_telemetry.studies.register import EXPERIENCE, NO_PREFERENCE, Participation
+from cabtime_telemetry.studies.study import blind_name
 from cabtime_telemetry.studies.trials import next_step
 from cabtime_telemetry.surveys.survey import AFTER_A_HEADSET, Answers, FreeText, Options, Survey, load_survey
 
@@ -26,7 +26,7 @@ Drive: TypeAlias = Callable[[RunRequest, Callable[[str | None], object]], object
 
 CONSENT = (
     N_(
-        "You would drive a warm-up, then {runs} runs with {variants} versions of one machine, and answer a few "
+        "You would drive a warm-up, then {variants} versions of one machine ({runs} runs in all), and answer a few "
         "questions. You are not told how the versions differ. It is the machine that is tested, not you."
     ),
     N_(
@@ -101,7 +101,7 @@ class Sitting:
         self._seat.show(reading(name, title, retold(self._study.title), list(filter(None, paragraphs)), buttons))
 
     def _ask_consent(self) -> None:
-        counts = {"runs": len(self._design.steps(0)) - 1, "variants": len(self._design.variants)}
+        counts = {"runs": len(self._design.steps(0)), "variants": len(self._design.variants)}
         text = [retold(self._study.about), *(_(paragraph).format(**counts) for paragraph in CONSENT)]
         agree = partial(self._seat.meanwhile, partial(fetch_ticket, self._seat.records, self._study.id), self._enrol)
         self._tell(
@@ -145,11 +145,11 @@ class Sitting:
         if not number:
             title, text = _("Warm-up"), _("Get used to the task and the controls. This run is not compared.")
         else:
-            title = retold(_machine(step.position))
+            title = retold(blind_name(step.position))
             text = _("Run {number} of {runs}. Drive as well as you can.").format(number=number, runs=len(steps) - 1)
         request = replace(self._design.request(place.id, place.ticket, step), player=self._seat.player)
         drive = partial(self._seat.drive, request, partial(self._driven, place, number))
-        hint = _("If something strikes you on the way, mark the moment. You can comment on it afterwards.")
+        hint = _("If something strikes you, mark the moment: the help shows the key. You can comment afterwards.")
         self._tell("study", title, [text, hint], {_("Stop for now"): self._seat.leave, _("Drive"): drive})
 
     def _driven(self, place: Participation, number: int, run_id: str | None) -> None:
@@ -166,7 +166,7 @@ class Sitting:
         asking.comment_on_moments(seat.show, seat.records, run_id, ask)
 
     def _ask_preference(self, place: Participation) -> None:
-        meant = {_machine(step.position): step.variant for step in self._design.steps(place.ticket)[1:]}
+        meant = {blind_name(step.position): step.variant for step in self._design.steps(place.ticket)[1:]}
         meant[N_("No preference")] = NO_PREFERENCE
 
         def done(answers: Answers) -> None:
@@ -185,8 +185,3 @@ class Sitting:
     def _keep(self, place: Participation, **changes: object) -> Participation:
         self._seat.records.post(changed := place.model_copy(update=changes))
         return changed
-
-
-def _machine(position: int) -> str:
-    """A variant is known only by its place in the player's own order."""
-    return N_("Machine {letter}").format(letter=ascii_uppercase[position - 1])

@@ -77,6 +77,8 @@ class Form:
                 pick, picked = partial(self._pick, question.name, option, page), option == given
                 button = Button(retold(option), place, pick, primary=picked)
                 panel.add(button, focus=picked and focus == question.name)
+                if picked:
+                    panel.canvas.tick(place.x + 22, place.centre[1], theme.INK)
         else:
             write = partial(self._answers.__setitem__, question.name)
             panel.add(TextField(_("Type here"), rect, str(given or ""), LONGEST_COMMENT, write))

@@ -11,7 +11,7 @@ from cabtime_telemetry.studies.reading import Spot
 from cabtime_telemetry.studies.register import NO_PREFERENCE, design_of, pseudonym
 from cabtime_telemetry.studies.schema import ParticipantRow, StudyRow
 from cabtime_telemetry.studies.statistics import Observation
-from cabtime_telemetry.studies.study import WARM_UP, Design
+from cabtime_telemetry.studies.study import WARM_UP, Design, blind_name
 from cabtime_telemetry.studies.trials import Trial, dismissed, participants, trials
 from cabtime_telemetry.surveys.survey import FreeText, Options, Question
 
@@ -30,6 +30,7 @@ class Member(NamedTuple):
     reason: str
     finished: bool
     dismissed: bool
+    order: list[str]
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Report:
             furthest[trial.player] = max(furthest[trial.player], trial.step.position)
         stages = {"Agreed": len(self.members), "Warm-up": len(furthest)}
         for position in range(1, len(self.titles) + 1):
-            stages[f"Machine {position}"] = sum(got >= position for got in furthest.values())
+            stages[blind_name(position)] = sum(got >= position for got in furthest.values())
         return stages | {"Finished": sum(member.finished for member in self.members)}
 
     @property
@@ -179,10 +180,12 @@ def report_on(records: Records, study_id: str) -> Report | None:
             return None
         rows = participants(session, study_id)
         left_out = dismissed(study, rows)
-        members = [_member(row, row.id in left_out) for row in rows if not row.withdrawn]
-        design, facts = design_of(study), (study.fingerprint, study.synthetic, study.open, len(rows) - len(members))
+        design = design_of(study)
+        members = [_member(row, design, row.id in left_out) for row in rows if not row.withdrawn]
+        facts = study.fingerprint, study.synthetic, study.open, len(rows) - len(members)
     return Report(study_id, design, *facts, members, trials(records, study_id, design))
 
 
-def _member(row: ParticipantRow, left_out: bool) -> Member:
-    return Member(pseudonym(row.id), row.experience, row.preference, row.reason, row.finished, left_out)
+def _member(row: ParticipantRow, design: Design, left_out: bool) -> Member:
+    order = list(dict.fromkeys(step.variant for step in design.steps(row.ticket)[1:]))
+    return Member(pseudonym(row.id), row.experience, row.preference, row.reason, row.finished, left_out, order)

@@ -6,12 +6,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, Field, model_validator
 
 from cabtime_core.documents import Library, included
 from cabtime_core.errors import InputError, suggest
+from cabtime_core.language import N_
 from cabtime_core.launcher import RunRequest
 from cabtime_core.spec import Document, Fault, Name, Spec, Text, require_distinct, require_known
 from cabtime_levels import catalogue
@@ -139,6 +141,11 @@ class Design(BaseModel):
         seed = ticket * len(self.steps(ticket)) + step.number if self.study.seed is None else self.study.seed
         tags = {STUDY: self.study.id, PARTICIPANT: participant_id, STEP: str(step.number), VARIANT: step.variant}
         return RunRequest(self.levels[step.variant].model_copy(update={"blind": True}), seed, tags=tags)
+
+
+def blind_name(position: int) -> str:
+    """A player knows a variant only by its place in their own order."""
+    return N_("Machine {letter}").format(letter=ascii_uppercase[position - 1])
 
 
 def load_design(reference: str) -> Design:

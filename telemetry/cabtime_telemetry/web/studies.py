@@ -16,13 +16,13 @@ from cabtime_telemetry.studies.comparison import Comparison, figure
 from cabtime_telemetry.studies.register import take_ticket
 from cabtime_telemetry.studies.report import SYNTHETIC, Report, report_on
 from cabtime_telemetry.studies.schema import ParticipantRow, StudyRow
-from cabtime_telemetry.studies.study import settings
+from cabtime_telemetry.studies.study import blind_name, settings
 from cabtime_telemetry.web.access import designer_router, station_router
 from cabtime_telemetry.web.visit import TEMPLATES, Missing, Visit, Visiting
 
 pages, api = designer_router(), station_router()
 
-_TOOLS = {"plots": plots, "figure": figure, "settings": settings, "synthetic_note": SYNTHETIC}
+_TOOLS = {"plots": plots, "figure": figure, "settings": settings, "blind_name": blind_name, "synthetic": SYNTHETIC}
 
 
 @pages.get("/studies")

@@ -1,0 +1,67 @@
+"""The `survey`, `study` and `export` commands."""
+
+import csv
+import json
+
+import pyarrow.parquet as pq
+import pytest
+
+from cabtime_telemetry.records import Records
+from cabtime_telemetry.studies.study import LIBRARY
+from tests.support.command import as_json, cabtime, refusal
+from tests.support.studies import cohort
+
+pytestmark = pytest.mark.slow
+
+EXAMPLE = LIBRARY.find("study", "valve")
+
+
+def test_survey_score_prints_one_json_value_and_its_notes_apart(tmp_path):
+    (table := tmp_path / "sus.csv").write_text("5;1;5;1;5;1;5;1;5;1\n3;3;3;3;3;3;3;3;3;3\n")
+    done = cabtime("survey", "score", "SUS", table, "--json")
+    assert [json.loads(done.stdout)[key] for key in ("n", "mean")] == [2, 75]
+    assert "taken as the questions" in done.stderr
+    assert "Did you mean 'tlx'" in refusal("survey", "score", "tlxx", table)
+
+
+def test_a_study_is_reported_exported_and_stays_frozen(tmp_path):
+    cohort(Records(), players=6)
+    text = cabtime("study", "valve", "-o", tmp_path / "report.html").stdout
+    assert "higher with Slow valve than with Fast valve" in text
+    assert "Devices: keyboard 6" in text
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert page.count("<svg") > 15
+    assert not any(outside in page for outside in ("href=", "src=", "url(", "Player 0"))
+
+    edited = EXAMPLE.read_text().replace("0.5", "0.6").replace('"levels/', f'"{EXAMPLE.parent.as_posix()}/levels/')
+    (tmp_path / "valve.toml").write_text(edited)
+    assert "was frozen" in refusal("study", tmp_path / "valve.toml", "--open")
+    done = cabtime("study", tmp_path / "valve.toml", "--close", "--json", "-o", tmp_path / "runs.parquet")
+    assert "files have changed" in done.stderr
+    assert [json.loads(done.stdout)[key] for key in ("players", "verdict", "open")] == [6, "differs", False]
+    assert pq.read_table(tmp_path / "runs.parquet")["variant"].to_pylist().count("slow") == 6
+
+    cabtime("export", "results", "--player", "player 1", "-o", tmp_path / "results.csv")
+    with (tmp_path / "results.csv").open(encoding="utf-8-sig") as file:
+        assert [row["player"] for row in csv.DictReader(file)] == ["Player 1"] * 3
+    cabtime("export", "latest", "--format", "xapi", "-o", tmp_path / "run.json")
+    assert [one["actor"]["name"] for one in json.loads((tmp_path / "run.json").read_text())] == ["Player 5"]
+
+
+def test_novices_are_slower_with_a_slow_valve(tmp_path):
+    """The example, cut down to the pick-up alone, and with no warm-up to speak of."""
+    level = (EXAMPLE.parent / "levels" / "valve-trial.toml").read_text()
+    placing = level[level.rindex("[[goals]]") : level.index("[world]")]
+    (tmp_path / "levels").mkdir()
+    (tmp_path / "levels" / "valve-trial.toml").write_text(level.replace(placing, "").replace("[-5, 0]", "[-4, 0]"))
+    study = EXAMPLE.read_text().replace("hydraulics.spool_time_constant_s = 0.3", "level.time_limit_s = 0.1")
+    (tmp_path / "short.toml").write_text(
+        study.replace(', "faults", "energy", "stability_margin", "control_reversals"', "")
+    )
+
+    report = as_json("study", tmp_path / "short.toml", "--synthetic", 6)
+    (time,) = report["measures"]  # and no ratings
+    assert (time["differences"][0]["variant"], time["differences"][0]["verdict"]) == ("slow", "differs")
+    assert time["differences"][0]["low"] > 0
+    assert (report["synthetic"], report["frozen"], report["devices"]) == (True, False, {"novice driver (synthetic)": 6})
+    assert not any([*report["preferences"].values(), report["experience"], *(run.answers for run in Records().runs())])
