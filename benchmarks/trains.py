@@ -19,15 +19,17 @@ from cabtime.recording import record
 from cabtime.run import Run
 from cabtime_core.launcher import RunRequest
 from cabtime_core.progress import Progress
+from cabtime_core.rail.train import Train
 from cabtime_core.sample import Sample
 from cabtime_core.units import STEPS_PER_SECOND
-from cabtime_levels.catalogue import load_level
+from cabtime_levels.catalogue import LIBRARY
+from cabtime_levels.level import Level
 
 VEHICLES, BENCHMARK_TRAIN = (30, 60, 120, 243, 300), 243
 CYCLE_S, BRAKING_S = 120, (20, 30)
 MEGABYTE = 2**20
 
-HILLS = ", ".join(f'{{kind="straight", length_m=2500, gradient_permille={1.5 if n % 2 else -4}}}' for n in range(40))
+HILLS = [{"kind": "straight", "length_m": 2500, "gradient_permille": slope} for slope in (-4, 1.5) * 20]
 
 
 def driver(sample: Sample, _: Progress) -> Mapping[str, float]:
@@ -36,11 +38,11 @@ def driver(sample: Sample, _: Progress) -> Mapping[str, float]:
 
 
 def request_for(vehicles: int, locomotive: str) -> RunRequest:
-    leader = f'{{vehicle="diesel", model="{locomotive}"}}'
-    consist = f'[{leader}, "diesel", "diesel", {{vehicle="hopper", count={vehicles - 3}}}]'
-    world = f"{{track={{format=1, segments=[{HILLS}]}}, start_m=5000, start_speed_kmh=50}}"
-    settings = [f"consist={consist}", f"level.world={world}", "level.goals=[]", "level.choices=[]"]
-    return RunRequest(load_level("test-track", "heavy-freight", [*settings, "level.time_limit_s=7200"]))
+    leader, hoppers = {"vehicle": "diesel", "model": locomotive}, {"vehicle": "hopper", "count": vehicles - 3}
+    train = LIBRARY.load(Train, "machine", "heavy-freight", consist=[leader, "diesel", "diesel", hoppers])
+    world = {"track": {"format": 1, "segments": HILLS}, "start_m": 5000, "start_speed_kmh": 50}
+    replaced = {"machine": train.model_dump(), "world": world, "goals": [], "choices": [], "time_limit_s": 7200}
+    return RunRequest(LIBRARY.load(Level, "level", "test-track", **replaced))
 
 
 def loop_ratio(vehicles: int, locomotive: str) -> float:

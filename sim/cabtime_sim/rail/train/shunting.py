@@ -61,3 +61,6 @@ def _count_train(model: TrainModel) -> None:
         state.tail, state.count = at, state.count + 1
         state.needs_pipe |= brake.air and not brake.wired
         at = joint.other if joint.coupled else NOBODY
+    if not state.parted:
+        # The shunter shuts the cocks at both ends of what has been coupled.
+        model.pipes[state.head].open_front = model.pipes[state.tail].open_rear = 0

@@ -12,7 +12,7 @@ LEVEL = track(straight(9000))
 
 def wagons(count, front_m):
     train = load_train("box-wagon", [f'consist=[{{vehicle="box", count={count}}}]'])
-    return {"name": "cut", "train": train.model_dump(mode="json"), "front_m": front_m}
+    return {"name": f"cut-{round(front_m)}", "train": train.model_dump(mode="json"), "front_m": front_m}
 
 
 def inertias(driven):
@@ -79,6 +79,28 @@ def test_wagons_can_be_coupled_in_front_and_left_there():
     coupled = diesel.run(15, couple=1)
     assert coupled["train_front_m"] - coupled["distance_m"] == pytest.approx(2 * (1.24 + 15.3), abs=0.1)
     assert diesel.run(1, couple=0, uncouple=1, uncouple_behind=0)["vehicles_coupled"] == 1
+
+
+def test_wagons_that_were_left_with_an_open_cock_are_charged_from_their_other_end():
+    diesel = Driven("diesel", LEVEL, start_m=200, start_speed_kmh=3, cuts=[wagons(2, 235)])
+    diesel.simulation.model.pipes["open_front"][1] = 1
+    assert diesel.run(90, couple=1)["highest_cylinder_pa"] == 0
+
+
+@pytest.mark.parametrize("machine", ["emu", "intercity", "freight", "heavy-freight"])
+def test_random_handles_and_faults_keep_everything_in_bounds(machine):
+    random = np.random.default_rng(1)
+    train = Driven(machine, "metro-line", start_m=1100, cuts=[wagons(3, 1200), wagons(2, 100)])
+    controls = [each for each in train.simulation.declaration.controls if each.name != "hold_speed_m_s"]
+    for _ in range(100):
+        moved = {each.name: each.limit(random.uniform(each.low, each.high)) for each in controls}
+        calm = {each.name: each.initial for each in controls if random.random() < 0.8}
+        end = train.run(random.uniform(0, 20), **moved | calm | {"direction": moved["direction"], "power": 1})
+        assert np.isfinite(end.values).all()
+        assert 0 <= end["highest_cylinder_pa"] <= 3.8e5
+        assert 0 <= train.simulation.model.pipes["pressure"].max() < 6.5e5
+        assert 0 < end["train_rear_m"] + 5 < end["train_front_m"] < train.simulation.line.length + 5
+    assert end["impacts"]
 
 
 def test_vehicles_on_another_road_are_passed():
