@@ -102,17 +102,23 @@ def _carried_by(sample: Sample, wheels: Sequence[str]) -> float:
 def turn(truck: Forklift, radius: float, speeds_kmh: Sequence[float]) -> Report:
     """The rated load at full height, tilted back, with the speed reductions off."""
     truck = changed(truck, *UNASSISTED)
-    steer = min(math.atan(truck.chassis.wheelbase_m / radius) / math.radians(truck.steering.lock_deg), 1.0)
     rows, traces = [], {}
     for speed in speeds_kmh:
         with Bench.carrying(truck, truck.capacity_kg) as bench:
             bench.lift_to(truck.mast.lift_m)
-            # It gathers speed gently, so that only the turn can tip it.
-            for share in range(1, 11):
-                bench.cruise(speed * KMH * share / 10, 0.25 * speed * KMH)
-            entry = bench.cruise(speed * KMH, 3)[-1]["speed_m_s"]
-            turning = bench.cruise(speed * KMH, 8, lambda sample: sample.machine.lean > OVERTURNED, steer=steer)
+            entry, turning = take_turn(bench, radius, speed * KMH)
         tips, margins = turning[-1].machine.lean > OVERTURNED, series(turning, "stability_margin_m")
         rows.append({"speed_kmh": entry / KMH, "tips": tips, "least_margin_m": float(margins.min())})
         traces[f"{speed:g} km/h"] = times(turning), [math.degrees(sample.machine.lean) for sample in turning]
     return Report(f"A {radius:g} m turn: {truck.title}", {"rows": rows}, [Chart("Time [s]", "Lean [°]", traces)])
+
+
+def take_turn(bench: Bench, radius: float, speed: float) -> tuple[float, list[Sample]]:
+    """The speed [m/s] at which the truck enters the turn, and the samples until it has been round or has fallen."""
+    truck = bench.truck
+    steer = min(math.atan(truck.chassis.wheelbase_m / radius) / math.radians(truck.steering.lock_deg), 1.0)
+    # It gathers speed gently, so that only the turn can tip it.
+    for share in range(1, 11):
+        bench.cruise(speed * share / 10, 0.25 * speed)
+    entry = bench.cruise(speed, 3)[-1]["speed_m_s"]
+    return entry, bench.cruise(speed, 8, lambda sample: sample.machine.lean > OVERTURNED, steer=steer)
