@@ -49,6 +49,7 @@ MATERIALS = {
     "card.grime": ("#bd9563", 0.85, 0, 0),
     "boxes.cartons": ("#ffffff", 0.85, 0, 0),
     "tape": ("#9c7440", 0.35, 0, 0),
+    "stone.ballast": ("#b9b4ac", 0.95, 0, 0),
     "cast.concrete": ("#e2e0da", 0.9, 0, 0),
     "stripes.hazard": ("#ffffff", 0.55, 0, 0),
     "white_lamp": ("#fff6e0", 0.2, 0, 1),

@@ -14,7 +14,7 @@ SECTION = (
 )  # fmt: skip
 
 
-def _hull(nose: bool, inset: float = 0.0) -> Manifold:
+def hull(nose: bool, inset: float = 0.0) -> Manifold:
     points = []
     for y, z, rake in SECTION:
         y, z = y - inset, z + inset * np.clip(2.3 - z, -1, 1)
@@ -28,13 +28,13 @@ def _side_opening(x: tuple[float, float], z: tuple[float, float]) -> Manifold:
     return box(x, (-2, 2), z, 0.07)
 
 
-def _cab_openings(grown: float = 0.0) -> Manifold:
+def cab_openings(grown: float = 0.0) -> Manifold:
     windscreen = box((7.9, 10), (-0.86 - grown, 0.86 + grown), (2.3 - grown, 3.3 + grown), 0.1)
     return windscreen + _side_opening((7.05 - grown, 8.1 + grown), (2.3 - grown, 3.2 + grown))
 
 
 def _car(nose: bool) -> Part:
-    body, proud, prouder = _hull(nose), _hull(nose, -0.004), _hull(nose, -0.009)
+    body, proud, prouder = hull(nose), hull(nose, -0.004), hull(nose, -0.009)
     flanks = both(box(ALL, (1.0, 2), ALL))
     doors = (-5.2, 0.0, 5.2)
     bays = [-7.3, -3.45, -1.75, 1.75, 3.45] + ([] if nose else [7.3])
@@ -51,7 +51,7 @@ def _car(nose: bool) -> Part:
     part: Part = {
         "body": [body ^ box(ALL, ALL, (0, 3.62))],
         "roof": [body ^ box(ALL, ALL, (3.62, 5))],
-        "paint": [(proud ^ stripe ^ flanks) - seals, _hull(nose, -0.007) ^ leaves ^ flanks],
+        "paint": [(proud ^ stripe ^ flanks) - seals, hull(nose, -0.007) ^ leaves ^ flanks],
         "black": [proud ^ (band + seals) ^ flanks],
         "window": [prouder ^ union(panes) ^ flanks],
         "rubber": [gangway] if nose else [ends(gangway)],
@@ -66,9 +66,9 @@ def _car(nose: bool) -> Part:
     if nose:
         front = box((8.17, 10), ALL, ALL)
         mask = box((7.9, 10), (-1.1, 1.1), (1.62, 3.66), 0.14)
-        part["paint"].append((_hull(True, -0.006) ^ front) - mask)
-        part["black"] += [proud ^ mask, proud ^ _cab_openings(0.05) ^ box((6.9, 8.17), ALL, ALL)]
-        hollow = (_hull(True, 0.03) ^ box((BULKHEAD, 10), ALL, ALL)) + _cab_openings()
+        part["paint"].append((hull(True, -0.006) ^ front) - mask)
+        part["black"] += [proud ^ mask, proud ^ cab_openings(0.05) ^ box((6.9, 8.17), ALL, ALL)]
+        hollow = (hull(True, 0.03) ^ box((BULKHEAD, 10), ALL, ALL)) + cab_openings()
         part = {name: [union(pieces) - hollow] for name, pieces in part.items()}
         part["frame"].append(
             blob(
@@ -94,7 +94,7 @@ def coach() -> Part:
 
 
 def windscreen() -> Part:
-    return {"glass": [(_hull(True) - _hull(True, 0.004)) ^ _cab_openings()]}
+    return {"glass": [(hull(True) - hull(True, 0.004)) ^ cab_openings()]}
 
 
 def pantograph() -> Part:
@@ -118,8 +118,8 @@ def lamps() -> Part:
 
 def interior() -> Part:
     room = box((BULKHEAD, 10), ALL, ALL)
-    lining = ((_hull(True, 0.031) ^ room) - (_hull(True, 0.07) ^ room.translate((0.04, 0, 0)))) - _cab_openings(-0.004)
-    seals = (_hull(True, -0.012) - _hull(True, 0.08)) ^ (_cab_openings(0.035) - _cab_openings(-0.02))
+    lining = ((hull(True, 0.031) ^ room) - (hull(True, 0.07) ^ room.translate((0.04, 0, 0)))) - cab_openings(-0.004)
+    seals = (hull(True, -0.012) - hull(True, 0.08)) ^ (cab_openings(0.035) - cab_openings(-0.02))
     return {
         "lining": [lining],
         "black": [
@@ -135,24 +135,21 @@ def interior() -> Part:
 def desk() -> Part:
     """From the driver's eye. The instrument panel leans back by 25°."""
     top = slab([(0.48, -0.56), (0.48, -0.62), (0.92, -0.5), (0.92, -1.0), (0.75, -1.0)], (-1.22, 1.22), 0.025)
-    hood = slab([(0.7, -0.52), (0.78, -0.348), (0.92, -0.42), (0.92, -0.52)], (-0.29, 0.29), 0.02)
+    hood = slab([(0.7, -0.52), (0.78, -0.348), (0.92, -0.42), (0.92, -0.52)], (-0.385, 0.385), 0.02)
 
     def button(y: float, x: float) -> Manifold:
         return rod((x, y, -0.54), (x - 0.003, y, -0.522 + 0.136 * (x - 0.48)), 0.014)
 
     return {
         "desk": [top],
-        "green_lamp": [box((0.81, 0.83), (y, y + 0.04), (-0.46, -0.44), 0.004) for y in (0.6, 0.66)],
-        "amber_lamp": [box((0.81, 0.83), (y, y + 0.04), (-0.46, -0.44), 0.004) for y in (-0.64, -0.76, 0.72)],
-        "frame": [both(slab([(0.82, -0.5), (0.835, -0.43), (0.9, -0.45)], (0.33, 0.8), 0.012))],
+        "frame": [both(slab([(0.82, -0.5), (0.835, -0.43), (0.9, -0.45)], (0.4, 1.0), 0.012))],
         "plastic": [hood, both(box((0.6, 0.8), (0.42, 0.52), (-0.54, -0.482), 0.012))],
         "black": [
             both(box((0.62, 0.78), (0.462, 0.478), (-0.5, -0.48))),
-            box((0.6, 0.77), (0.66, 0.72), (-0.52, -0.475), 0.02),
         ],
         "green": [button(y, 0.66) for y in (0.16, 0.22)],
         "yellow": [button(y, 0.66) for y in (-0.16, -0.22)]
-        + [rod((0.74, -0.66, -0.52), (0.74, -0.66, -0.495), 0.05, 20)],
+        + [rod((0.74, -0.8, -0.52), (0.74, -0.8, -0.495), 0.05, 20)],
         "white": [button(y, 0.66) for y in (-0.06, 0, 0.06)],
         "vinyl": [
             box((-0.25, 0.22), (-0.25, 0.25), (-0.9, -0.78), 0.04),
@@ -211,7 +208,6 @@ def wagon() -> Part:
     ]
     posts += [ends(both(box((4.9, 5.0), (0.4, 0.5), (1.1, 3.1))))]
     braces = ends(both(plate([(2.5, 1.25), (2.62, 1.25), (3.7, 2.8), (3.58, 2.8)], (1.3, 1.38))))
-    buffer = rod((4.9, 0.87, 1.08), (5.2, 0.87, 1.08), 0.08) + rod((5.2, 0.87, 1.08), (5.25, 0.87, 1.08), 0.2, 16)
     return {
         "paint_boards": [van ^ box(ALL, ALL, (0, 2.85))],
         "paint": [both(box((-1.15, 1.15), (1.3, 1.39), (1.25, 2.75), 0.012))],
@@ -225,7 +221,6 @@ def wagon() -> Part:
         ],
         "frame": [
             box((-4.98, 4.98), (-1.3, 1.3), (1.0, 1.2)),
-            ends(both(buffer)),
             rod((-0.6, 0.5, 0.8), (0.6, 0.5, 0.8), 0.18),
         ],
         "white": [both(box((-4.7, -3.9), (1.3, 1.356), (1.5, 1.9)))],

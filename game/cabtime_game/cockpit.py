@@ -1,30 +1,28 @@
 """What differs between machines for the player: how keys work them, their instruments and their prompts."""
 
 from collections.abc import Callable
-from functools import partial
 
 from cabtime_core.language import N_, _, retold
 from cabtime_core.link import Verdict
 from cabtime_core.sample import Sample
 from cabtime_game.headset import legend
 from cabtime_game.hud.circuit import CircuitDiagram
-from cabtime_game.hud.forklift import ForkliftInstruments
-from cabtime_game.hud.forklift_prompts import forklift_prompt
+from cabtime_game.hud.forklift import forklift_gauges
+from cabtime_game.hud.forklift_prompts import ForkliftPrompter
 from cabtime_game.hud.gauge import Gauge, Situation
 from cabtime_game.hud.handles import Handles
-from cabtime_game.hud.line_ahead import LineAhead
-from cabtime_game.hud.rail import RailInstruments
-from cabtime_game.hud.rail_prompts import rail_prompt
+from cabtime_game.hud.rail_gauges import rail_gauges
+from cabtime_game.hud.rail_prompts import RailPrompts
 from cabtime_game.hud.stability import StabilityView
 from cabtime_game.hud.status import KeyHelp, Prompt, Seat, Status
-from cabtime_game.hud.wheelset import WheelsetReadout
-from cabtime_game.hud.yard_map import YardMap
 from cabtime_game.keyboard.forklift import ForkliftScheme
 from cabtime_game.keyboard.keys import Keys
 from cabtime_game.keyboard.rail import RailScheme
 from cabtime_game.keyboard.scheme import Scheme
 from cabtime_levels.level import Level
 from cabtime_telemetry.conditions import FULL_PACE
+
+TALLEST_HELP = 400  # which leaves room for the coach above it
 
 _COMMON_HELP = [
     (("horn",), N_("Horn")),
@@ -43,22 +41,22 @@ class Cockpit:
         # Gauges that a key shows or hides, and the names of those that are shown.
         self._optional: dict[str, Gauge] = {}
         self._shown: set[str] = set()
-        own_help = []
         if level.kind == "forklift":
             self.scheme = scheme = ForkliftScheme(keys, level)
-            self._prompt, self._shown, own_help = partial(forklift_prompt, level), scheme.gauges, scheme.own_help
-            truck = level.machine
-            self._optional = {"stability": StabilityView(truck), "hydraulics": CircuitDiagram(truck.hydraulics)}
-            own = [YardMap(level), ForkliftInstruments(truck), *self._optional.values()]
+            self._prompt, self._shown, truck = ForkliftPrompter(level), scheme.gauges, level.machine
+            if not level.exam:
+                self._optional = {"stability": StabilityView(truck), "hydraulics": CircuitDiagram(truck.hydraulics)}
+            own = [*forklift_gauges(level), *self._optional.values()]
         else:
-            self.scheme, self._prompt = RailScheme(keys), partial(rail_prompt, level)
-            own = [WheelsetReadout() if level.engineering else LineAhead(level), RailInstruments(level)]
+            self.scheme = cab = RailScheme(keys, level)
+            self._prompt, own = RailPrompts(level), rail_gauges(level, cab)
 
-        helps = self.scheme.HELP + own_help + _COMMON_HELP
+        helps = self.scheme.HELP + self.scheme.own_help + _COMMON_HELP
         rows = [([keys.label(action) for action in actions], retold(does)) for actions, does in helps]
         rows += [(["Esc"], _("Pause")), ([keys.label("help")], _("Show or hide the keys"))]
-        self.help = KeyHelp(legend.HELP[level.kind] if in_headset else rows)
-        hands = self.help if seat == "driving" else Handles(keys.key_label)
+        self.help = KeyHelp(legend.help_rows(level.kind) if in_headset else rows)
+        self.help.shrink(min(TALLEST_HELP / self.help.height, 1.0))
+        hands = self.help if seat == "driving" else Handles(level.kind, keys.key_label)
         self.gauges = [Status(level, seat), *own, hands, Prompt()]
         for name, gauge in self._optional.items():
             gauge.canvas.show(name in self._shown)

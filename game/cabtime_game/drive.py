@@ -55,7 +55,7 @@ class Drive:
         """Passes on what the player has done since the last frame."""
         seconds = min(seconds, LONGEST_FRAME)
         self.cockpit.scheme.update(self.controls, self.sample, seconds)
-        self._peripherals.steer(self._level.kind, self.controls, seconds)
+        self._peripherals.steer(self._level.kind, self.controls, seconds, self.cockpit.scheme.press)
         self.gaze.update(self.keys, seconds)
         if self.keys.toggled("help"):
             self.cockpit.help.toggle()

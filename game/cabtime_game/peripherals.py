@@ -11,6 +11,7 @@ from cabtime_core.sample import Sample
 from cabtime_game.desktop import Desktop
 from cabtime_game.devices import Devices
 from cabtime_game.headset.availability import load_openxr
+from cabtime_game.keyboard.scheme import Press
 from cabtime_game.moment import Moment
 from cabtime_game.outsim import OutSim
 from cabtime_game.scene import Quality, Scene
@@ -55,7 +56,7 @@ class Peripherals:
     @property
     def device(self) -> str:
         """What the player is driving with, for the record."""
-        held = [device.name for device in self.devices._in_hand]
+        held = [device.name for device in self.devices.in_hand]
         return " + ".join(["headset"] * bool(self.headset) + held) or "keyboard"
 
     def gaze(self, yaw: float, pitch: float) -> tuple[float, float]:
@@ -81,10 +82,10 @@ class Peripherals:
         if self.headset:
             self.headset.begin_run(level, scene)
 
-    def steer(self, kind: str, controls: dict[str, float], seconds: float) -> None:
+    def steer(self, kind: str, controls: dict[str, float], seconds: float, press: Press) -> None:
         if self.headset:
-            self.headset.steer(controls, seconds)
-        self.devices.steer(kind, controls, seconds)
+            self.headset.steer(controls, seconds, press)
+        self.devices.steer(kind, controls, seconds, press)
 
     def feel(self, moment: Moment) -> None:
         self.sound.play(moment)

@@ -6,7 +6,6 @@ import pytest
 
 from cabtime_game.keyboard.forklift import ForkliftScheme
 from cabtime_game.keyboard.keys import KeyMap, Keys
-from cabtime_game.keyboard.rail import RailScheme
 from tests.support.rigs import Rig, bricks, open_yard
 
 FRAME = 0.02
@@ -52,22 +51,3 @@ def test_steering_stays_where_it_is_left_and_rests_at_straight_ahead():
         assert typist.press(seconds=1)["steer"] == left > 0
         assert typist.press("d", seconds=0.6)["steer"] == 0
         assert typist.press("d", seconds=0.6)["steer"] < 0
-
-
-def test_every_press_moves_a_trains_handles_one_notch_even_within_one_frame():
-    keys = Keys(KeyMap(), str.upper)
-    scheme, controls = RailScheme(keys), {"power": 0.0, "brake": 0.0, "emergency_brake": 0.0, "horn": 0.0}
-
-    def frame(pressed=""):
-        for key in pressed:
-            keys.change(key, True)
-            keys.change(key, False)
-        for _ in range(2):
-            scheme.update(controls, None, FRAME)
-            keys.end_frame()
-        return controls["power"], controls["brake"], controls["emergency_brake"]
-
-    assert frame("ww") == (0.5, 0, 0)
-    assert frame("sss") == (0, 1 / 7, 0)
-    assert frame("s" * 20) == (0, 1, 0)
-    assert frame("c") == (0, 0, 0)

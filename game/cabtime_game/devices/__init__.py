@@ -5,6 +5,7 @@ import time
 from typing import cast
 
 from cabtime_core.errors import CabtimeError
+from cabtime_core.language import _
 from cabtime_game.devices.actions import ACTIONS, MENU, Signal
 from cabtime_game.devices.bindings import Bindings, Layout
 from cabtime_game.devices.feel import Feel
@@ -13,6 +14,8 @@ from cabtime_game.devices.hardware import Device, Hardware
 from cabtime_game.devices.presets import UNKNOWN
 from cabtime_game.devices.switches import Switches
 from cabtime_game.gaze import GLANCE
+from cabtime_game.keyboard.fittings import BY_ACTION
+from cabtime_game.keyboard.scheme import Press
 from cabtime_game.moment import Moment
 
 __all__ = ["Bindings", "Devices", "Signal", "report"]
@@ -22,8 +25,13 @@ LOOK_UP = math.radians(45)
 # A device is in the player's hands once an axis has moved this far.
 STIRRED = 0.2
 
-_REPEATING = {"up", "down", "left", "right", "accelerate", "brake"}
-_STANDS_IN = {"accelerate": "power_lever", "brake": "brake_lever"}
+_STANDS_IN = {
+    "accelerate": "power_lever",
+    "brake": "brake_lever",
+    **dict.fromkeys(("independent_on", "independent_off"), "independent_lever"),
+    **dict.fromkeys(("dynamic_on", "dynamic_off"), "dynamic_lever"),
+}
+_REPEATING = {"up", "down", "left", "right", "panel_up", "panel_down", *_STANDS_IN}
 
 
 class Devices:
@@ -43,7 +51,7 @@ class Devices:
         self._presses: list[tuple[Device, str, str]] = []
         self._still: dict[Device, dict[str, float]] = {}
         # The devices that have been used since the keyboard was, the latest first.
-        self._in_hand: list[Device] = []
+        self.in_hand: list[Device] = []
         self._muted = self._lost = self._driving = self._was_driving = False
 
     @property
@@ -57,11 +65,11 @@ class Devices:
         """Call it once a frame. The menus' signals come only while nobody is driving, as their buttons then drive."""
         gone = self._hardware.poll() if self._hardware else []
         self._was_driving, self._driving = self._driving, False
-        lost = any(device in self._in_hand or (self._handling and device in self._handling.used) for device in gone)
+        lost = any(device in self.in_hand or (self._handling and device in self._handling.used) for device in gone)
         self._lost |= lost
         for device in gone:
             self._still.pop(device, None)
-        self._in_hand = [device for device in self._in_hand if device not in gone]
+        self.in_hand = [device for device in self.in_hand if device not in gone]
         self._presses = []
         for device in self.plugged:
             self._notice(device)
@@ -69,7 +77,7 @@ class Devices:
         muted, self._muted = self._muted, False
         signals = [
             cast(Signal, action)
-            for _, section, action in self._presses
+            for _device, section, action in self._presses
             if section == "game" and not muted and (action == "pause" or self._was_driving != (action in MENU))
         ]
         return ["unplugged"] if lost else signals
@@ -78,12 +86,12 @@ class Devices:
         """Keeps the next poll from working the menus, while a control is being bound."""
         self._muted = True
 
-    def steer(self, kind: str, controls: dict[str, float], seconds: float) -> None:
+    def steer(self, kind: str, controls: dict[str, float], seconds: float, press: Press) -> None:
         """Moves `controls`, which must be the same dictionary throughout a run."""
         if not self._handling or self._handling.controls is not controls:
-            self._handling, self._lost = Handling(kind, controls), False
+            self._handling, self._lost = Handling(kind, controls, press), False
         if self._handling.keyboard_moved():
-            self._in_hand.clear()
+            self.in_hand.clear()
         if self._lost:
             self._handling.make_safe()
         if not self._was_driving:
@@ -96,11 +104,13 @@ class Devices:
     def label(self, kind: str, action: str) -> str | None:
         """What does that on the devices in the player's hands; None if they are on the keyboard."""
         # A wheel and a joystick make one set: the one not yet touched is asked too.
-        for device in (*self._in_hand, *self.plugged) if self._in_hand else ():
+        for device in (*self.in_hand, *self.plugged) if self.in_hand else ():
             layout = self.layout(device)
             bound = layout.game | layout.controls | layout.section(kind)
             if binding := bound.get(action) or bound.get(_STANDS_IN.get(action, "")):
                 return device.label(binding)
+        if kind == "rail" and action in BY_ACTION and (stick := self.label(kind, "panel_more")):
+            return _("the switch panel ({stick})").format(stick=stick)
         return None
 
     def feel(self, moment: Moment) -> None:
@@ -128,7 +138,7 @@ class Devices:
         still = self._still.setdefault(device, device.values)
         if device.taps or any(abs(device.values[axis] - still[axis]) > STIRRED for axis in device.axes):
             self._still[device] = device.values
-            self._in_hand = [device, *(other for other in self._in_hand if other is not device)]
+            self.in_hand = [device, *(other for other in self.in_hand if other is not device)]
         layout, now = self.layout(device), time.monotonic()
         for section, actions in ACTIONS.items():
             for name, binding in layout.section(section).items():

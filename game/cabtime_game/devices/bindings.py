@@ -29,6 +29,7 @@ class Binding(Spec):
     """An input, and its raw values where the action is off (`rest`) and fully on (`full`).
 
     A `curve` above 1 makes small movements finer. With `notches`, the action has that many steps beyond off.
+    A `long` press counts only once it has been held, so it can share a button with another action.
     """
 
     input: str
@@ -37,6 +38,7 @@ class Binding(Spec):
     dead_zone: Annotated[Fraction, Field(le=0.5)] = 0.04
     curve: Annotated[Number, Field(ge=1, le=3)] = 1.0
     notches: Annotated[int, Field(strict=True, ge=0, le=20)] = 0
+    long: Annotated[bool, Field(strict=True)] = False
 
     @field_validator("input")
     @classmethod

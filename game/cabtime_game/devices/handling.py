@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping
 from cabtime_game.devices.actions import ACTIONS, Action
 from cabtime_game.devices.bindings import Binding, Layout, is_axis
 from cabtime_game.devices.hardware import Device
-from cabtime_game.keyboard.rail import Notches
-from cabtime_game.keyboard.scheme import DIRECTIONS, toward
+from cabtime_game.keyboard.rail import BUTTONS
+from cabtime_game.keyboard.scheme import ANSWERS, Press, toward
 
 # An axis takes its control once its raw value has moved this far, which is more than a worn one trembles.
 TAKE_OVER = 0.04
@@ -18,18 +18,20 @@ TAKE_OVER = 0.04
 # A button in place of a pedal or a lever moves it by this share of its travel a second, so that a tap is gentle.
 BUTTON_RATE = 2.0
 
-TOGGLES = "parking_brake", "emergency_brake", "seat_belt", "seated"
+# These return by themselves, which is no sign of the keyboard.
+SELF_MOVING = *ANSWERS, *BUTTONS, "couple", "gaze_yaw_rad", "gaze_pitch_rad"
 
 # After an unplugging. A forklift is held by its parking brake, since nothing would let go of its pedal.
 SAFE = {
     "forklift": {"parking_brake": 1.0, "direction": 0.0},
     "rail": {"brake": 1.0},
 }
+KEPT = {"steer", "independent_brake", "dynamic_brake"}
 
 
 class Handling:
-    def __init__(self, kind: str, controls: dict[str, float]) -> None:
-        self.controls, self._kind = controls, kind
+    def __init__(self, kind: str, controls: dict[str, float], press: Press) -> None:
+        self.controls, self._kind, self._press = controls, kind, press
         self.used: set[Device] = set()
         self._left_as = dict(controls)
         self._holders: dict[str, Device] = {}
@@ -40,10 +42,7 @@ class Handling:
 
     def keyboard_moved(self) -> bool:
         """Whether anything else has moved a control since `update`. It then keeps that control."""
-        moved = [name for name, value in self._left_as.items() if self.controls[name] != value and "gaze" not in name]
-        for name in moved:
-            self._holders.pop(name, None)
-        return bool(moved)
+        return any(name not in SELF_MOVING for name in self._give_up_moved(self._left_as))
 
     def resume(self, devices: Iterable[Device]) -> None:
         """The button that closed a menu is not meant for the machine: it counts again once it has been let go."""
@@ -54,14 +53,16 @@ class Handling:
             for control, ways in self._ways(layout).items():
                 self._follow(device, control, ways, seconds)
         for device, action in presses:
-            self._press(action)
+            before = dict(self.controls)
+            self._press(self.controls, action)
+            self._give_up_moved(before)
             self.used.add(device)
         self._held_over = {(device, name) for device, name in self._held_over if device.values[name]}
         self._left_as = dict(self.controls)
 
     def make_safe(self) -> None:
-        """Everything but the steering is let go, and the brakes go on."""
-        for name in (self._bound | self._holders.keys()) & self.controls.keys() - {"steer"}:
+        """Everything but the steering and a train's other brakes is let go, and the brakes go on."""
+        for name in (self._bound | self._holders.keys()) & self.controls.keys() - KEPT:
             self.controls[name] = 0.0
         self.controls |= SAFE[self._kind]
         self._holders.clear()
@@ -96,16 +97,8 @@ class Handling:
         if self._holders.get(control) is device:
             self.controls[control] = value
 
-    def _press(self, action: str) -> None:
-        controls = self.controls
-        if action in DIRECTIONS:
-            controls["direction"] = DIRECTIONS[action]
-        elif action in TOGGLES:
-            controls[action] = 1 - controls[action]
-        else:
-            if action == "centre":
-                controls["power"] = controls["brake"] = 0.0
-            else:
-                Notches().hold(controls, 0, 0.0, presses=1 if action == "accelerate" else -1)
-            for handle in ("power", "brake"):
-                self._holders.pop(handle, None)
+    def _give_up_moved(self, before: Mapping[str, float]) -> list[str]:
+        moved = [name for name, value in before.items() if self.controls[name] != value]
+        for name in moved:
+            self._holders.pop(name, None)
+        return moved

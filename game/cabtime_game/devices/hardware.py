@@ -6,6 +6,7 @@ import warnings
 from typing import Any
 
 from cabtime_core.errors import CabtimeError
+from cabtime_core.language import _
 from cabtime_game.devices.bindings import PAD_AXES, PAD_BUTTONS, Binding, is_axis
 from cabtime_game.devices.forces import Forces
 from cabtime_game.devices.presets import BY_PRODUCT, GAMEPAD, UNKNOWN
@@ -43,7 +44,8 @@ class Device:
     def label(self, binding: Binding) -> str:
         names, sign = self.preset.names, "+" if binding.full > binding.rest else "-"
         plain = binding.input.capitalize() + (f" {sign}".replace("-", "−") if is_axis(binding.input) else "")
-        return names.get(binding.input + sign) or names.get(binding.input) or plain
+        name = names.get(binding.input + sign) or names.get(binding.input) or plain
+        return _("{button}, held").format(button=name) if binding.long else name
 
     def close(self) -> None:
         self.forces.close()

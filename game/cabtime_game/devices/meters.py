@@ -1,5 +1,6 @@
 """Live readings for the controls screens."""
 
+from cabtime_core.language import _
 from cabtime_game.devices.hardware import Device
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import Canvas
@@ -27,7 +28,7 @@ class RawValues:
 
     def __init__(self, canvas: Canvas, x: float, y: float, width: float, device: Device) -> None:
         self._device, self._track = device, (x + 92, width - 92 - 62)
-        canvas.text("RAW VALUES", x, y + 12, 13, theme.AMBER, bold=True)
+        canvas.text(_("Raw values").upper(), x, y + 12, 13, theme.AMBER, bold=True)
         self._rows = []
         for row, axis in enumerate(device.axes[:MOST_AXES]):
             middle, (left, length) = y + 42 + row * AXIS_ROW, self._track
@@ -38,7 +39,7 @@ class RawValues:
             knob.disc(0, middle, 7, theme.AMBER)
             self._rows.append((axis, knob, canvas.text("", x + width, middle + 6, 17, align="right")))
         bottom = y + 52 + len(self._rows) * AXIS_ROW
-        canvas.text("pressed", x, bottom, 16, theme.MUTED)
+        canvas.text(_("pressed"), x, bottom, 16, theme.MUTED)
         self._pressed = canvas.text("", x + 92, bottom, 17, fit=width - 92)
         self.update()
 
@@ -48,4 +49,4 @@ class RawValues:
             knob.move(left + length * (values[axis] + 1) / 2, 0)
             number.set(f"{values[axis]:+.2f}".replace("-", "−"))
         down = [name for name, value in values.items() if value and name not in self._device.axes]
-        self._pressed.set(", ".join(down) or "nothing")
+        self._pressed.set(", ".join(down) or _("nothing"))

@@ -8,6 +8,7 @@ PRESSED, LET_GO = 0.55, 0.35
 
 # A press that is held repeats after the first time [s], and then at the second.
 REPEAT_AFTER, REPEAT_EVERY = 0.45, 0.25
+LONG_PRESS = 0.7  # s
 
 
 class Switches:
@@ -22,6 +23,10 @@ class Switches:
         due = self._due.setdefault(key, float("inf") if position > PRESSED else None)
         down = position > (PRESSED if due is None else LET_GO)
         count = int(down and due is None) if is_axis(binding.input) else device.taps.count(binding.input)
+        if binding.long:
+            ripe = down and due is not None and now >= due
+            self._due[key] = None if not down else float("inf") if ripe else due or now + LONG_PRESS
+            return int(ripe)
         if not down:
             self._due[key] = None
         elif count:

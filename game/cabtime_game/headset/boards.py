@@ -16,15 +16,21 @@ from cabtime_game.ui.widgets import TextField
 # A pixel of the design fills this angle [rad], which makes ordinary text a degree high.
 PIXEL = 0.001
 PANEL_DISTANCE, GAUGE_DISTANCE = 1.5, 0.7  # m
-PANEL_PITCH = -6.0  # degrees
+PANEL_PITCH, DOCKED_PITCH = -6.0, -26.0  # degrees
 
 # Where each corner's gauge hangs, to the left and up [degrees]: clear of the way ahead and of the handles.
 PLACES: dict[tuple[float, float], tuple[float, float]] = {
     (0, 0): (30, 13),
     (0.5, 0): (0, 13),
     (1, 0): (-30, 13),
-    (0, 1): (64, -14),
-    (1, 1): (0, 21),
+    (0, 1): (44, -12),
+    (0.5, 1): (0, 7),
+    (1, 1): (0, 24),
+    (1, 0.56): (-42, -6),
+    # A train's switch panel, timetable and chart.
+    (0.5, 0.8): (22, 0),
+    (1, 0.53): (-24, 27),
+    (0.52, 1): (-26, -1),
 }
 BESIDE = 56.0  # degrees to either side, for any other
 
@@ -74,8 +80,8 @@ class Boards:
             self._take_down(self._panels)
             self._panels = [panel] if panel else []
             if panel:
-                self._hang(panel, self._panel_root, 0, PANEL_PITCH, PANEL_DISTANCE)
-        self._gauge_root.hide() if panel else self._gauge_root.show()
+                self._hang(panel, self._panel_root, 0, DOCKED_PITCH if panel.docked else PANEL_PITCH, PANEL_DISTANCE)
+        self._gauge_root.hide() if panel and not panel.docked else self._gauge_root.show()
         for sheet, mount in self._mounts.items():
             # This undoes the place that the desktop has given it.
             mount.set_pos(Vec3(-sheet.width / 2, 0, sheet.height / 2) - sheet.canvas.node.get_pos())

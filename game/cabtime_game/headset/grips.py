@@ -6,7 +6,7 @@ from typing import Literal
 
 from panda3d.core import NodePath, Point3
 
-from cabtime_game.keyboard.rail import BRAKE_NOTCHES, POWER_NOTCHES
+from cabtime_game.keyboard.fittings import notches as rail_notches
 from cabtime_game.scene import Scene
 from cabtime_game.scene.instruments import WORKS
 from cabtime_game.scene.yard.truck import STEERING_RATIO
@@ -76,8 +76,10 @@ def grips(scene: Scene, level: Level) -> list[Grip]:
         ]
     else:
         wanted = [
-            lever("power", 0.17, notches=POWER_NOTCHES + 1),
-            lever("brake", 0.17, notches=BRAKE_NOTCHES + 1),
+            *(
+                lever(name, 0.17 if name in ("power", "brake") else 0.1, notches=steps + 1)
+                for name, steps in rail_notches(level).items()
+            ),
             lever("direction", 0.045, low=-1, notches=3),
             Grip("emergency_brake", "button", drawn("emergency_brake"), notches=2),
         ]

@@ -1,7 +1,7 @@
 """Works a machine by the hand controllers: by taking hold of its wheel and levers, or by sticks and buttons."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from panda3d.core import NodePath, Point3
@@ -9,13 +9,16 @@ from panda3d.core import NodePath, Point3
 from cabtime_core.geometry import wrap_angle
 from cabtime_game.headset.controllers import Controllers, Hand
 from cabtime_game.headset.grips import Grip
-from cabtime_game.keyboard.rail import Notches
-from cabtime_game.keyboard.scheme import toward
+from cabtime_game.keyboard.rail import Repeater
+from cabtime_game.keyboard.scheme import Press, toward
 
 REACH = 0.11  # m from the fist to a handle
-DEAD_ZONE, FULL_PULL = 0.15, 0.9  # of a stick's travel
+DEAD_ZONE, FLICK_RETURN, FULL_PULL = 0.15, 0.4, 0.9  # of a stick's travel
 STEERING_RATE = 0.7  # of full lock a second, at full stick
 CLICK = 0.45, 0.02  # the strength and length [s] of the pulse at a notch
+
+ANSWERING = {"primary": "approve", "secondary": "refuse"}
+PANEL_WAYS = {"up": "panel_up", "down": "panel_down", "left": "panel_less", "right": "panel_more"}
 
 
 @dataclass
@@ -35,33 +38,32 @@ class Handling:
         self._holds: dict[str, _Hold] = {}
         self._controls: dict[str, float] = {}
         self._sprung: set[str] = set()
-        self._notches = Notches()
-        self._centring = self._belt_pulled = False
+        self._repeater = Repeater()
+        self._centring, self._flicked = False, ""
 
-    def update(self, controls: dict[str, float], seconds: float) -> None:
+    def update(self, controls: dict[str, float], seconds: float, press: Press) -> None:
         self._controls = controls
         left, right = self._controllers.hands
         pressed: dict[str, float] = {}
         for hand in (left, right):
             self._reach(hand, controls, pressed)
-        if "primary" in right.struck:
-            controls["direction"] = -1.0 if controls["direction"] > 0 else 1.0
-        if "secondary" in right.struck:
-            brake = "parking_brake" if self._kind == "forklift" else "emergency_brake"
-            controls[brake] = 1 - controls[brake]
-        by_stick: dict[str, float] = {"horn": "primary" in left.down}
+        by_stick: dict[str, float] = {"horn": "primary" in left.down and not self.is_fist(left)}
+        buttons = {"primary": "reverse" if controls["direction"] > 0 else "forward"}
         if self._kind == "forklift":
             by_stick |= {"throttle": self._pedal(right), "brake": self._pedal(left)}
             by_stick |= {"lift": -_live(right.stick[1]), "tilt": _live(right.stick[0])}
             self._steer(controls, left, seconds)
-            pulled, self._belt_pulled = (
-                self._belt_pulled,
-                left.stick[1] < -(DEAD_ZONE if self._belt_pulled else FULL_PULL),
-            )
-            if self._belt_pulled and not pulled and "seat_belt" in controls:
-                controls["seat_belt"] = 1 - controls["seat_belt"]
+            buttons |= ANSWERING if self.is_fist(right) else {"secondary": "parking_brake"}
+            by_left, by_right = self._flick(left, {"down": "seat_belt", "up": "seated"}), []
         else:
-            self._click(right, controls, lambda: self._notches.hold(controls, round(right.stick[1]), seconds))
+            buttons |= {"secondary": "emergency_brake", "trigger": "acknowledge"}
+            by_left = self._flick(left, PANEL_WAYS) + self._struck(left, {"stick_click": "centre", "trigger": "sand"})
+            ways = ("accelerate", right.stick[1] > 0.5), ("brake", right.stick[1] < -0.5)
+            by_right = [action for action, held in ways if self._repeater.presses(action, held, seconds)]
+        for hand, actions in ((left, by_left), (right, by_right + self._struck(right, buttons))):
+            for action in actions:
+                press(controls, action)
+                self._controllers.pulse(hand, *CLICK)
         pressed |= {name: float(value) for name, value in by_stick.items() if value}
         self.let_go()
         controls |= pressed
@@ -70,6 +72,24 @@ class Handling:
     def let_go(self) -> None:
         """Pedals and sprung levers return."""
         self._controls |= dict.fromkeys(self._sprung, 0.0)
+
+    def is_fist(self, hand: Hand) -> bool:
+        """Closed on nothing, which gives its buttons their second meaning."""
+        return "squeeze" in hand.down and hand.side not in self._holds and not hand.one_button
+
+    def _struck(self, hand: Hand, buttons: dict[str, str]) -> list[str]:
+        taking_hold = hand.one_button and hand.side in self._holds
+        return [action for button, action in buttons.items() if button in hand.struck and not taking_hold]
+
+    def _flick(self, hand: Hand, ways: dict[str, str]) -> list[str]:
+        """A stick that is pushed right over is one press, until it has come back."""
+        across, up = hand.stick
+        if max(abs(across), abs(up)) < FLICK_RETURN:
+            self._flicked = ""
+        elif not self._flicked and max(abs(across), abs(up)) > FULL_PULL:
+            self._flicked = ("up" if up > 0 else "down") if abs(up) > abs(across) else "right" if across > 0 else "left"
+            return [ways[self._flicked]] if self._flicked in ways else []
+        return []
 
     def _pedal(self, hand: Hand) -> float:
         """A trigger that is also the squeeze, as on the simple controller, is no pedal while it holds a handle."""
@@ -113,12 +133,6 @@ class Handling:
         if grip and grip.distance(self._room, fist) < REACH:
             position = 1 - controls[grip.control] if grip.kind == "button" else controls[grip.control]
             self._holds[hand.side] = _Hold(grip, grip.place(self._room, fist), position)
-            self._controllers.pulse(hand, *CLICK)
-
-    def _click(self, hand: Hand, controls: dict[str, float], move: Callable[[], None]) -> None:
-        before = dict(controls)
-        move()
-        if controls != before:
             self._controllers.pulse(hand, *CLICK)
 
 

@@ -11,6 +11,7 @@ from panda3d.core import NodePath
 
 from cabtime_core.sample import Sample
 from cabtime_game.desktop import Desktop
+from cabtime_game.headset import legend
 from cabtime_game.headset.availability import HeadsetError
 from cabtime_game.headset.boards import Boards
 from cabtime_game.headset.comfort import Comfort, is_tumbling
@@ -20,11 +21,11 @@ from cabtime_game.headset.gloves import Glove
 from cabtime_game.headset.graphics import Context, has_current_context
 from cabtime_game.headset.grips import grips
 from cabtime_game.headset.handling import Handling
-from cabtime_game.headset.legend import LABELS
 from cabtime_game.headset.mirror import Mirror
 from cabtime_game.headset.rig import Rig
 from cabtime_game.headset.runtime import Runtime
 from cabtime_game.headset.session import LOST, STEREO, Frame, Session, transform
+from cabtime_game.keyboard.scheme import Press
 from cabtime_game.moment import Moment
 from cabtime_game.scene import Scene
 from cabtime_game.scene.quality import PRESETS, Quality
@@ -79,7 +80,7 @@ class Headset:
         return self._session.attended
 
     def label(self, kind: str, action: str) -> str | None:
-        return LABELS[kind].get(action)
+        return legend.label(kind, action)
 
     def begin_frame(self, settings: HeadsetSettings) -> list[str]:
         """Waits for the runtime, and reads head and hands. Returns the player's signals to the game."""
@@ -101,15 +102,17 @@ class Headset:
         self.boards.show(self._desktop.panel, self._desktop.gauges)
         self.boards.point(self.rig.room, self._pointing.aim, "trigger" in self._pointing.struck)
         signals = ["back" if self._desktop.panel else "pause"] if "secondary" in left.struck else []
+        if self.handling and self.handling.is_fist(left) and "primary" in left.struck:
+            signals.append("mark_moment")
         return signals + (["view"] if "stick_click" in right.struck else [])
 
     def begin_run(self, level: Level, scene: Scene) -> None:
         self.handling = Handling(level.kind, grips(scene, level), self.controllers, self.rig.room)
 
-    def steer(self, controls: dict[str, float], seconds: float) -> None:
+    def steer(self, controls: dict[str, float], seconds: float, press: Press) -> None:
         if self.handling:
             with _explained(LOST):
-                self.handling.update(controls, seconds)
+                self.handling.update(controls, seconds, press)
 
     def feel(self, moment: Moment) -> None:
         if hardest := max((contact.force_n for contact in moment.impacts), default=0):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from cabtime_core.declaration import GAZE, Control
 from cabtime_core.language import N_, _
 from cabtime_game.hud.gauge import Gauge, Situation
+from cabtime_game.keyboard.fittings import FITTINGS
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import Canvas
 
@@ -12,7 +13,7 @@ WIDTH, ROW, MOST_ROWS = 340, 24, 9
 BAR_X, BAR_WIDTH = 230, 96
 
 # Each control's name, and the actions that work it where they are not named after it.
-HANDLES = {
+HANDLES: dict[str, tuple[str, ...]] = {
     "throttle": (N_("Accelerator"), "accelerate"),
     "power": (N_("Power"), "accelerate"),
     "brake": (N_("Brake"),),
@@ -26,6 +27,10 @@ HANDLES = {
     "seat_belt": (N_("Seat belt"),),
     "horn": (N_("Horn"),),
 }
+RAIL_HANDLES = {fitting.control: (fitting.title, *fitting.actions) for fitting in FITTINGS} | {
+    "emergency_brake": (N_("Emergency brake"),),
+    "acknowledge": (N_("Acknowledge, reset"),),
+}
 # Their positive end is on the driver's left.
 LEFTWARD = "steer", "side_shift"
 
@@ -33,9 +38,9 @@ LEFTWARD = "steer", "side_shift"
 class Handles(Gauge):
     """A control gets a row once it is used. When the rows run out, the one that has rested longest gives way."""
 
-    def __init__(self, label: Callable[[str], str | None]) -> None:
+    def __init__(self, kind: str, label: Callable[[str], str | None]) -> None:
         super().__init__(WIDTH, 34 + MOST_ROWS * ROW, (0, 1), backed=False)
-        self._label = label
+        self._label, self._names = label, HANDLES | (RAIL_HANDLES if kind == "rail" else {})
         self._rows: list[Control] = []
         self._bars: list[Canvas] = []
         self._values: dict[str, float] = {}
@@ -64,7 +69,7 @@ class Handles(Gauge):
         self._bars = []
         for number, row in enumerate(self._rows):
             y = top + 30 + number * ROW
-            name, *actions = HANDLES.get(row.name, (row.name.replace("_", " ").capitalize(),))
+            name, *actions = self._names.get(row.name, (row.name.replace("_", " ").capitalize(),))
             keys = " ".join(filter(None, map(self._label, actions or [row.name])))
             canvas.text(_(name), 14, y + 14, 15, fit=156)
             canvas.text(keys, BAR_X - 8, y + 14, 14, theme.AMBER, bold=True, align="right", fit=50)

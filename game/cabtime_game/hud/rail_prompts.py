@@ -1,39 +1,182 @@
-"""Tells a train driver why the train will not move, and when to brake."""
+"""What a train driver most needs telling. Texts name actions in braces, which become the player's keys."""
 
+import math
 from collections.abc import Callable
+from string import Formatter
 
+from cabtime_core.language import _
+from cabtime_core.rail.rule_book import AUTHORITIES
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
-from cabtime_game.hud.line_ahead import stopping_distance
+from cabtime_game.hud.rail_stalls import SLIPPING, held_back, overruled, signallers_answer
+from cabtime_game.hud.rail_tasks import Step, Tasks
+from cabtime_game.hud.stopping import Stopping, heading, leading_end
 from cabtime_levels.level import RailLevel
-from cabtime_levels.rail.goals import Stop
-from cabtime_levels.rail.judging import STANDSTILL, limit_kmh
+from cabtime_levels.rail.outlook import Outlook, Restriction, is_standing, limit_in_force
 
-REACTION = 2.0  # s of warning before the braking point
+REACTION = 2.0  # s of warning before a braking point
+SHORT_OF = 20.0  # m: where to stop before a signal, an obstruction or a buffer stop
+WAITING_AT = 150.0  # m from a signal at stop
+# A train is slow if it will still be under this share of the limit after this time [s].
+SLOW, LOOKING_ON_S = 0.8, 8.0
+GENTLE = 0.4  # m/s²
+NEAR_LIMIT = 4.0  # km/h
+LOW_AIR = 4.2e5  # Pa, in a wagon's reservoir
+HOT_SHOES_C = 250.0
 
 
-def rail_prompt(level: RailLevel, sample: Sample, met: tuple[bool, ...], key: Callable[[str], str]) -> str:
-    speed, limit = sample["speed_m_s"], limit_kmh(level, sample)
-    standing = abs(speed) <= STANDSTILL
-    if sample["derailed"] or (level.world.hold_speed and not standing):
+class RailPrompts:
+    """In an exam it says only why the train will not move, and what the signaller says."""
+
+    def __init__(self, level: RailLevel) -> None:
+        self._level, self._book, self._coach = level, level.world.rule_book, not level.exam
+        self._outlook, self._stopping, self._tasks = Outlook(level.world), Stopping(level), Tasks(level)
+        self._notched = 0.0, 0.0  # the power handle, and since when
+        # A hauled train's slack must be given time to run out.
+        self._notch_pause_s = 1.5 if level.machine.electro_pneumatic else 3.0
+
+    def __call__(self, sample: Sample, met: tuple[bool, ...], key: Callable[[str], str]) -> str:
+        if sample["derailed"] or (sample["hold_speed_m_s"] and not is_standing(sample)):
+            return ""
+        if sample["power"] != self._notched[0]:
+            self._notched = sample["power"], sample.time_s
+        text = overruled(sample) or (self._advice(sample, met) if self._coach else self._reason(sample))
+        limit = f"{self._book.authority.limit_kmh:g} km/h" if self._book else ""
+        names = (name for _text, name, _spec, _conversion in Formatter().parse(text) if name)
+        return text.format_map({name: limit if name == "limit" else key(name) for name in names})
+
+    def _reason(self, sample: Sample, way: int = 1) -> str:
+        reason = held_back(sample, way, trying=sample.time_s - self._notched[1] < self._notch_pause_s)
+        answer = signallers_answer(sample) * is_standing(sample)
+        return (
+            f"{answer} {reason}".strip() if AUTHORITIES[round(sample["authority"])] == "granted" else answer or reason
+        )
+
+    def _advice(self, sample: Sample, met: tuple[bool, ...]) -> str:
+        if warning := self._warning(sample):
+            return warning
+        step = self._tasks.step(sample, met)
+        if step.stay:
+            return step.text
+        ahead = self._outlook.restrictions(sample, 2 * self._stopping.distance(sample) + 400, heading(sample))
+        if is_standing(sample):
+            return self._at_a_red_signal(sample, ahead) or self._setting_off(sample, step)
+        if sample["speed_m_s"] * sample["direction"] < -0.2 and not self._stopping.is_braking(sample):
+            return _("The train is rolling against the reverser. Brake with {brake}.")
+        if sample["power"] and (sample["power_cut"] or sample["independent_brake"]):
+            return self._reason(sample)
+        if step.way != heading(sample):
+            return step.text or _("You are going the wrong way. Stop with {brake}.")
+        target, room = self._first_target(sample, ahead, step)
+        return (
+            (target and self._braking_point(sample, target, room))
+            or self._reason(sample)
+            or step.text
+            or self._handling(sample)
+            or self._getting_on(sample, room, step)
+        )
+
+    def _warning(self, sample: Sample) -> str:
+        limit, slip = limit_in_force(sample), sample["wheel_slip_m_s"]
+        if sample["signal_warning"] == 1:
+            return _("Warning! Acknowledge it with {acknowledge}.")
+        if sample["vigilance"]:
+            return _("Vigilance: show that you are awake with {acknowledge}.")
+        if slip < -SLIPPING:
+            if sample["sand"]:
+                return _("The wheels slide. Ease the brake with {accelerate} until they grip.")
+            return _("The wheels slide. Lay sand with {sand}, and ease the brake with {accelerate}.")
+        if slip > SLIPPING:
+            if sample["sand"]:
+                return _("The wheels spin. Ease the power with {brake}.")
+            return _("The wheels spin. Lay sand with {sand}, and ease the power with {brake}.")
+        if limit is not None and abs(sample["speed_m_s"]) / KMH > limit:
+            slowing = sample["brake"] and heading(sample) * sample["acceleration_m_s2"] < 0
+            return _("Over the limit.") if slowing else _("Over the limit. Brake with {brake}.")
         return ""
-    if sample["emergency_brake"]:
-        return f"The emergency brake is on. Release it with {key('emergency_brake')}."
-    if limit is not None and abs(speed) / KMH > limit:
-        return f"Over the limit. Brake with {key('brake')}."
-    goal = next((goal for goal, done in zip(level.goals, met, strict=True) if not done), None)
-    if isinstance(goal, Stop):
-        to_go = level.mark_m(goal) - sample["distance_m"]
-        if abs(to_go) <= goal.tolerance_m:
-            return "Stand here while the passengers board." if standing else ""
-        if to_go < 0 and (speed > STANDSTILL or sample["direction"] >= 0):
-            return f"Past the mark. Stop, select reverse with {key('reverse')}, and set back."
-        if to_go > 0 and sample["direction"] < 0:
-            return f"The mark is ahead. Select forward with {key('forward')}."
-        if speed > 1 and not sample["brake"] and to_go < stopping_distance(level, speed) + REACTION * speed:
-            return f"Brake now with {key('brake')}. Keep the amber arrow on the station's mark."
-    if standing and not sample["direction"]:
-        return f"In neutral. Select forward with {key('forward')}."
-    if standing and not sample["power"]:
-        return f"Hold {key('accelerate')} to release the brake and take power."
-    return "Power is cut while the brake is on." if standing and sample["brake"] else ""
+
+    def _at_a_red_signal(self, sample: Sample, ahead: list[Restriction]) -> str:
+        reach = min(WAITING_AT, self._book.authority.within_m) if self._book else 0.0
+        stops = (each.at_m for each in ahead if each.what == "signal" and not each.limit_kmh)
+        if not any(at - sample["train_front_m"] < reach for at in stops):
+            return ""
+        return signallers_answer(sample) or _(
+            "Wait: the signal is at stop. If it stays so, call the signaller with {call_signaller}."
+        )
+
+    def _setting_off(self, sample: Sample, step: Step) -> str:
+        if step.way * sample["direction"] < 0:
+            return _("Select forward with {forward}.") if step.way > 0 else _("Select reverse with {reverse}.")
+        return self._reason(sample, step.way) or step.text
+
+    def _first_target(self, sample: Sample, ahead: list[Restriction], step: Step) -> tuple[Restriction | None, float]:
+        """What must be braked for soonest, and the room [m] that the brake would leave to spare."""
+        way, end, speed = heading(sample), leading_end(sample), abs(sample["speed_m_s"])
+        targets = [each._replace(at_m=each.at_m - way * SHORT_OF * (not each.limit_kmh)) for each in ahead]
+        if step.stop_m is not None:
+            # A mark may lie closer to the buffers than a driver would otherwise go.
+            targets = [each for each in targets if each.what != "buffer_stop"] + [Restriction(step.stop_m, 0.0, "goal")]
+        spare = [
+            (each, way * (each.at_m - end) - self._stopping.distance(sample, aim))
+            for each in targets
+            if speed > (aim := max(each.limit_kmh - NEAR_LIMIT, 0) * KMH)
+        ]
+        return min(spare, key=lambda pair: pair[1], default=(None, math.inf))
+
+    def _braking_point(self, sample: Sample, target: Restriction, room: float) -> str:
+        speed, to_go = abs(sample["speed_m_s"]), heading(sample) * (target.at_m - leading_end(sample))
+        if target.what == "obstruction":
+            return _("The line is blocked! Emergency brake: {emergency_brake}.")
+        if not self._stopping.is_braking(sample):
+            return _braking_for(target) if room < REACTION * speed else ""
+        if room < -max(0.01 * to_go, 0.5):
+            return _("Not enough: more brake with {brake}.") if sample["brake"] < 1 else ""
+        # A brake that is slow to come off and on again is better left alone.
+        spare = max(0.25 * to_go, 2.0) + 2 * speed * self._level.machine.brake_delay_s
+        if sample["brake"] and spare < room and to_go < 3 * (to_go - room) + SHORT_OF:
+            return _("You would stop short. Ease the brake with {accelerate}.")
+        return ""
+
+    def _getting_on(self, sample: Sample, room: float, step: Step) -> str:
+        """For a driver who is well below the limit, with nothing to slow for."""
+        speed, limit = abs(sample["speed_m_s"]), (limit_in_force(sample) or 0) * KMH
+        gaining = heading(sample) * sample["acceleration_m_s2"]
+        slow = speed + LOOKING_ON_S * max(gaining, 0) < SLOW * min(limit, step.speed)
+        if not slow or room < LOOKING_ON_S * speed:
+            return ""
+        if sample["brake"] or sample["dynamic_brake"]:
+            return _("You need no brake here. Release it with {centre}.")
+        if sample["independent_brake"]:
+            return _("Release the locomotive brake with {independent_off}.")
+        if sample["power"] < 1 and gaining < GENTLE and sample.time_s - self._notched[1] > self._notch_pause_s:
+            return _("You may go faster. Add a notch with {accelerate}.")
+        return ""
+
+    def _handling(self, sample: Sample) -> str:
+        train, limit = self._level.machine, limit_in_force(sample)
+        if not train.graduated_release and sample["least_auxiliary_pa"] < LOW_AIR and not sample["brake"]:
+            return _("The wagons' reservoirs are low. Let them refill before you brake again.")
+        if sample["shoe_temperature_c"] > HOT_SHOES_C and sample["brake"]:
+            return _("The brake shoes are hot, and will fade. Let the dynamic brake do more, with {dynamic_on}.")
+        gaining = sample["acceleration_m_s2"] * heading(sample)
+        soon_kmh = (abs(sample["speed_m_s"]) + gaining * LOOKING_ON_S / 2) / KMH
+        if limit is not None and gaining > 0.01 and soon_kmh > limit - NEAR_LIMIT:
+            if sample["power"]:
+                return _("Near the limit. Ease the power with {brake}, or coast with {centre}.")
+            if self._stopping.slope(sample) > -0.001:
+                return ""
+            if train.has_dynamic_brake and not train.electro_pneumatic and sample["dynamic_brake"] < 1:
+                return _("Downhill. Hold the speed with the dynamic brake: {dynamic_on}.")
+            if not sample["brake"]:
+                return _("Downhill. Hold the speed with a little brake: {brake}.")
+        return ""
+
+
+def _braking_for(target: Restriction) -> str:
+    if target.limit_kmh:
+        return _("A lower limit is ahead. Brake now with {brake}.")
+    if target.what == "signal":
+        return _("A signal at stop is ahead. Brake now with {brake}, and keep the amber arrow short of it.")
+    if target.what == "buffer_stop":
+        return _("The line ends ahead. Brake now with {brake}.")
+    return _("Brake now with {brake}, until the amber arrow is on the green mark.")

@@ -3,6 +3,7 @@
 from collections import deque
 from itertools import groupby
 
+from cabtime_core.language import N_, _
 from cabtime_core.units import KN, MM
 from cabtime_game.hud.gauge import Gauge, Situation
 from cabtime_game.ui import theme
@@ -17,11 +18,11 @@ COLUMNS = {"left": 190, "right": 262}
 
 # Heading, channel, the unit's size, and decimals.
 _ROWS = (
-    ("Vertical, kN", "vertical_force_n", KN, 1),
-    ("Lateral, kN", "lateral_force_n", KN, 1),
-    ("On the flange, kN", "flange_force_n", KN, 1),
-    ("Contact at, mm", "tread_contact_m", MM, 0),
-    ("L/V", "l_over_v", 1, 2),
+    (N_("Vertical, kN"), "vertical_force_n", KN, 1),
+    (N_("Lateral, kN"), "lateral_force_n", KN, 1),
+    (N_("On the flange, kN"), "flange_force_n", KN, 1),
+    (N_("Contact at, mm"), "tread_contact_m", MM, 0),
+    (N_("L/V"), "l_over_v", 1, 2),
 )
 _REFRESH = 0.1  # s: figures that change faster cannot be read
 
@@ -33,27 +34,29 @@ class WheelsetReadout(Gauge):
         super().__init__(WIDTH, 424, (1, 0))
         canvas = self.canvas
         fixed = canvas.layer()
-        fixed.text("LEADING WHEELSET", 16, 24, 12, theme.AMBER, bold=True)
-        for shift, name in ((10 * MM, "10 left"), (0, "0 mm"), (-10 * MM, "10 right")):
+        fixed.text(_("Leading wheelset").upper(), 16, 24, 12, theme.AMBER, bold=True)
+        for shift, name in ((10 * MM, _("10 left")), (0, "0 mm"), (-10 * MM, _("10 right"))):
             fixed.line([(_across(shift), TOP), (_across(shift), BOTTOM)], 1, theme.LINE)
             fixed.text(name, _across(shift), 43, 12, theme.MUTED, align="centre")
-        fixed.text("now", 12, TOP + 10, 12, theme.MUTED)
+        fixed.text(_("now"), 12, TOP + 10, 12, theme.MUTED)
         fixed.text(f"−{PATH_LENGTH:g} m", 12, BOTTOM, 12, theme.MUTED)
         for side, x in COLUMNS.items():
-            fixed.text(side.upper(), x, 226, 12, theme.MUTED, bold=True, align="right")
+            fixed.text(
+                (_("Left") if side == "left" else _("Right")).upper(), x, 226, 12, theme.MUTED, bold=True, align="right"
+            )
         self._figures: list[tuple[Label, str, float, int]] = []
         for row, (heading, channel, unit, decimals) in enumerate(_ROWS):
-            fixed.text(heading, 16, 248 + 22 * row, 15, theme.MUTED)
+            fixed.text(_(heading), 16, 248 + 22 * row, 15, theme.MUTED)
             for side, x in COLUMNS.items():
                 self._add_figure(f"{side}_{channel}", unit, decimals, x, 248 + 22 * row)
         fixed.line([(16, 348), (WIDTH - 16, 348)], 1, theme.LINE)
         for y, heading, channel, unit, decimals in (
-            (368, "Worst L/V, any wheel", "l_over_v", 1, 2),
-            (390, "Worst unloading, %", "wheel_unloading", 0.01, 0),
+            (368, _("Worst L/V, any wheel"), "l_over_v", 1, 2),
+            (390, _("Worst unloading, %"), "wheel_unloading", 0.01, 0),
         ):
             fixed.text(heading, 16, y, 15, theme.MUTED)
             self._add_figure(channel, unit, decimals, COLUMNS["right"], y)
-        fixed.text("Last gate's clearance, mm", 16, 412, 15, theme.MUTED)
+        fixed.text(_("Last gate's clearance, mm"), 16, 412, 15, theme.MUTED)
         fixed.freeze()
         self._clearance = canvas.text("–", COLUMNS["right"], 412, 16, bold=True, align="right")
         self._plot = canvas.layer()
@@ -89,10 +92,10 @@ class WheelsetReadout(Gauge):
         ]
         self._plot.clear()
         if len(points) > 1:
-            self._plot.line([point for point, _ in points], 1.8, theme.BLUE)
+            self._plot.line([point for point, _flanging in points], 1.8, theme.BLUE)
         for flanging, stretch in groupby(points, key=lambda point: point[1]):
             if flanging:
-                (x, y), *rest = (point for point, _ in stretch)
+                (x, y), *rest = (point for point, _flanging in stretch)
                 self._plot.line([(x, y + 1), (x, y), *rest], 5, theme.RED)
 
 

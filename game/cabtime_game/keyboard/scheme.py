@@ -1,12 +1,18 @@
 """What the keyboard schemes of all machines share."""
 
 import math
-from typing import ClassVar
+from collections.abc import Callable
+from typing import ClassVar, TypeAlias
 
 from cabtime_core.sample import Sample
 from cabtime_game.keyboard.keys import Keys
 
 DIRECTIONS = {"forward": 1.0, "neutral": 0.0, "reverse": -1.0}
+TOGGLES = "parking_brake", "emergency_brake", "seat_belt", "seated"
+ANSWERS = "approve", "refuse"
+
+# `Scheme.press`, for controllers to call.
+Press: TypeAlias = Callable[[dict[str, float], str], None]
 
 
 class Scheme:
@@ -20,15 +26,29 @@ class Scheme:
         self._sprung: set[str] = set()
 
     @property
+    def own_help(self) -> list[tuple[tuple[str, ...], str]]:
+        """For what only some machines have."""
+        return []
+
+    @property
     def note(self) -> str:
         """A mode that the driver should know to be on."""
         return ""
 
     def update(self, controls: dict[str, float], sample: Sample, seconds: float) -> None:
-        for action, direction in DIRECTIONS.items():
+        for action in DIRECTIONS:
             if self.keys.presses(action):
-                controls["direction"] = direction
+                self.press(controls, action)
         self.spring(controls, "horn", self.keys.held("horn"), math.inf, math.inf)
+
+    def press(self, controls: dict[str, float], action: str) -> None:
+        """One press of a key, or of a controller's button."""
+        if action in DIRECTIONS:
+            controls["direction"] = DIRECTIONS[action]
+        elif action in TOGGLES:
+            controls[action] = 1 - controls[action]
+        elif action in ANSWERS:
+            self.spring(controls, action, 1.0, math.inf, math.inf)
 
     def take_over(self, controls: dict[str, float]) -> None:
         """Lets the sprung controls return from wherever someone else has left them."""

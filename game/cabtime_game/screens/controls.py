@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from cabtime_core.language import N_, _
 from cabtime_game.devices import Bindings, Devices
 from cabtime_game.devices.actions import ACTIONS
 from cabtime_game.devices.bindings import Binding, Layout, is_axis
@@ -19,16 +20,22 @@ WIDTH, HEIGHT = 1180, 688
 LEFT = 740  # the width of the part that is worked; the raw values are to its right
 SIDE_X = MARGIN + LEFT + 40
 SIDE = WIDTH - SIDE_X - MARGIN
-ROWS = 9
+ROWS = 10
 
 # Someone with only a pad cannot press Esc, so the wait for a control ends by itself after this time [s].
 PATIENCE = 15.0
 
-SECTIONS = {"Forklift": "forklift", "Train": "rail", "View and menus": "game"}
-STRENGTHS = {"Off": 0.0, "Light": 0.25, "Medium": 0.5, "Full": 1.0}
-DEAD_ZONES = {f"{percent}%": percent / 100 for percent in (0, 2, 4, 8, 12, 18, 25, 35)}
-CURVES = {"Even": 1.0, "Fine at first": 1.5, "Finer": 2.0, "Finest": 3.0}
-NOTCHES = {"None": 0} | {str(count): count for count in range(2, 10)}
+# Each page's title, its section, and its share of that section's actions.
+PAGES = (
+    (N_("Forklift"), "forklift", slice(None)),
+    (N_("Train"), "rail", slice(17)),
+    (N_("Train's switches"), "rail", slice(17, None)),
+    (N_("View and menus"), "game", slice(None)),
+)
+STRENGTHS = {N_("Off"): 0.0, N_("Light"): 0.25, N_("Medium"): 0.5, N_("Full"): 1.0}
+DEAD_ZONES = {f"{percent}%": percent / 100 for percent in (0, 2, 4, 8, 12, 18, 25, 35, 50)}
+CURVES = {N_("Even"): 1.0, N_("Fine at first"): 1.5, N_("Finer"): 2.0, N_("Finest"): 3.0}
+NOTCHES = {N_("None"): 0} | {str(count): count for count in range(2, 10)}
 
 
 def controls(show: Show, devices: Devices, save: Callable[[Bindings], object], back: Action) -> None:
@@ -38,9 +45,13 @@ def controls(show: Show, devices: Devices, save: Callable[[Bindings], object], b
 class _Screens:
     def __init__(self, show: Show, devices: Devices, save: Callable[[Bindings], object], back: Action) -> None:
         self._show, self._devices, self._save, self._back = show, devices, save, back
-        self._section = "forklift"
+        self._page = 0
         self._chosen: Device | None = None
         self._discarded: dict[str, Layout] = {}
+
+    @property
+    def _section(self) -> str:
+        return PAGES[self._page][1]
 
     @property
     def _device(self) -> Device:
@@ -55,51 +66,51 @@ class _Screens:
         if self._chosen not in plugged:
             self._chosen = plugged[0]
         device, panel = self._device, Panel("controls", WIDTH, HEIGHT, self._back)
-        panel.heading("Controllers", over="Settings")
+        panel.heading(_("Controllers"), over=_("Settings"))
 
         def choose_device(index: int) -> None:
             self._chosen = plugged[index]
             self.overview("Device")
 
         def choose_section(index: int) -> None:
-            self._section = list(SECTIONS.values())[index]
+            self._page = index
             self.overview("Machine")
 
-        names, section = [device.name for device in plugged], list(SECTIONS.values()).index(self._section)
+        names, titles = [device.name for device in plugged], [_(page[0]) for page in PAGES]
         panel.add(
             Choice("Device", Rect(260, 44, WIDTH - 260 - MARGIN, 44), names, plugged.index(device), choose_device)
         )
-        tabs = Choice("Machine", Rect(MARGIN, 108, LEFT, 44), list(SECTIONS), section, choose_section)
+        tabs = Choice("Machine", Rect(MARGIN, 108, LEFT, 44), titles, self._page, choose_section)
         panel.add(tabs, focus == "Machine")
         bars, bound = [], self._devices.layout(device).section(self._section)
-        for index, (name, action) in enumerate(ACTIONS[self._section].items()):
-            rect = Rect(MARGIN + index // ROWS * (LEFT + 12) / 2, 168 + index % ROWS * 48, (LEFT - 12) / 2, 42)
+        for index, (name, action) in enumerate(list(ACTIONS[self._section].items())[PAGES[self._page][2]]):
+            rect = Rect(MARGIN + index // ROWS * (LEFT + 12) / 2, 164 + index % ROWS * 44, (LEFT - 12) / 2, 39)
             note = device.label(bound[name]) if name in bound else "–"
-            panel.add(Button(action.title, rect, partial(self._open, name), note=note), focus == name)
+            panel.add(Button(_(action.title), rect, partial(self._open, name), note=note), focus == name)
             if name in bound:
-                bars.append((Bar(panel.canvas, rect.x + 18, rect.y + 35, rect.width - 36, 3), bound[name]))
-        for y, label, key in ((478, "Steering force", "steering_force"), (548, "Rumble", "rumble")):
+                bars.append((Bar(panel.canvas, rect.x + 18, rect.y + 33, rect.width - 36, 3), bound[name]))
+        for y, label, key in ((478, _("Steering force"), "steering_force"), (548, _("Rumble"), "rumble")):
             panel.canvas.text(label.upper(), SIDE_X, y - 8, 13, theme.AMBER, bold=True)
             current = getattr(self._devices.bindings, key)
             panel.add(_choice(label, Rect(SIDE_X, y, SIDE, 36), STRENGTHS, current, partial(self._set, key)))
-        hint = "Choose a line to bind or calibrate it. Its bar shows what the game gets."
+        hint = _("Choose a line to bind or calibrate it. Its bar shows what the game gets.")
         panel.canvas.text(hint, MARGIN, HEIGHT - MARGIN - 14, 17, theme.MUTED)
         swap: dict[str, Action] = {}
         if device.name in self._devices.bindings.layouts:
-            swap = {"Use the preset": self._use_preset}
+            swap = {_("Use the preset"): self._use_preset}
         elif device.name in self._discarded:
-            swap = {"Use mine again": self._use_discarded}
-        footer(panel, swap | {"Done": self._back}, focus=focus == "Done")
+            swap = {_("Use mine again"): self._use_discarded}
+        footer(panel, swap | {_("Done"): self._back}, focus=focus == "Done")
         self._present(panel, bars)
 
     def _nothing_plugged(self) -> None:
         panel = Panel("controls", 760, 300, self._back)
-        panel.heading("Controllers", over="Settings")
-        text = (
-            self._devices.problem or "Plug in a wheel, pedals, a joystick, a lever or a gamepad. It will appear here."
+        panel.heading(_("Controllers"), over=_("Settings"))
+        text = self._devices.problem or _(
+            "Plug in a wheel, pedals, a joystick, a lever or a gamepad. It will appear here."
         )
         panel.canvas.text(text, MARGIN, 130, 19, theme.MUTED, wrap=panel.width - 2 * MARGIN)
-        footer(panel, {"Done": self._back})
+        footer(panel, {_("Done"): self._back})
         panel.tick = lambda: self.overview() if self._devices.plugged else None
         self._show(panel)
 
@@ -112,8 +123,8 @@ class _Screens:
             done()
             return
         panel = Panel("binding", WIDTH, HEIGHT, done)
-        panel.heading(f"{editor.action.title}: {self._device.label(binding)}", over=self._device.name)
-        panel.canvas.text("The game gets", MARGIN, 140, 19)
+        panel.heading(f"{_(editor.action.title)}: {self._device.label(binding)}", over=self._device.name)
+        panel.canvas.text(_("The game gets"), MARGIN, 140, 19)
         bar = Bar(panel.canvas, MARGIN + 160, 124, LEFT - 160, 20)
 
         def change(label: str, edit: Callable[[], Layout]) -> None:
@@ -125,36 +136,39 @@ class _Screens:
             rect = Rect(MARGIN + 160, y, LEFT - 160, 44)
             panel.add(_choice(label, rect, options, now, lambda to: change(label, partial(edit, to))), focus == label)
 
-        buttons: dict[str, Action] = {"Bind again": partial(self._listen, name)}
+        buttons: dict[str, Action] = {_("Bind again"): partial(self._listen, name)}
         if is_axis(binding.input):
-            ends = f"Off at {binding.rest:+.2f}, and full at {binding.full:+.2f}, on {binding.input}."
+            ends = _("Off at {rest:+.2f}, and full at {full:+.2f}, on {input}.").format(**dict(binding))
             panel.canvas.text(ends.replace("-", "−"), MARGIN + 160, 174, 17, theme.MUTED)
-            row(210, "Dead zone", DEAD_ZONES, binding.dead_zone, lambda to: editor.adjust(dead_zone=to))
+            row(210, _("Dead zone"), DEAD_ZONES, binding.dead_zone, lambda to: editor.adjust(dead_zone=to))
             if editor.action.control:
-                row(270, "Response", CURVES, binding.curve, lambda to: editor.adjust(curve=to))
-                row(330, "Notches", NOTCHES, binding.notches, lambda to: editor.adjust(notches=to))
+                row(270, _("Response"), CURVES, binding.curve, lambda to: editor.adjust(curve=to))
+                row(330, _("Notches"), NOTCHES, binding.notches, lambda to: editor.adjust(notches=to))
             if partner := ACTIONS[self._section].get(editor.action.partner):
-                shares = {"An axis of its own": False, f"One axis with {partner.title}": True}
-                row(390, "Combined", shares, editor.combined, editor.combine)
-            buttons["Invert"] = partial(change, "Invert", editor.invert)
-        buttons["Clear"] = partial(change, "Clear", editor.clear)
+                shares = {
+                    _("An axis of its own"): False,
+                    _("One axis with {action}").format(action=_(partner.title)): True,
+                }
+                row(390, _("Combined"), shares, editor.combined, editor.combine)
+            buttons[_("Invert")] = partial(change, _("Invert"), editor.invert)
+        buttons[_("Clear")] = partial(change, _("Clear"), editor.clear)
         for index, (label, action) in enumerate(buttons.items()):
             panel.add(Button(label, Rect(MARGIN + index * 176, HEIGHT - MARGIN - 44, 164), action), focus == label)
-        footer(panel, {"Done": done}, focus=not focus)
+        footer(panel, {_("Done"): done}, focus=not focus)
         self._present(panel, [(bar, binding)])
 
     def _listen(self, name: str) -> None:
         cancel, capture, began = partial(self._details, name), Capture(), time.monotonic()
         panel = Panel("listening", WIDTH, HEIGHT, cancel)
-        panel.heading(self._editor(name).action.title, over="Move the control")
-        steps = (
+        panel.heading(_(self._editor(name).action.title), over=_("Move the control"))
+        steps = _(
             "Press a button, or move an axis from where it rests to as far as it should go. Then let it go, or leave "
             "it there.\n\nA lever that both powers and brakes starts from its middle.\n\n"
             "If it was not at rest just now, cancel, and start again."
         )
         panel.canvas.text(steps, MARGIN, 140, 21, theme.MUTED, wrap=LEFT)
         status = panel.canvas.text("", MARGIN, 400, 26, theme.AMBER, bold=True, fit=LEFT)
-        footer(panel, {"Cancel": cancel})
+        footer(panel, {_("Cancel"): cancel})
 
         def watch() -> None:
             self._devices.mute()
@@ -163,9 +177,11 @@ class _Screens:
                 self._store(self._editor(name).bind(caught[1]))
                 self._details(name) if is_axis(caught[1].input) else self.overview(name)
             elif capture.moving:
-                status.set(f"Following {capture.moving[1]} of {capture.moving[0].name}…")
+                status.set(
+                    _("Following {axis} of {device}…").format(axis=capture.moving[1], device=capture.moving[0].name)
+                )
             elif (left := began + PATIENCE - time.monotonic()) > 0:
-                status.set(f"Waiting… {left:.0f}")
+                status.set(_("Waiting… {seconds}").format(seconds=round(left)))
             else:
                 cancel()
 
@@ -214,4 +230,4 @@ def _choice(
     """Shows the option that is nearest to the value now."""
     values = list(options.values())
     nearest = min(range(len(values)), key=lambda index: abs(values[index] - now))
-    return Choice(label, rect, list(options), nearest, lambda index: chosen(values[index]))
+    return Choice(label, rect, [_(option) for option in options], nearest, lambda index: chosen(values[index]))

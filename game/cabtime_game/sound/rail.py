@@ -4,13 +4,15 @@ import math
 from collections.abc import Sequence
 
 from cabtime_core.geometry import Triple
-from cabtime_core.rail.railway import Span
+from cabtime_core.rail.brakes import BAR
+from cabtime_core.rail.network import Span
+from cabtime_core.rail.train import Part, sections
 from cabtime_core.sample import Sample
-from cabtime_core.units import KMH, KN
+from cabtime_core.units import KMH, KN, RPM
 from cabtime_game.sound.soundscape import Soundscape, share
-from cabtime_game.sound.timbres import GEAR_HZ
+from cabtime_game.sound.timbres import DIESEL_HZ, GEAR_HZ
 from cabtime_levels.level import RailLevel
-from cabtime_levels.rail.judging import limit_kmh
+from cabtime_levels.rail.outlook import limit_in_force
 
 RAIL_LENGTH = 25.0  # m between joints
 # Joints are announced this far ahead [s], so that their rhythm does not depend on when frames are drawn.
@@ -25,6 +27,16 @@ CARRIER_UNTIL = 7.0
 FULL_SPEED = 80 * KMH
 FULL_FLANGE_FORCE = 25 * KN
 FULL_FLANGE_WEAR = 8000.0  # W
+
+FULL_SLIP = 3.0  # m/s
+FULL_VENTING, FULL_FILLING = 0.4 * BAR, 1.0 * BAR  # a second, of the pipe and of a cylinder
+FIRINGS_A_TURN = 6
+
+# A coupler clanks as its force goes from slack to beyond the first of these [N]. It is loudest at the second.
+TAUT, HARDEST_SNATCH = 12 * KN, 400 * KN
+
+SWITCHES = "direction", "emergency_brake", "parking_brake", "acknowledge", "doors", "couple", "brake_cut_off", "sand"
+HANDLES = "power", "brake", "dynamic_brake", "independent_brake"
 
 # The share of the high sounds outside that gets into a cab.
 CAB_TREBLE = 0.55
@@ -42,19 +54,28 @@ class RailSounds(Soundscape):
         self._has_cab = lineup[0].body is not None
         self._full_effort = sum(vehicle.traction.effort_kn for vehicle in lineup if vehicle.traction) * KN
         self._full_braking = sum(vehicle.brake.service_kn for vehicle in lineup) * KN
+        self._engine = next((motor.engine for motor in level.machine.motors if motor.engine), None)
+        vehicles = len(lineup) + sum(len(cut.train.lineup) for cut in level.world.cuts)
+        self._sections = sections(vehicles)
+        self._taut = [0] * len(self._sections)
         self._announced: tuple[float, float] | None = None
 
     def _sound(self, sample: Sample) -> None:
         speed, world = abs(sample["speed_m_s"]), self._level.world
         self._treble = CAB_TREBLE if self._has_cab and self._moment.in_cab else 1.0
-        bogie, tunnel = sample.pose(self._axles[0].name).position, self._within(world.tunnels)
+        bogie, tunnel = self._place(self._axles[0]), self._within(world.tunnels)
         if sample["derailed"]:
             self._loop("ballast", 1.2 * math.sqrt(share(speed, FULL_SPEED)), bogie, 0.6 + share(speed, FULL_SPEED))
             self._strike("crash", self._change("derailed"), bogie)
         else:
             self._running(sample, speed, bogie, tunnel)
             self._joints(sample)
-            self._flanges(sample, speed)
+            self._slip(sample, bogie)
+            if self._level.machine.is_3d[0]:
+                self._flanges(sample, speed)
+        self._diesel(sample)
+        self._couplers(sample)
+        self._air(sample, bogie)
         self._brakes(sample, speed, bogie)
         self._cab(sample, speed)
         self._loop("train_horn", 1.2 * self._reading("horn_sounding", sample["horn"]), bogie)
@@ -73,7 +94,68 @@ class RailSounds(Soundscape):
             rate, turning = speed * TEETH_A_METRE / GEAR_HZ, share(speed, 2)
             self._loop("gears", turning * (0.04 + 0.1 * effort), bogie, rate)
             self._loop("traction", turning * 0.16 * effort, bogie, rate * 1.37)
-            self._loop("carrier", 0.09 * effort * share(CARRIER_UNTIL - speed, 2), bogie)
+            self._loop("carrier", 0.09 * effort * share(CARRIER_UNTIL - speed, 2) * (not self._engine), bogie)
+
+    def _place(self, part: Part) -> Triple:
+        """A 1D vehicle has no pose, and is taken to stand straight behind the driver's."""
+        sample = self._moment.sample
+        if self._level.machine.is_3d[part.place]:
+            return sample.pose(part.name).position
+        return self._behind(part.behind_m)
+
+    def _behind(self, distance: float) -> Triple:
+        return self._moment.sample.machine.to_world((self._level.machine.parts[0].behind_m - distance, 0, 0.5))
+
+    def _diesel(self, sample: Sample) -> None:
+        if engine := self._engine:
+            rpm, at = sample["engine_speed_rad_s"] / RPM, self._behind(9.0)
+            load, rate = (
+                share(rpm - engine.idle_rpm, max(engine.full_rpm - engine.idle_rpm, 1)),
+                FIRINGS_A_TURN * rpm / 60 / DIESEL_HZ,
+            )
+            self._loop("diesel", 0.3 + 0.35 * load, at, rate)
+            self._loop("diesel_clatter", (0.07 + 0.1 * load) * self._treble, at, rate)
+            self._loop("turbo", 0.05 * load**2 * self._treble, at, 0.5 + 0.7 * load)
+
+    def _slip(self, sample: Sample, bogie: Triple) -> None:
+        slip = sample["wheel_slip_m_s"]
+        level = math.sqrt(share(abs(slip) - 0.3, FULL_SLIP)) * self._treble
+        self._loop("spin" if slip > 0 else "slide", 0.4 * level, bogie, 0.7 + 0.6 * share(abs(slip), 3 * FULL_SLIP))
+        self._loop("air", 0.04 * sample["sand"] * self._treble, bogie, 1.5, "sand")
+
+    def _couplers(self, sample: Sample) -> None:
+        """Slack is heard to run in or out along the train, one section after another."""
+        for index, span in enumerate(self._sections):
+            force = sample[f"section_{index + 1}_coupler_n"]
+            state = (
+                0
+                if abs(force) < TAUT / 4
+                else self._taut[index]
+                if abs(force) < TAUT
+                else round(math.copysign(1, force))
+            )
+            if state and state != self._taut[index] and self._before:
+                behind = (
+                    sample[f"vehicle_{span.start + 1}_behind_m"] if index else self._level.machine.lineup[0].length_m
+                )
+                level = 0.35 + 0.9 * math.sqrt(share(abs(force), HARDEST_SNATCH))
+                self._strike("coupler", level, self._behind(behind), 0.9 + 0.15 * math.sin(index * 2.4))
+            self._taut[index] = state
+        met = self._change("impacts") > 0
+        self._strike("coupler", met * (0.5 + share(sample["impact_speed_m_s"], 2)), self._behind(9.0), 0.75)
+        parting = self._change("vehicles_coupled") < 0
+        self._strike("air_dump", 0.5 * parting, self._behind(sample["train_length_m"]))
+
+    def _air(self, sample: Sample, bogie: Triple) -> None:
+        """The driver's valve blows in the cab as the pipe falls. A cylinder is heard as it empties into the open."""
+        if not self._level.machine.has_air_brake:
+            return
+        venting = share(-self._rate("brake_pipe_pa") - 0.02 * BAR, FULL_VENTING) * (not sample["brake_cut_off"])
+        self._loop("air", 0.14 * math.sqrt(venting), None, 0.8, "valve")
+        filling = self._rate("brake_cylinder_pa")
+        level = math.sqrt(share(abs(filling) - 0.02 * BAR, FULL_FILLING)) * (0.06 if filling > 0 else 0.2)
+        self._loop("air", level * self._treble, bogie, 0.7 if filling > 0 else 1.0)
+        self._loop("compressor", 0.1 * sample["compressor"] * self._treble, self._behind(7.0))
 
     def _joints(self, sample: Sample) -> None:
         here, speed = sample["distance_m"], sample["speed_m_s"]
@@ -92,7 +174,7 @@ class RailSounds(Soundscape):
             for joint in range(first, last):
                 # The same joint always sounds the same, and no two alike.
                 wear, delay = math.sin(joint * 2.4), (joint * RAIL_LENGTH + axle.behind_m - here) / speed
-                at, rate = sample.pose(axle.name).position, 1 + 0.06 * wear - 0.12 * (index % 2)
+                at, rate = self._place(axle), 1 + 0.06 * wear - 0.12 * (index % 2)
                 self._strike("joint", level * (1 + 0.25 * wear) * self._carry(at), at, rate, delay)
 
     def _flanges(self, sample: Sample, speed: float) -> None:
@@ -112,21 +194,26 @@ class RailSounds(Soundscape):
         braking = share(sample["brake_effort_n"], self._full_braking)
         groan = share(speed, 0.4) * (1 - 0.6 * share(speed, 8))
         self._loop("brakes", 0.2 * braking * groan * self._treble, bogie, 0.8 + 0.2 * share(speed, 8))
-        # Air is heard as the cylinders fill, and more as they empty into the open.
+        self._strike("air_dump", 0.6 * self._change("applied_emergency_brake"), bogie)
+        if self._level.machine.has_air_brake:
+            return
+        # A direct brake has no pressures. Air is heard as the cylinders fill, and more as they empty into the open.
         filling = self._rate("brake_effort_n") / self._full_braking
         air = math.sqrt(share(abs(filling) - 0.01, 1)) * (0.06 if filling > 0 else 0.2)
         self._loop("air", air * self._treble, bogie, 0.7 if filling > 0 else 1.0)
-        self._strike("air_dump", 0.6 * self._change("emergency_brake"), bogie)
 
     def _cab(self, sample: Sample, speed: float) -> None:
         """The warnings are heard in every view, as the HUD is seen in every view."""
-        limit = limit_kmh(self._level, sample)
+        limit = limit_in_force(sample)
         self._loop("overspeed", 0.2 * (limit is not None and speed / KMH > limit))
-        self._loop("emergency", 0.15 * sample["emergency_brake"] * share(speed, 0.1))
-        if any(self._change(handle) for handle in ("direction", "emergency_brake")):
+        self._loop("emergency", 0.15 * sample["applied_emergency_brake"] * share(speed, 0.1))
+        self._loop("vigilance", 0.25 * (sample["vigilance"] == 2))
+        self._loop("signal_warning", 0.3 * (sample["signal_warning"] == 1))
+        self._loop("door_alarm", 0.06 * bool(sample["doors_open"] and not sample["doors"]))
+        if any(self._change(handle) for handle in SWITCHES):
             self._strike("click", 0.25, rate=0.7)
         # A notch is a step; a smooth lever passes in silence.
-        if max(abs(self._change("power")), abs(self._change("brake"))) > 0.1:
+        if max(abs(self._change(handle)) for handle in HANDLES) > 0.1:
             self._strike("click", 0.15)
         if self._treble < 1:
             self._loop("cab", 0.04)

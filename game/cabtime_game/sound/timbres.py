@@ -24,6 +24,9 @@ SQUEAL_HZ = 2850.0
 
 # A four-cylinder four-stroke at 1500 rev/min.
 FIRING_HZ = 50.0
+# A twelve-cylinder four-stroke at 600 rev/min.
+DIESEL_HZ = 60.0
+VIGILANCE_HZ, WARNING_HZ = 1560.0, 440.0
 
 
 def loops() -> dict[str, Wave]:
@@ -32,6 +35,7 @@ def loops() -> dict[str, Wave]:
     mesh = {1 / 6: 0.3, 1 / 3: 0.2, 0.5: 0.15, 0.945: 0.14, 1: 1, 1.055: 0.18, 2: 0.35, 2.67: 0.2, 3: 0.1, 4: 0.05}
     cylinders = 1.0, 0.72, 0.9, 0.62
     exhaust = {FIRING_HZ / 2: 0.25, FIRING_HZ * 1.5: 0.25} | harmonics(FIRING_HZ, 1200, 1.15, formant=150)
+    beat = pulses(DIESEL_HZ, 0.012, (1, 0.7, 0.85, 0.6, 0.95, 0.65))
     low_note, high_note = (tones(harmonics(hz, 5000, 1.1, formant=1000), 0.001) for hz in TRAIN_HORN_HZ)
     return {
         "gears": tones({GEAR_HZ * order: level for order, level in mesh.items()}, 0.006),
@@ -64,6 +68,15 @@ def loops() -> dict[str, Wave]:
         "train_horn": blend((1, low_note), (0.9, high_note), (0.06, rush)),
         "overspeed": tones({940: 1, 1880: 0.2, 2820: 0.1}) * beeps(3, 0.14),
         "emergency": tones({520: 1, 1560: 0.25, 2600: 0.1}) * beeps(1, 0.5),
+        "diesel": blend((1, tones(harmonics(DIESEL_HZ, 900, 1.1, formant=110), 0.012)), (0.7, noise(180, 1.4) * beat)),
+        "diesel_clatter": blend((1, noise(1400, 1.3) * beat), (0.3, rush)),
+        "turbo": blend((1, tones({2400: 1, 4800: 0.15}, 0.01)), (0.5, hiss)),
+        "compressor": blend((1, noise(330, 1.2) * pulses(14, 0.02, (1, 0.6))), (0.3, tones({98: 1, 196: 0.5}))),
+        "spin": blend((1, tones({640: 1, 1280: 0.5, 1920: 0.3}, 0.03) * flutter(18, 0.5)), (0.6, noise(2600, 1.2))),
+        "slide": blend((1, noise(1900, 1.0) * flutter(40, 0.5)), (0.5, tones({1480: 1, 2960: 0.3}, 0.015))),
+        "vigilance": tones({VIGILANCE_HZ: 1, 2 * VIGILANCE_HZ: 0.15}) * beeps(5, 0.1),
+        "signal_warning": tones(harmonics(WARNING_HZ, 3000, 1.0), 0.001),
+        "door_alarm": tones({1900: 1}) * beeps(4, 0.12),
         "ballast": blend((1, rumble * flutter(14, 0.6)), (0.7, rush * flutter(35, 0.8))),
         "cab": blend((1, noise(260, 2.0)), (0.4, tones({100: 1, 200: 0.4, 300: 0.25}))),
         "outdoors": blend((1, noise(220, 2.2) * flutter(0.5, 0.2))),
@@ -91,6 +104,9 @@ def strikes() -> dict[str, Wave]:
         "click": click,
         "ratchet": series(*((0.04 * tooth, 0.5 + 0.1 * tooth, click) for tooth in range(6))),
         "joint": series((0, 1, wheel), (0, 0.8, crunch), (0, 0.3, crack)),
+        "coupler": series(
+            (0, 1, thud), (0, 0.7, ring({190: (1, 0.09), 430: (0.8, 0.07), 910: (0.5, 0.04)})), (0, 0.4, crack)
+        ),
         "air_dump": burst(noise(2600, 1.7), 0.45, attack=0.015),
         "goal": _chime(784),
         "reward": _chime(784, 1175),

@@ -8,7 +8,12 @@ from cabtime_core.geometry import Pose
 from cabtime_core.sample import Contact
 from cabtime_game.devices import Bindings, report
 from cabtime_game.devices.forces import LASTS_MS
+from cabtime_game.keyboard.fittings import fitted
+from cabtime_game.keyboard.keys import KeyMap, Keys
+from cabtime_game.keyboard.rail import RailScheme
+from cabtime_game.keyboard.scheme import Scheme
 from cabtime_game.moment import Moment
+from cabtime_levels.catalogue import load_level
 from tests.game.devices.virtual import BRAKE, CIRCLE, CROSS, THROTTLE, Virtual, sdl2
 from tests.support.rigs import Rig, bricks, open_yard
 
@@ -17,19 +22,21 @@ FORKLIFT = dict.fromkeys(["throttle", "brake", "steer", "direction", "lift", "ti
 }
 TRAIN = dict.fromkeys(["power", "brake", "emergency_brake", "direction", "horn"], 0.0)
 A, B, START, LEFT_X, RIGHT_Y, LEFT_TRIGGER, RIGHT_TRIGGER = 0, 1, 6, 0, 3, 4, 5
-SLIDER = 3
+LEFT_Y, RIGHT_X, SLIDER = 1, 2, 3
 
 
 class Seat:
     """Takes frames as the game does."""
 
-    def __init__(self, devices, kind="forklift", **extra):
+    def __init__(self, devices, kind="forklift", level="first-stop", **extra):
         self.devices, self.kind, self.controls = devices, kind, (FORKLIFT if kind == "forklift" else TRAIN) | extra
+        keys = Keys(KeyMap(), str.upper)
+        self.scheme = Scheme(keys) if kind == "forklift" else RailScheme(keys, load_level(level))
         self.frame()
 
     def frame(self):
         self.signals = self.devices.poll()
-        self.devices.steer(self.kind, self.controls, 0.1)
+        self.devices.steer(self.kind, self.controls, 0.1, self.scheme.press)
         return self.controls
 
     def after(self, device, axis, raw):
@@ -102,6 +109,38 @@ def test_a_gamepad_drives_the_forklift(devices):
     seat.frame()
     assert devices.gaze == (math.radians(70), 0)
     assert seat.signals == ["pause"]
+
+
+@pytest.mark.parametrize("level", ["shunting", "brake-test", "signals"])
+def test_a_gamepads_right_stick_works_every_fitting_of_a_cab(devices, level):
+    pad, fittings = Virtual("pad"), fitted(load_level(level))
+    seat = Seat(devices, "rail", level, **{fitting.control: 0.0 for fitting in fittings})
+    for fitting in fittings:
+        before = dict(seat.controls)
+        for axis in (RIGHT_X, RIGHT_Y):
+            seat.after(pad, axis, 1)
+            seat.after(pad, axis, 0)
+        moved = {name for name, value in before.items() if seat.controls[name] != value}
+        # A light engine has nowhere else to uncouple.
+        assert moved == {fitting.control} - {"uncouple_behind"}
+        assert all(devices.label("rail", action) for action in fitting.actions)
+    before = dict(seat.controls)
+    pad.move(RIGHT_X, 0.71)
+    assert seat.after(pad, RIGHT_Y, 0.71) == before and seat.scheme.chosen == 0, "a diagonal does nothing"
+
+
+def test_a_gamepad_answers_and_leaves_the_seat_only_with_a_long_press(devices, monkeypatch):
+    pad, clock = Virtual("pad"), [0.0]
+    monkeypatch.setattr("time.monotonic", lambda: clock[0])
+    seat = Seat(devices, seated=1.0, approve=0.0, refuse=0.0)
+    assert seat.after(pad, LEFT_Y, -1)["approve"] == 1
+    assert seat.after(pad, LEFT_Y, 1)["refuse"] == 1
+    pad.button(sdl2.SDL_CONTROLLER_BUTTON_X, True)
+    seated = []
+    for clock[0] in (0.1, 0.5, 1.0, 2.0, 3.0):
+        seated.append(seat.frame()["seated"])
+    assert seated == [1, 1, 0, 0, 0]
+    assert devices.label("forklift", "seated") == "X, held"
 
 
 def test_presses_within_one_slow_frame_all_count(devices):
@@ -228,7 +267,7 @@ import sys
 sys.modules["sdl2"] = None
 from cabtime_game.devices import Bindings, Devices, report
 devices, controls = Devices(Bindings()), {"throttle": 0.5}
-devices.steer("forklift", controls, 0.1)
+devices.steer("forklift", controls, 0.1, print)
 print(devices.poll(), controls, devices.label("forklift", "lift"), report())
 """
     said = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout

@@ -72,7 +72,7 @@ def test_a_lever_is_bound_on_the_screen_and_drives_the_train_until_it_is_unplugg
         window.click("Settings")
         window.click("Controllers")
         work("lever", "plug")
-        window.click("Machine", across=0.5)
+        window.click("Machine", across=0.4)
         window.click("Power lever")
         window.panel("listening")
         work("lever", "move", 0, -1)

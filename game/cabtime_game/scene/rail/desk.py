@@ -1,85 +1,106 @@
-"""The driver's desk, whose handles and gauges move."""
+"""The driver's desk, whose handles, gauges and lamps work."""
 
 import math
 
 from panda3d.core import NodePath
 
+from cabtime_core.language import N_, _
+from cabtime_core.measures import measure
+from cabtime_core.rail.brakes import BAR
 from cabtime_core.rail.train import Train
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH, KN
+from cabtime_game.hud.rail import lamps_of
+from cabtime_game.keyboard.fittings import fitted
 from cabtime_game.scene import signs
 from cabtime_game.scene.instruments import WORKS, Dial
-from cabtime_game.scene.mesh import Finish
+from cabtime_game.scene.mesh import COLOUR, Finish
 from cabtime_game.scene.parts import part
-from cabtime_game.scene.rail.vehicles import CAB_LIGHT
+from cabtime_game.scene.rail.stock import CAB_LIGHT
 from cabtime_game.scene.shapes import panel
 from cabtime_game.scene.stage import Stage
+from cabtime_levels.level import RailLevel
 
 HANDLE_THROW_DEG = 60.0
-PLUNGER_TRAVEL_M = 0.02
+PLUNGER_HEIGHT_M, PLUNGER_TRAVEL_M = -0.495, 0.02
 PANEL_X_M, PANEL_Z_M, PANEL_LEAN_DEG = 0.72, -0.42, 25.0
 USUAL_TOP_KMH = 120.0
+DIVISIONS = 6
+LAMP_PITCH_M, LAMP_HEIGHT_M = 0.075, 0.024
+
+# Each handle's name, its place to the left, its size and its colour.
+HANDLES = {
+    "power": (N_("Power"), 0.47, 1.0, "#1c1e22"),
+    "brake": (N_("Brake"), -0.47, 1.0, "#c62a22"),
+    "direction": (N_("Reverser"), 0.78, 0.5, signs.AMBER),
+    "dynamic_brake": (N_("Dynamic"), 0.63, 0.75, "#2f6fb0"),
+    "independent_brake": (N_("Loco"), -0.63, 0.75, "#e6e8ea"),
+}
 
 
 class Desk:
-    def __init__(self, stage: Stage, body: NodePath, train: Train) -> None:
-        root = body.attach_new_node("desk")
-        root.set_pos(*train.eye_m)
-
-        def add(name: str, x: float = 0, y: float = 0, z: float = 0, paint: str = "#1c1e22") -> NodePath:
-            node = stage.add(part("train", name, paint).sheltered(*CAB_LIGHT), "machine", root, name=name)
-            node.set_pos(x, y, z)
-            return node
-
-        add("desk")
-        self.power, self.brake = add("handle", 0.7, 0.47, -0.52), add("handle", 0.7, -0.47, -0.52, "#c62a22")
-        self._reverser, self._plunger = (
-            add("handle", 0.66, 0.345, -0.52, signs.AMBER),
-            add("plunger", 0.74, -0.66, -0.495),
-        )
-        self._reverser.set_scale(0.5)
-        handles = {
-            "power": self.power,
-            "brake": self.brake,
-            "direction": self._reverser,
-            "emergency_brake": self._plunger,
-        }
-        for control, handle in handles.items():
-            handle.set_tag(WORKS, control)
-        for y, word in ((0.47, "POWER"), (-0.47, "BRAKE")):
-            label = panel(0.12, 0.035, Finish(glow=0.1)).turned(-12, "y").turned(180).moved(0.812, 0.85 * y, -0.452)
-            stage.add(label.sheltered(*CAB_LIGHT), "machine", root, signs.notice(word, 3.4))
-
-        motors = [vehicle.traction for vehicle in train.lineup if vehicle.traction]
+    def __init__(self, stage: Stage, body: NodePath, level: RailLevel) -> None:
+        self._stage, self._root = stage, body.attach_new_node("desk")
+        self._root.set_pos(*level.machine.eye_m)
+        self._add("desk")
+        has = {"power", "brake", "direction"} | {fitting.control for fitting in fitted(level)}
+        self._handles = {control: self._handle(control) for control in HANDLES if control in has}
+        self._plunger = self._add("plunger", 0.74, -0.8, PLUNGER_HEIGHT_M)
+        self._plunger.set_tag(WORKS, "emergency_brake")
         self._dials: list[tuple[Dial, str, float]] = []
-        for channel, y, size, unit, scale, top in (
-            (
-                "speed_m_s",
-                0.0,
-                0.18,
-                "km/h",
-                KMH,
-                max((motor.top_speed_kmh for motor in motors), default=USUAL_TOP_KMH),
-            ),
-            ("tractive_effort_n", 0.18, 0.14, "pull kN", KN, sum(motor.effort_kn for motor in motors)),
-            (
-                "brake_effort_n",
-                -0.18,
-                0.14,
-                "brake kN",
-                KN,
-                sum(vehicle.brake.emergency_kn for vehicle in train.lineup),
-            ),
-        ):
-            step = 10 * max(math.ceil(top / 60), 1)
-            marks = [str(step * index) for index in range(7)]
-            dial = Dial(stage, root, (PANEL_X_M, y, PANEL_Z_M), PANEL_LEAN_DEG, size, marks, unit)
-            self._dials.append((dial, channel, 6 * step * scale))
+        for channel, y, size, name, unit, scale, top in _dials(level.machine):
+            per, unit = (1.0, unit) if unit == "A" else measure(1, unit)
+            step = next(step for step in (1, 2, 5, *range(10, 10_000, 10)) if DIVISIONS * step >= top * per)
+            marks = [str(step * index) for index in range(DIVISIONS + 1)]
+            dial = Dial(
+                stage, self._root, (PANEL_X_M, y, PANEL_Z_M), PANEL_LEAN_DEG, size, marks, f"{_(name)} {unit}".strip()
+            )
+            self._dials.append((dial, channel, DIVISIONS * step * scale / per))
+        lamps = lamps_of(level)
+        places = [(len(lamps) / 2 - 0.5 - number) * LAMP_PITCH_M for number in range(len(lamps))]
+        self._lamps = []
+        for y, (name, colour, lit) in zip(places, lamps, strict=True):
+            face = panel(0.94 * LAMP_PITCH_M, LAMP_HEIGHT_M, Finish(glow=0.35)).with_columns(COLOUR, colour[:3])
+            face = face.turned(180).moved(0.765, y, -0.325)
+            self._lamps.append(
+                (stage.add(face, "machine", self._root, signs.notice(_(name), 3, "#ffffff", signs.INK)), lit)
+            )
 
     def show(self, sample: Sample) -> None:
-        self.power.set_r(HANDLE_THROW_DEG * (sample["power"] - 0.5))
-        self.brake.set_r(HANDLE_THROW_DEG * (sample["brake"] - 0.5))
-        self._reverser.set_r(HANDLE_THROW_DEG / 2 * sample["direction"])
-        self._plunger.set_z(-0.495 - PLUNGER_TRAVEL_M * sample["emergency_brake"])
+        for control, handle in self._handles.items():
+            handle.set_r(HANDLE_THROW_DEG * (sample[control] / 2 if control == "direction" else sample[control] - 0.5))
+        self._plunger.set_z(PLUNGER_HEIGHT_M - PLUNGER_TRAVEL_M * sample["emergency_brake"])
         for dial, channel, full_scale in self._dials:
             dial.show(abs(sample[channel]) / full_scale)
+        for lamp, lit in self._lamps:
+            lamp.show() if lit(sample) else lamp.hide()
+
+    def _add(self, name: str, x: float = 0, y: float = 0, z: float = 0, paint: str = "#1c1e22") -> NodePath:
+        node = self._stage.add(part("train", name, paint).sheltered(*CAB_LIGHT), "machine", self._root, name=name)
+        node.set_pos(x, y, z)
+        return node
+
+    def _handle(self, control: str) -> NodePath:
+        name, y, size, colour = HANDLES[control]
+        handle = self._add("handle", 0.7, y, -0.52, colour)
+        handle.set_scale(size)
+        handle.set_tag(WORKS, control)
+        label = panel(0.12, 0.035, Finish(glow=0.1)).turned(-12, "y").turned(180).moved(0.812, 1.04 * y, -0.452)
+        self._stage.add(label.sheltered(*CAB_LIGHT), "machine", self._root, signs.notice(_(name).upper(), 3.4))
+        return handle
+
+
+def _dials(train: Train) -> list[tuple[str, float, float, str, str, float, float]]:
+    """Each one's channel, its place to the left, its size, its name, its unit and the size of that, and its top."""
+    top_kmh = max((motor.top_speed_kmh for motor in train.motors), default=USUAL_TOP_KMH)
+    speed = "speed_m_s", 0.0, 0.17, "", "km/h", KMH, math.ceil(top_kmh)
+    if not train.has_air_brake:
+        pull = "tractive_effort_n", 0.18, 0.14, N_("pull"), "kN", KN, train.starting_effort_kn
+        return [speed, pull, ("brake_effort_n", -0.18, 0.14, N_("brake"), "kN", KN, train.emergency_kn)]
+    return [
+        speed,
+        *(("motor_current_a", 0.3, 0.135, N_("motor"), "A", 1.0, motor.current_a) for motor in train.motors[:1]),
+        ("main_reservoir_pa", 0.158, 0.135, N_("main"), "bar", BAR, 12),
+        ("brake_pipe_pa", -0.158, 0.135, N_("pipe"), "bar", BAR, 6),
+        ("brake_cylinder_pa", -0.3, 0.135, N_("cyl."), "bar", BAR, 6),
+    ]

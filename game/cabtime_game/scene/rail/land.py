@@ -11,9 +11,8 @@ from cabtime_core.units import Floats
 from cabtime_game.scene import greenery
 from cabtime_game.scene.mesh import COLOUR, NOTHING, SHELTER, Finish, Mesh, join
 from cabtime_game.scene.patterns import PATTERNS
-from cabtime_game.scene.rail.route import Route
+from cabtime_game.scene.rail.route import LAND_DEPTH_M, Route
 from cabtime_game.scene.rail.structures import MOUND_M, VALLEY_DEPTH_M
-from cabtime_game.scene.rail.track import LAND_DEPTH_M
 from cabtime_game.scene.shapes import sheet
 
 TILE_M = 196.0  # a whole number of repeats of the grass
@@ -29,7 +28,7 @@ FIELD_TINTS = np.array(((1, 1, 1), (1.32, 1.14, 0.95), (0.86, 0.95, 0.85), (1.12
 
 
 class Survey(NamedTuple):
-    """For each place: how far the line is, the distance along it and its height there, and the land's own height."""
+    """For each place: how far the nearest road is, the line's distance and height there, and the land's height."""
 
     away: Floats
     along: Floats
@@ -41,13 +40,16 @@ class Land:
     def __init__(self, route: Route, seed: int, greenery_share: float) -> None:
         self._route, self._seed, self._share = route, seed, greenery_share
         self._along = np.arange(-5 * SURVEY_STEP_M, route.line.length + 5 * SURVEY_STEP_M, SURVEY_STEP_M)
-        self._centres = route.line.frames(self._along).origin
+        self._centres, axes = route.line.frames(self._along)
+        self._lefts, self._widths = axes[:, :2, 1], route.widths(self._along)
         self._nearest = cKDTree(self._centres[:, :2])
         self._phases = np.random.default_rng(seed).uniform(0, math.tau, 6)
 
     def survey(self, places: Floats) -> Survey:
         away, index = self._nearest.query(places)
         along, rail_level = self._along[index], self._centres[index, 2]
+        on_the_right = ((places - self._centres[index, :2]) * self._lefts[index]).sum(axis=1) < 0
+        away = np.maximum(away - self._widths[index, on_the_right.astype(int)], 0)
         free = np.clip((away - LEVEL_WITHIN_M) / 130, 0, 1)
         hills = free * (3 * self._waves(places, 70) + free * (7 + 9 * self._waves(places, 210)))
         into_valley = self._route.depth_in(self._route.bridges, along)
@@ -77,7 +79,7 @@ class Land:
         return Mesh(land.vertices, triangles) + water
 
     def cover(self, tile: tuple[int, int]) -> Mesh:
-        """Buildings round the stations, woods elsewhere, and scrub along the fences."""
+        """Buildings round the stations and sidings, woods elsewhere, and scrub along the fences."""
         random = np.random.default_rng((self._seed, tile[0] % 2**32, tile[1] % 2**32))
         corner = np.multiply(tile, TILE_M)
         buildings, plots = self._buildings(corner, random)
@@ -107,9 +109,15 @@ class Land:
             corner + np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2) + random.uniform(-3, 3, (PLOTS**2, 2))
         )
         survey = self.survey(places)
-        from_station = np.hypot(survey.away, np.minimum(self._route.depth_in(self._route.platforms, survey.along), 0))
-        town = np.clip(1.25 - from_station / TOWN_M, 0.03, 0.9)
-        chosen = np.flatnonzero((random.random(len(places)) < town) & self._is_free(survey, 30))
+        town, works = (
+            np.clip(
+                1.25 - np.hypot(survey.away, self._route.depth_in(stretches, survey.along).clip(max=0)) / TOWN_M,
+                0.03,
+                0.9,
+            )
+            for stretches in (self._route.platforms, self._route.sidings)
+        )
+        chosen = np.flatnonzero((random.random(len(places)) < np.maximum(town, works)) & self._is_free(survey, 30))
         ahead = self._route.line.frames(survey.along).axes[..., 0]
         pieces = []
         for index in chosen:
@@ -117,7 +125,7 @@ class Land:
                 greenery.office
                 if random.random() < town[index] - 0.45
                 else greenery.shed
-                if random.random() < 0.15
+                if random.random() < 0.12 + works[index]
                 else greenery.house
             )
             pose = Pose.on_ground(places[index], math.atan2(ahead[index, 1], ahead[index, 0]))

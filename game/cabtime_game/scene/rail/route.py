@@ -5,8 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cabtime_core.geometry import Pose
 from cabtime_core.rail.line import Line
-from cabtime_core.rail.railway import Railway, Span
+from cabtime_core.rail.network import Span
+from cabtime_core.rail.railway import GROUND_DEPTH, Railway
 from cabtime_core.units import Floats
 from cabtime_game.scene.mesh import NORMAL, POSITION, SHELTER, Mesh
 from cabtime_game.scene.shapes import unit
@@ -15,14 +17,22 @@ DUSK_M = 16.0  # how far daylight reaches into a tunnel
 TUNNEL_LAMP_PITCH_M, PLATFORM_LAMP_PITCH_M = 24.0, 12.0
 TUNNEL_LAMPLIGHT, PLATFORM_LAMPLIGHT = 0.6, 0.7
 
+LAND_DEPTH_M = 0.65  # of the land beside the line, below the rails
+BALLAST_M = 1.8, 3.0  # from the middle of a road, where its ballast starts to fall, and where it meets the land
+FLARE_M = 30.0  # over which the formation widens before a road starts
+OUTSIDE_M = 1.0  # what is modelled further than this from the main line moves out with the formation
+
 Stretch = tuple[float, float]
 
 
 class Route:
     def __init__(self, railway: Railway, night: float) -> None:
         self.railway, self.line, self._night = railway, Line(railway.track), night
+        self.network = railway.network()
         self.tunnels, self.bridges = _stretches(railway.tunnels), _stretches(railway.bridges)
         self.platforms = np.array([station.platform for station in railway.stations]).reshape(-1, 2)
+        by_hand = {switch.branch for switch in railway.switches if switch.hand}
+        self.sidings = _stretches(road for road in railway.roads if road.name in by_hand)
         if self.line.closed:
             # A platform that starts before zero also stands at the end of the lap.
             self.platforms = np.vstack((self.platforms, self.platforms + self.line.length))
@@ -42,6 +52,47 @@ class Route:
         station = np.clip(1 + self.depth_in(self.platforms, at) / 8, 0, 1) * np.maximum(dark, self._night)
         lamps += station * PLATFORM_LAMPLIGHT * (0.55 + 0.45 * np.cos(np.pi * at / PLATFORM_LAMP_PITCH_M) ** 2)
         return np.column_stack(((1 - dark) ** 2, lamps))
+
+    def widths(self, distances: ArrayLike) -> Floats:
+        """Rows of how far the outermost roads lie to the left and to the right of the main line."""
+        at = np.atleast_1d(np.asarray(distances, float))
+        widths = np.zeros((len(at), 2))
+        for road in self.railway.roads:
+            share = np.clip(1 + np.minimum(at - road.from_m, road.to_m - at) / FLARE_M, 0, 1)
+            side = int(road.left_m < 0)
+            widths[:, side] = np.maximum(widths[:, side], share * abs(road.left_m))
+        return widths
+
+    def spread(self, mesh: Mesh) -> Mesh:
+        """Makes room for the other roads in something that was modelled round a single one."""
+        if not self.railway.roads:
+            return mesh
+        y, (left, right) = mesh.points[:, 1], self.widths(mesh.points[:, 0]).T
+        return mesh.with_columns(1, y + left * (y > OUTSIDE_M) - right * (y < -OUTSIDE_M))
+
+    def on_road(self, mesh: Mesh, road: int) -> Mesh:
+        """Moves something that was modelled on the main line over to another road."""
+        return mesh.with_columns(1, mesh.points[:, 1] + self.network.left(road, mesh.points[:, 0]))
+
+    def beside(self, road: int, at: float, offset: float, side: int = 1) -> float:
+        """How far left a post stands: on that `side` of its road, unless only the other is free."""
+        network, own = self.network, float(self.network.left(road, at))
+        taken = [
+            float(network.left(number, at))
+            for number, each in enumerate(network.roads)
+            if each.from_m < at < each.to_m and number != road
+        ]
+        for station in self.railway.stations:
+            if station.platform[0] - FLARE_M < at < station.platform[1] + 1:
+                taken.append(2 * offset if station.side == "left" else -2 * offset)
+        free = (way for way in (side, -side) if not any(0 < way * (other - own) < 2.5 * offset for other in taken))
+        return own + offset * next(free, side)
+
+    def sinking(self, pose: Pose, distance: float) -> float:
+        """A wreck slides on ground that is level with the ballast. This is how much lower the drawn land is there."""
+        at = distance + float(self.line.frames(distance).axes[0, :, 0] @ (pose.position - self.point(distance)))
+        aside = float(self.line.frames(at).axes[0, :, 1] @ (pose.position - self.point(at)))
+        return float(np.interp(abs(aside), BALLAST_M, (0, LAND_DEPTH_M - GROUND_DEPTH)))
 
     def bend(self, mesh: Mesh, *, canted: bool = True, lit: bool = True) -> Mesh:
         """Lays a straight mesh along the line. If `canted` it leans, and if `lit` it takes the track's light."""

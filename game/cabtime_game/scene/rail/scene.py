@@ -6,14 +6,20 @@ import numpy as np
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import Mat3, Point3, Quat, Vec3
 
+from cabtime_core.geometry import Pose
 from cabtime_core.progress import Progress
+from cabtime_core.rail.train import Part
 from cabtime_core.sample import Sample
-from cabtime_game.scene import signs
+from cabtime_game.hud.stopping import heading
 from cabtime_game.scene.quality import Preset
 from cabtime_game.scene.rail.contacts import Contacts, Trail, unspun
 from cabtime_game.scene.rail.desk import Desk
+from cabtime_game.scene.rail.fleet import Fleet
+from cabtime_game.scene.rail.markers import GoalMarker
 from cabtime_game.scene.rail.route import Route
 from cabtime_game.scene.rail.scenery import Scenery
+from cabtime_game.scene.rail.signals import Lineside
+from cabtime_game.scene.rail.stock import WITH_A_CAB
 from cabtime_game.scene.rail.structures import BORE_RADIUS_M
 from cabtime_game.scene.rail.vehicles import Vehicles
 from cabtime_game.scene.scene import UP, Scene, Shot, gaze, heading_of, orbit, seated
@@ -26,119 +32,132 @@ HEADLAMP_REACH_M = 38.0
 CAB_PITCH, CAB_HEIGHT_DEG = math.radians(-10), 64.0
 CHASE_YAW, CHASE_ELEVATION, CHASE_HEIGHT_DEG = math.radians(21), math.radians(12), 48.0
 WHEEL_HEIGHT_DEG, WHEEL_DISTANCE_M = 27.0, 0.85
+# The shunting camera stands this far back from the leading end, aside and up, and looks at a point so far beyond it.
+SHUNT_EYE_M, SHUNT_AIM_M, SHUNT_HEIGHT_DEG = (13.0, 4.2, 8.0), 14.0, 52.0
 GROUND_RISE = 0.17  # the land near the line is no steeper
 TUNNEL_APPROACH_M = 25.0  # over which an outside camera draws in to fit through the portal
 
 
 class RailScene(Scene):
-    views = ("cab", "chase", "wheel")
-
     def __init__(self, base: ShowBase, level: RailLevel, preset: Preset, seed: int) -> None:
         stage = Stage(base, level.world.weather, preset, SHADOW_SPANS_M, baked=False)
         super().__init__(stage)
         self._level, train = level, level.machine
-        self._route = Route(level.world, stage.light.night)
-        self.scenery = Scenery(stage, self._route, level, abs(seed))
+        self.views = ("cab", "chase", "wheel" if train.is_3d[0] else "shunt")
+        self._route = route = Route(level.world, stage.light.night)
+        self.scenery = Scenery(stage, route, level, abs(seed))
         self._vehicles = Vehicles(stage, train, level.world)
+        self._fleet, self._lineside = Fleet(stage, route, train, self._vehicles.count), Lineside(stage, route)
         self._first = self._vehicles.parts[0]
         self._lead = self._vehicles.nodes[self._first.name]
-        self._middles = np.array(
-            [next(part.behind_m for part in train.parts if part.place == place) for place in range(len(train.consist))]
-        )
         body = self._first.vehicle.body
-        self._desk = Desk(stage, self._lead, train) if body and body.style == "cab" else None
-        self._contacts, self._trail = Contacts(stage, self._route, self._first.vehicle), Trail(stage, self._route)
-        self._goal_label = stage.root.attach_new_node("goal")
-        self._goal: int | None = None
+        self._desk = Desk(stage, self._lead, level) if body and body.style in WITH_A_CAB else None
+        self._contacts, self._trail = Contacts(stage, route, self._first.vehicle), Trail(stage, route)
+        self._marker = GoalMarker(stage, route, level)
         self._sample: Sample | None = None
-        self._distance, self._shadows_at = level.world.start_m, (math.inf, ())
-        self._dark = 0.0
-        self._rest()
+        self._goal: int | None = None
+        # Of the driver's front, and of the place that the scene is built round: that, or the end that is shunted.
+        self._distance = self._focus = level.world.start_m
+        self._shunting, self._shadows_at = False, (math.inf, ())
+        self._draw()
 
     def show(self, sample: Sample, progress: Progress) -> None:
         self.stage.set_clock(sample.time_s)
-        self._sample = sample
-        self._go_to(sample["distance_m"])
-        origin = self.scenery.origin
-        for part in self._vehicles.parts:
-            self._vehicles.pose(part.name, sample.pose(part.name), origin)
+        self._sample, self._goal = sample, progress.current
+        self._draw()
         if self._desk:
             self._desk.show(sample)
-        if not sample["derailed"]:
-            self._trail.extend(sample, self._distance - self._vehicles.leading_wheelset.behind_m, origin)
-        self._mark_goal(progress.current)
+        if self._level.machine.is_3d[0] and not sample["derailed"]:
+            self._trail.extend(
+                sample, sample["distance_m"] - self._vehicles.leading_wheelset.behind_m, self.scenery.origin
+            )
+
+    def _draw(self) -> None:
+        """Without a sample, everything stands as the level starts."""
+        sample = self._sample
+        self._distance = self._focus = self._front(sample) if sample else self._level.world.start_m
+        if sample and self._shunting:
+            self._focus += sample["train_front_m" if heading(sample) > 0 else "train_rear_m"] - sample["distance_m"]
+        self.scenery.follow(self._focus)
+        origin = self.scenery.origin
+        if abs(self._focus - self._shadows_at[0]) > SHADOW_STEP_M or tuple(origin) != self._shadows_at[1]:
+            self._shadows_at = self._focus, tuple(origin)
+            self.stage.cast_shadows("scenery", self._at(self._focus + SHADOWS_AHEAD_M))
+        sinking = 0.0
+        for part in self._vehicles.posed:
+            pose = sample.pose(part.name) if sample else self._pose_at_rest(part)
+            if sample and sample["derailed"] and (part.kind == "body" or part is self._first):
+                sinking = self._route.sinking(pose, self._distance - part.behind_m) * self._level.machine.is_3d[0]
+            self._vehicles.pose(part.name, pose._replace(z=pose.z - sinking), origin)
+        self._vehicles.roll(self._distance)
+        self._fleet.show(sample, self._distance, self._focus, origin)
+        self._lineside.show(sample, self._focus, origin)
+        self._marker.show(self._goal, sample, self._focus, origin)
         self._light()
 
-    def _rest(self) -> None:
-        self._go_to(self._level.world.start_m)
-        for part in self._vehicles.parts:
-            pose = self._route.line.pose(self._distance - part.behind_m)
-            x, y, z = pose.to_world((0, 0, part.height_m))
-            self._vehicles.pose(part.name, pose._replace(x=x, y=y, z=z), self.scenery.origin)
-        self._light()
+    def _front(self, sample: Sample) -> float:
+        """Between two states only the poses are blended, so the distance is read back from the driver's."""
+        if sample["derailed"]:
+            return sample["distance_m"]
+        centre, axes = self._route.line.frames(sample["distance_m"] - self._first.behind_m)
+        return sample["distance_m"] + float(axes[0, :, 0] @ (sample.machine.position - centre[0]))
 
-    def _go_to(self, distance: float) -> None:
-        self._distance = distance
-        self.scenery.follow(distance)
-        origin = tuple(self.scenery.origin)
-        if abs(distance - self._shadows_at[0]) > SHADOW_STEP_M or origin != self._shadows_at[1]:
-            self._shadows_at = distance, origin
-            self.stage.cast_shadows("scenery", self._at(distance + SHADOWS_AHEAD_M))
-            self._goal = None
+    def _pose_at_rest(self, part: Part) -> Pose:
+        network, at = self._route.network, self._distance - part.behind_m
+        left = float(network.left(network.numbers[self._level.world.route[0]], at))
+        pose = self._route.line.pose(at)
+        x, y, z = pose.to_world((0, left, part.height_m))
+        return pose._replace(x=x, y=y, z=z)
 
     def _at(self, distance: float, left: float = 0.0, up: float = 0.0) -> Point3:
         """A point beside the line, in the scene's coordinates."""
         return Point3(*(self._route.point(distance, left, up) - self.scenery.origin))
 
     def _light(self) -> None:
-        shelters = self._route.shelter(self._distance - np.append(self._middles, 0))
+        shelters = self._route.shelter(self._distance - np.append(self._vehicles.middles, 0))
         self._vehicles.set_surroundings(shelters[:-1])
-        self._dark = 1 - shelters[-1, 0]
-        self.stage.rain.hide() if self._dark > 0.5 else self.stage.rain.show()
+        dark = 1 - shelters[-1, 0]
+        self.stage.rain.hide() if dark > 0.5 else self.stage.rain.show()
         ahead = self._upright().get_right()
         front = self._lead.get_pos() + ahead * self._first.behind_m
         self.stage.set_headlamp(
-            front + UP * 2.0 + ahead * 0.3, ahead, HEADLAMP_REACH_M, 1.5 * max(self._dark, self.stage.light.night**2)
+            front + UP * 2.0 + ahead * 0.3, ahead, HEADLAMP_REACH_M, 1.5 * max(dark, self.stage.light.night**2)
         )
-        self.stage.cast_shadows("machine", front - ahead * min(self._level.machine.length_m / 2, SHADOW_SPANS_M[1] / 4))
-
-    def _mark_goal(self, current: int | None) -> None:
-        """A label hangs over the mark to stop at or to reach."""
-        if current is not None and current == self._goal:
-            return
-        self._goal = current
-        self._goal_label.get_children().detach()
-        if current is not None:
-            goal = self._level.goals[current]
-            mark = self._level.mark_m(goal)
-            if abs(mark - self._distance) < self.stage.preset.sight_m:
-                picture = signs.tag("Stop here" if goal.kind == "stop" else "Finish", signs.INK, signs.AMBER)
-                self.stage.label(picture, 0.6, self._goal_label).set_pos(self._at(mark, 0, 4.6))
+        behind = 0.0 if self._shunting else min(self._level.machine.length_m / 2, SHADOW_SPANS_M[1] / 4)
+        self.stage.cast_shadows("machine", self._at(self._focus) if self._shunting else front - ahead * behind)
 
     def _upright(self) -> Quat:
         """The first part's turn; a lone wheelset's without its spin."""
         turn = self._lead.get_quat()
         return unspun(turn, UP) if self._first.kind == "wheelset" else turn
 
+    def _film(self, shot: Shot, shift: float) -> None:
+        super()._film(shot, shift)
+        self._lineside.face(shot.place)
+
     def _shot(self, view: str, yaw: float, pitch: float, shake: bool) -> Shot:
+        if self._shunting != (view == "shunt"):
+            self._shunting = not self._shunting
+            self._draw()
         self._vehicles.windscreen.hide() if view == "cab" else self._vehicles.windscreen.show()
         self._trail.root.show() if view == "wheel" or self._level.engineering else self._trail.root.hide()
         self._contacts.root.hide()
         if view == "cab":
             eye = self._level.machine.eye_m
             return seated(self._lead.get_pos(), self._upright(), eye, yaw, pitch + CAB_PITCH, shake, CAB_HEIGHT_DEG)
+        if view == "shunt":
+            return self._shunting_shot(yaw, pitch)
         if view == "wheel":
             return self._wheel_shot(yaw, pitch)
         return self._outside(CHASE_YAW + yaw, CHASE_ELEVATION - pitch, 0.6, CHASE_HEIGHT_DEG)
 
     def _showcase_shot(self, seconds: float) -> Shot:
         if self._sample:
-            self._sample = None
-            self._rest()
+            self._sample, self._shunting = None, False
+            self._draw()
         self._vehicles.windscreen.show()
         for node in (self._trail.root, self._contacts.root):
             node.hide()
-        self._mark_goal(None)
         # From the side that has no platform.
         world = self._level.world
         side = next((station.side for station in world.stations if abs(station.stop_m - world.start_m) < 100), "left")
@@ -171,6 +190,21 @@ class RailScene(Scene):
             place += (inside - place) * share
         x, y, z = target - place
         return Shot(place, gaze(math.atan2(y, x), math.atan2(z, math.hypot(x, y))), height_deg)
+
+    def _shunting_shot(self, yaw: float, pitch: float) -> Shot:
+        """From above the end that leads, as a shunter who rode on it would look out."""
+        route, sample, end = self._route, self._sample, self._focus
+        way = heading(sample) if sample else 1
+        road = round(sample["front_road" if way > 0 else "rear_road"]) if sample else 0
+        left, (back, aside, up) = float(route.network.left(road, end)), SHUNT_EYE_M
+        if route.depth_in(np.vstack((route.tunnels, route.bridges)), (end, end - way * back)).max() > -SHUNT_AIM_M:
+            back, aside, up = -0.5, 0.0, 3.0
+        place = self._at(end - way * back, left + aside, up)
+        x, y, z = self._at(end + way * SHUNT_AIM_M, left, 1.5) - place
+        # The shunter's lamp.
+        ahead = (self._at(end + way * SHUNT_AIM_M, left) - self._at(end, left)).normalized()
+        self.stage.set_headlamp(place, ahead, HEADLAMP_REACH_M, 1.5 * self.stage.light.night**2)
+        return Shot(place, gaze(math.atan2(y, x) + yaw, math.atan2(z, math.hypot(x, y)) + pitch), SHUNT_HEIGHT_DEG)
 
     def _wheel_shot(self, yaw: float, pitch: float) -> Shot:
         """From ahead, along the rail, at the wheel on the outside of the curve."""

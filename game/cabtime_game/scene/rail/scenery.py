@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from panda3d.core import LODNode, NodePath
 
+from cabtime_core.rail.limits import Limits
+from cabtime_core.rail.rule_book import Boards
 from cabtime_core.units import Floats
 from cabtime_game.scene import greenery
-from cabtime_game.scene.mesh import Mesh, join
+from cabtime_game.scene.mesh import NOTHING, Mesh, join
 from cabtime_game.scene.rail import stations, structures
 from cabtime_game.scene.rail.land import TILE_M, Land
 from cabtime_game.scene.rail.route import Route, Stretch
@@ -39,7 +41,11 @@ class Scenery:
 
     def __init__(self, stage: Stage, route: Route, level: RailLevel, seed: int) -> None:
         self._stage, self._route, self._seed = stage, route, seed
-        self._train_m = level.machine.length_m
+        self._posts = Limits(level.world).posts()
+        trains = [level.machine, *(service.train for service in level.world.services)]
+        self._wired = not all(train.is_diesel for train in trains)
+        # The train is seen from its cab or beside its front, and may be shunted backward.
+        self._behind_m = stage.preset.sight_m * (1.0 if level.world.cuts else 0.6)
         self._stops = {goal.station: goal for goal in level.goals if isinstance(goal, Stop)}
         self._track, self.land = Track(route, stage.preset.fine), Land(route, seed, stage.preset.greenery)
         self._chunks = math.ceil(route.line.length / CHUNK_M)
@@ -52,7 +58,7 @@ class Scenery:
         self.origin: Floats = np.zeros(3)
 
     def follow(self, distance: float) -> None:
-        """Call every frame with the distance of the train's front."""
+        """Call every frame with the distance that the view is about."""
         moved = abs(distance - self._planned_at)
         if moved > REPLAN_M:
             self._plan(distance)
@@ -77,7 +83,7 @@ class Scenery:
     def _chunks_in_sight(self, distance: float, sight: float) -> list[Key]:
         line = self._route.line
         pitch = line.length / self._chunks
-        first, last = (distance - self._train_m - sight / 2) // pitch, (distance + sight) // pitch
+        first, last = (distance - self._behind_m) // pitch, (distance + sight) // pitch
         indices = sorted(range(int(first), int(last) + 1), key=lambda index: abs(index * pitch - distance))
         on_line = [index % self._chunks for index in indices if line.closed or 0 <= index < self._chunks]
         return [Key("line", (index, 0)) for index in dict.fromkeys(on_line)]
@@ -120,7 +126,8 @@ class Scenery:
             detail.node().add_switch(*reach)
             yield True
         weeds = structures.weeds(route, chunk, random, stage.preset.greenery**2)
-        lineside = laid(structures.overhead_line(route, chunk) + structures.fences(route, chunk) + weeds)
+        wires = structures.overhead_line(route, chunk) if self._wired else NOTHING
+        lineside = laid(wires + route.spread(structures.fences(route, chunk) + weeds))
         yield True
 
         def within(distance: float) -> bool:
@@ -134,12 +141,13 @@ class Scenery:
             if station.platform[1] + lap > chunk[0]
             and min(station.platform[0], station.stop_m - max(stations.COUNTDOWN_M)) + lap < chunk[1]
         ]
-        boards = [board for station in near for board in stations.station_boards(station, chunk)]
-        boards += [
-            stations.speed_board(limit.from_m, limit.limit_kmh)
-            for limit in railway.speed_limits
-            if within(limit.from_m)
-        ]
+        boards = [board for station in near for board in stations.station_boards(route, station, chunk)]
+        looks, beside = railway.rule_book.boards if railway.rule_book else Boards(), stations.BOARD_OFFSET_M
+        for post in self._posts:
+            if within(post.at_m):
+                boards.append(stations.speed_board(post, looks, route.beside(0, post.at_m, beside)))
+        if within(1000 * (kilometre := math.ceil(chunk[0] / 1000))) and kilometre:
+            boards.append(stations.kilometre_post(kilometre, route.beside(0, 1000 * kilometre, beside + 0.3, -1)))
         for board in boards:
             stage.add(laid(board.face), "scenery", node, board.picture, "board")
         canted = [stations.platform(station, chunk, random) for station in near]
@@ -147,20 +155,28 @@ class Scenery:
             stations.stop_mark(station, self._stops.get(station.name)) for station in near if within(station.stop_m)
         ]
         canted += [stations.gauging_gate(gate) for gate in railway.gates if within(gate.at_m)]
+        canted += [structures.litter((each.from_m, each.to_m), chunk, each.rail, random) for each in railway.slippery]
         yield True
         upright = [board.stand for board in boards] + self._buffer_stops(chunk)
-        upright += [structures.tunnel_inside(tunnel, chunk) for tunnel in route.tunnels]
-        upright += [structures.bridge(span, chunk) for span in route.bridges]
+        upright += [route.spread(structures.tunnel_inside(tunnel, chunk)) for tunnel in route.tunnels]
+        upright += [route.spread(structures.bridge(span, chunk)) for span in route.bridges]
         hills = [structures.tunnel_outside(tunnel, chunk, random, stage.preset.greenery) for tunnel in route.tunnels]
-        works = lineside, laid(join(canted), canted=True), laid(join(upright)), laid(join(hills), lit=False)
+        works = (
+            lineside,
+            laid(join(canted), canted=True),
+            laid(join(upright)),
+            laid(route.spread(join(hills)), lit=False),
+        )
         stage.add(join(works), "scenery", node, name="works")
         yield True
 
     def _buffer_stops(self, chunk: Stretch) -> list[Mesh]:
-        line, stop = self._route.line, structures.buffer_stop
-        ends = [stop().turned(180)] if chunk[0] == 0 else []
-        ends += [stop().moved(x=line.length)] if chunk[1] == line.length else []
-        return [] if line.closed else ends
+        network, ends = self._route.network, []
+        for road in () if self._route.line.closed else range(len(network.roads)):
+            for at, way in network.buffer_stops(road):
+                if chunk[0] <= at - way * 0.01 < chunk[1]:
+                    ends.append(structures.buffer_stop().turned(90 - 90 * way).moved(at, network.roads[road].left_m))
+        return ends
 
 
 def _tiles_in_sight(here: Floats, sight: float) -> list[Key]:

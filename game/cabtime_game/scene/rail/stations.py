@@ -7,11 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from panda3d.core import Texture
 
+from cabtime_core.language import _
+from cabtime_core.measures import converted, measure
+from cabtime_core.rail.limits import Post
 from cabtime_core.rail.railway import Gate, Station
+from cabtime_core.rail.rule_book import Board as BoardLook
+from cabtime_core.rail.rule_book import Boards
 from cabtime_game.scene import signs
 from cabtime_game.scene.mesh import NOTHING, Finish, Mesh, join
 from cabtime_game.scene.parts import part
-from cabtime_game.scene.rail.route import PLATFORM_LAMP_PITCH_M, Stretch, multiples, overlap
+from cabtime_game.scene.rail.route import PLATFORM_LAMP_PITCH_M, Route, Stretch, multiples, overlap
 from cabtime_game.scene.rail.structures import CONCRETE, GALVANISED, MASONRY
 from cabtime_game.scene.shapes import about, box, extrusion, panel, patch, rod
 from cabtime_levels.rail.goals import Stop
@@ -21,6 +26,15 @@ CANOPY_HEIGHT_M = 3.5
 NAME_PITCH_M = 24.0
 BOARD_OFFSET_M = 2.5
 COUNTDOWN_M = (300, 200, 100)
+SPEED_BOARD_M = 1.15
+# Corners in a unit square, anticlockwise.
+SHAPES = {
+    "square": ((0, 0), (1, 0), (1, 1), (0, 1)),
+    "triangle": ((0.5, 0), (1, 1), (0, 1)),
+    "disc": tuple(
+        (0.5 + 0.5 * np.cos(a), 0.5 + 0.5 * np.sin(a)) for a in np.linspace(0, 2 * np.pi, 24, endpoint=False)
+    ),
+}
 COATS = ("#a33b32", "#2f5d8a", "#d8c9a3", "#3f6b4a", "#33363b", "#c98a2b")
 
 PAVING = Finish("#c9c6c0", "slabs", 0.8)
@@ -85,7 +99,7 @@ def platform(station: Station, chunk: Stretch, random: np.random.Generator) -> M
     return join(pieces).scaled(1, _side(station), 1)
 
 
-def station_boards(station: Station, chunk: Stretch) -> Iterator[Board]:
+def station_boards(route: Route, station: Station, chunk: Stretch) -> Iterator[Board]:
     """Its name along the platform, the countdown to it, and its stop mark."""
     side, edge, top = _side(station), station.platform_edge_m, station.platform_height_m
     if len(stations := overlap(station.platform, chunk, 3.0)):
@@ -103,12 +117,22 @@ def station_boards(station: Station, chunk: Stretch) -> Iterator[Board]:
         yield Board((hung + along).repeated(places), _name(station.name), stand.repeated(places))
     if chunk[0] <= station.stop_m < chunk[1]:
         yield _board(
-            station.stop_m, side * (edge + 0.62), top + 1.7, 0.8, _worded("STOP", "HERE", "#c62a22", signs.PAPER)
+            station.stop_m,
+            side * (edge + 0.62),
+            top + 1.7,
+            0.8,
+            _worded(_("Stop").upper(), _("here").upper(), "#c62a22", signs.PAPER),
         )
     for distance in COUNTDOWN_M:
         if chunk[0] <= station.stop_m - distance < chunk[1]:
-            picture = _worded(f"{distance} m", station.name, "#1b4f8f", signs.PAPER)
-            yield _board(station.stop_m - distance, -BOARD_OFFSET_M, 2.0, 1.0, picture)
+            picture = _worded(converted(f"{distance} m"), station.name, "#1b4f8f", signs.PAPER)
+            yield _board(
+                station.stop_m - distance,
+                route.beside(0, station.stop_m - distance, BOARD_OFFSET_M, -1),
+                2.0,
+                1.0,
+                picture,
+            )
 
 
 def stop_mark(station: Station, goal: Stop | None) -> Mesh:
@@ -126,8 +150,30 @@ def stop_mark(station: Station, goal: Stop | None) -> Mesh:
     return line.moved(x=station.stop_m)
 
 
-def speed_board(at: float, limit_kmh: float) -> Board:
-    return _board(at, BOARD_OFFSET_M, 2.4, 1.1, _roundel(f"{limit_kmh:g}"))
+def speed_board(post: Post, boards: Boards, left: float) -> Board:
+    look = getattr(boards, post.kind)
+    figure = f"{measure(post.limit_kmh, 'km/h').value / look.divisor:.0f}"
+    # A warning stands above a board for the limit here, in case they share a post.
+    z = 3.5 if post.kind == "warning" else 2.2
+    face = _outline(look.shape).moved(post.at_m, left, z)
+    back = _outline(look.shape, GALVANISED).scaled(-1, 1, 1).moved(post.at_m + 0.02, left, z)
+    return Board(face, _speed_picture(look, figure), back + _post(z).moved(post.at_m, left))
+
+
+def kilometre_post(kilometre: int, left: float) -> Board:
+    return _board(1000.0 * kilometre, left, 0.7, 0.55, _worded(str(kilometre), "km", signs.PAPER, signs.INK))
+
+
+def _outline(shape: str, finish: Finish = ENAMEL) -> Mesh:
+    """It faces −x, and shows its part of a square picture."""
+    corners = np.array(SHAPES[shape])
+    points = np.column_stack((np.zeros(len(corners)), (0.5 - corners) * (1, -1) * SPEED_BOARD_M))
+    fan = [(0, corner, corner + 1) for corner in range(1, len(corners) - 1)]
+    return Mesh.of(points, (-1, 0, 0), fan, finish, corners)
+
+
+def _post(height: float) -> Mesh:
+    return box((0.03, 0.11), about(0.08), (-1.2, height), GALVANISED)
 
 
 def gauging_gate(gate: Gate) -> Mesh:
@@ -142,7 +188,7 @@ def gauging_gate(gate: Gate) -> Mesh:
         rod(start, end, 0.085, Finish("#ffffff", "hazard", glow=0.04), 8) for start, end in bars if (start != end).any()
     ]
     low = ring[ring[:, 2] <= ring[:, 2].min() + 0.3]
-    return join(hoop + [box(about(0.4), about(0.16, y), (-1.2, z), CONCRETE) for _, y, z in low]).moved(x=gate.at_m)
+    return join(hoop + [box(about(0.4), about(0.16, y), (-1.2, z), CONCRETE) for _x, y, z in low]).moved(x=gate.at_m)
 
 
 def _side(station: Station) -> int:
@@ -151,9 +197,7 @@ def _side(station: Station) -> int:
 
 def _board(x: float, y: float, z: float, size: float, picture: Texture) -> Board:
     """Square, on a post, facing a train that runs forwards."""
-    stand = box((0.005, 0.03), about(size + 0.04), about(size + 0.04, z), GALVANISED) + box(
-        (0.03, 0.11), about(0.08), (-1.2, z), GALVANISED
-    )
+    stand = box((0.005, 0.03), about(size + 0.04), about(size + 0.04, z), GALVANISED) + _post(z)
     return Board(panel(size, size, ENAMEL).turned(180).moved(x, y, z), picture, stand.moved(x, y))
 
 
@@ -172,8 +216,11 @@ def _worded(large: str, small: str, ground: str, colour: str) -> Texture:
 
 
 @lru_cache(maxsize=16)
-def _roundel(number: str) -> Texture:
-    canvas = signs.Canvas(256, 256, signs.PAPER)
-    canvas.pen.ellipse((4, 4, 251, 251), signs.PAPER, "#d0241c", 28)
-    canvas.write(number, 128, 126, 150, signs.INK, room=165)
+def _speed_picture(look: BoardLook, figure: str) -> Texture:
+    canvas = signs.Canvas(256, 256, look.rim)
+    corners = np.array(SHAPES[look.shape]) * (256, -256) + (0, 256)
+    middle = corners.mean(axis=0)
+    canvas.pen.polygon((middle + 0.78 * (corners - middle)).ravel().tolist(), look.face)
+    small = 0.68 if look.shape == "triangle" else 1.0
+    canvas.write(figure, 128, middle[1] - 4, 150 * small, look.figures, room=165 * small)
     return canvas.texture()

@@ -3,14 +3,14 @@
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cabtime_core.rail.railway import BUFFER_STOP
 from cabtime_core.units import Floats
 from cabtime_game.scene import greenery
 from cabtime_game.scene.mesh import NOTHING, POSITION, Finish, Mesh, join
-from cabtime_game.scene.rail.route import TUNNEL_LAMP_PITCH_M, Route, Stretch, multiples, overlap
-from cabtime_game.scene.rail.track import LAND_DEPTH_M
-from cabtime_game.scene.shapes import about, box, extrusion, quads, rod
+from cabtime_game.scene.rail.route import LAND_DEPTH_M, TUNNEL_LAMP_PITCH_M, Route, Stretch, multiples, overlap
+from cabtime_game.scene.shapes import about, box, extrusion, patch, quads, rod
 
 BORE_RADIUS_M, BORE_SPRING_M = 3.3, 3.0  # the arch, and the height from which it springs
 MOUND_M = 34.0  # how far the hill over a tunnel reaches to each side
@@ -18,6 +18,12 @@ VALLEY_DEPTH_M = 8.0
 WIRE_HEIGHT_M = 5.2
 MAST_OFFSET_M = 3.0
 WEEDS_PER_M = 5.0
+LITTER_PER_M = 26
+# The size of a flake [m], and its colours.
+LITTER: dict[str, tuple[float, str, str, str]] = {
+    "leaves": (0.17, "#b5621b", "#d19a2a", "#6e3a18"),
+    "snow": (0.6, "#f4f6f8", "#e6ebf0", "#ffffff"),
+}
 TRUSS_PANEL_M, TRUSS_HEIGHT_M, TRUSS_OFFSET_M = 7.5, 6.8, 2.9
 
 CONCRETE = Finish("#d9d6cf", "concrete", 0.9)
@@ -128,15 +134,29 @@ def overhead_line(route: Route, chunk: Stretch) -> Mesh:
         box(about(0.012, x), about(0.012), (WIRE_HEIGHT_M, WIRE_HEIGHT_M + rise), WIRE)
         for x, rise in zip(stations[1::2], above(stations[1::2]), strict=True)
     ]
-    pieces = [wire, messenger, *droppers]
+    span = join((wire, messenger, *droppers))
+    pieces = [span]
+    for number, road in enumerate(route.railway.roads, 1):
+        if road.from_m < sum(chunk) / 2 < road.to_m:
+            pieces.append(route.on_road(span, number))
     if max(route.depth_in(stretches, chunk[0])[0] for stretches in (route.tunnels, route.bridges)) < -1:
         sides = [
             station.side
             for station in route.railway.stations
             if station.platform[0] - 25 < chunk[0] < station.platform[1] + 25
         ]
-        pieces.append(_MAST.scaled(1, -1 if "left" in sides else 1, 1).moved(x=chunk[0]))
+        left, right = route.widths(chunk[0])[0]
+        if left or right:
+            pieces.append(_gantry(MAST_OFFSET_M + left, -MAST_OFFSET_M - right).moved(x=chunk[0]))
+        else:
+            pieces.append(_MAST.scaled(1, -1 if "left" in sides else 1, 1).moved(x=chunk[0]))
     return join(pieces)
+
+
+def _gantry(left: float, right: float) -> Mesh:
+    top = WIRE_HEIGHT_M + 1.0
+    posts = join(box(about(0.2), about(0.22, y), (-1.2, top + 0.6), GALVANISED) for y in (left, right))
+    return posts + join(box(about(0.1), (right, left), about(0.09, z), GALVANISED) for z in (top + 0.05, top + 0.5))
 
 
 def _mast() -> Mesh:
@@ -191,6 +211,20 @@ def weeds(route: Route, chunk: Stretch, random: np.random.Generator, share: floa
     return greenery.trees(
         np.column_stack((x, y, -LAND_DEPTH_M - 0.1 * sizes))[open_air], sizes[open_air], "weeds", random
     )
+
+
+def litter(stretch: ArrayLike, chunk: Stretch, rail: str, random: np.random.Generator) -> Mesh:
+    """What makes a rail slippery, strewn over the track."""
+    if not len(stations := overlap(stretch, chunk, 4.0)) or rail not in LITTER:
+        return NOTHING
+    count, (size, *colours) = round(LITTER_PER_M * (stations[-1] - stations[0])), LITTER[rail]
+    x, y = random.uniform(stations[0], stations[-1], count), random.uniform(-1.9, 1.9, count)
+    places = np.column_stack((x, y, random.uniform(-0.168, -0.15, count)))
+    flakes = [
+        patch(about(size), about(0.6 * size), 0, Finish(colour, "grime")).turned(70 * turn)
+        for turn, colour in enumerate(colours)
+    ]
+    return join(flake.repeated(some) for flake, some in zip(flakes, np.array_split(places, len(flakes)), strict=True))
 
 
 def buffer_stop() -> Mesh:

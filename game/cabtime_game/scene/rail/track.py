@@ -6,12 +6,12 @@ from cabtime_core.rail.outlines import lengths_along
 from cabtime_core.rail.railway import GROUND_DEPTH
 from cabtime_core.units import Floats
 from cabtime_game.scene.mesh import COLOUR, NOTHING, POSITION, SURFACE, Finish, Mesh, join, rgb
-from cabtime_game.scene.rail.route import Route, Stretch, multiples, overlap
+from cabtime_game.scene.rail.route import LAND_DEPTH_M, Route, Stretch, multiples, overlap
 from cabtime_game.scene.shapes import about, box, extrusion, patch
 
 RAIL_HEIGHT_M = 0.172
 SLEEPER_PITCH_M = 0.6
-LAND_DEPTH_M = 0.65  # of the land beside the line, below the rails
+OVERLAP_M = 0.007
 POLISHED_DEPTH_M = 0.009  # wheels keep the head bright down to here
 
 RUST = Finish("#5e4536", "grime", 0.8)
@@ -48,14 +48,33 @@ class Track:
         )
 
     def near(self, chunk: Stretch) -> Mesh:
-        stations = overlap(chunk, chunk, self._step)
-        return self.rails(stations, self._head) + self._sleepers(self._sleeper, stations)
+        return self._roads(chunk, self._step, self._head, self._sleeper)
 
     def far(self, chunk: Stretch) -> Mesh:
-        stations = overlap(chunk, chunk, 8.0)
-        return self.rails(stations, self._rough_head) + self._sleepers(self._flat_sleeper, stations)
+        return self._roads(chunk, 8.0, self._rough_head, self._flat_sleeper)
 
     def ballast(self, chunk: Stretch) -> Mesh:
+        beds = [self._on_road(self._bed(stations), road) for road, stations in self._branches(chunk, 4.0)]
+        return self._route.bend(join((self._bed(overlap(chunk, chunk, 4.0)), *beds)))
+
+    def _roads(self, chunk: Stretch, step: float, head: Floats, sleeper: Mesh) -> Mesh:
+        """Only the main line has irregularities."""
+        route, main = self._route, overlap(chunk, chunk, step)
+        straight = [self._sleepers(sleeper, main)]
+        for road, stations in self._branches(chunk, min(4 * step, 4.0)):
+            rails = self._rail(stations, self._rough_head).moved(y=route.line.half_gauge).both_sides()
+            straight += [route.on_road(rails, road), self._on_road(self._sleepers(self._flat_sleeper, stations), road)]
+        return self._simulated_rails(main, head) + route.bend(join(straight))
+
+    def _branches(self, chunk: Stretch, step: float) -> list[tuple[int, Floats]]:
+        roads = enumerate(self._route.railway.roads, 1)
+        return [(number, at) for number, road in roads if len(at := overlap((road.from_m, road.to_m), chunk, step))]
+
+    def _on_road(self, mesh: Mesh, road: int) -> Mesh:
+        """Where roads overlap in a switch, each lies a little lower than the last."""
+        return self._route.on_road(mesh, road).moved(z=-OVERLAP_M * (1 + (road - 1) % 3))
+
+    def _bed(self, stations: Floats) -> Mesh:
         shoulder, foot = self._reach + 0.5, self._reach + 2.6
         half = np.array(
             (
@@ -65,7 +84,6 @@ class Track:
                 (0.25, -GROUND_DEPTH),
             )
         )
-        stations = overlap(chunk, chunk, 4.0)
         bed = extrusion(stations, np.vstack((half * (-1, 1), half[::-1])), BALLAST, smooth=True)
         # Brake dust and oil darken the middle.
         stain = np.clip(1 - np.abs(bed.points[:, 1:2]) / shoulder, 0, 1) ** 0.7
@@ -73,10 +91,9 @@ class Track:
         # On a bridge the deck holds the ballast in.
         held = self._route.depth_in(self._route.bridges, bed.points[:, 0]) > 0
         bed.vertices[held, 1] = bed.vertices[held, 1].clip(-shoulder - 0.4, shoulder + 0.4)
-        return self._route.bend(bed)
+        return bed
 
-    def rails(self, stations: Floats, head: Floats) -> Mesh:
-        route = self._route
+    def _rail(self, stations: Floats, head: Floats) -> Mesh:
         neck = head[:, 1].min() - 0.012
         web = np.array(
             ((0.075, -RAIL_HEIGHT_M), (0.075, 0.011 - RAIL_HEIGHT_M), (0.009, 0.03 - RAIL_HEIGHT_M), (0.009, neck))
@@ -87,7 +104,10 @@ class Track:
         crown.vertices[bright, COLOUR] = rgb(POLISHED.colour)
         crown.vertices[:, SURFACE] = POLISHED.roughness, POLISHED.metalness, 0, 0
         sides = np.vstack((inner, head[:1])), np.vstack((head[-1:], outer))
-        rail = crown + join(extrusion(stations, side, RUST) for side in sides)
+        return crown + join(extrusion(stations, side, RUST) for side in sides)
+
+    def _simulated_rails(self, stations: Floats, head: Floats) -> Mesh:
+        route, rail = self._route, self._rail(stations, head)
         index, centre = np.searchsorted(stations, rail.points[:, 0]), route.line.frames(stations).origin
         pair = []
         for side, places in zip((1, -1), route.line.rails(stations), strict=True):
@@ -100,4 +120,4 @@ class Track:
         row = sleeper.repeated(places)
         weathering = 0.88 + 0.07 * np.sin(places[:, :1] ** 2)
         row.vertices[:, COLOUR] *= np.repeat(weathering, len(sleeper.vertices), axis=0)
-        return self._route.bend(row)
+        return row

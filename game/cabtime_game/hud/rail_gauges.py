@@ -1,0 +1,22 @@
+"""Which gauges a rail level has."""
+
+from cabtime_game.hud.along_train import AlongTrain
+from cabtime_game.hud.gauge import Gauge
+from cabtime_game.hud.line_ahead import LineAhead
+from cabtime_game.hud.rail import RailInstruments
+from cabtime_game.hud.switch_panel import SwitchPanel
+from cabtime_game.hud.timetable import Timetable, timed_stops
+from cabtime_game.hud.wheelset import WheelsetReadout
+from cabtime_game.keyboard.rail import RailScheme
+from cabtime_levels.level import RailLevel
+
+
+def rail_gauges(level: RailLevel, scheme: RailScheme) -> list[Gauge]:
+    train = level.machine
+    gauges: list[Gauge] = [WheelsetReadout() if level.engineering else LineAhead(level), RailInstruments(level)]
+    tested = any(goal.kind in ("brake_test", "report") for goal in level.goals)
+    if level.world.cuts or tested or (len(train.lineup) > 1 and not train.electro_pneumatic):
+        gauges.append(AlongTrain(level))
+    if timed_stops(level):
+        gauges.append(Timetable(level))
+    return [*gauges, SwitchPanel(level, scheme)]
