@@ -7,13 +7,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
 from cabtime_core.errors import InputError, suggest
 from cabtime_core.text import MEGABYTE, read_text
 from cabtime_core.units import Floats
-from cabtime_core.workbooks import is_workbook, workbook_lines
+from cabtime_core.workbooks import is_workbook, workbook_sheets
 
 MOST_BYTES = 64 * MEGABYTE
 DELIMITERS = ",;\t|"
@@ -24,6 +25,9 @@ HEADER_DEPTH = 50
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _NOTE = re.compile(r"#(?!N/A$|[A-ZÜ/0]+[!?]$)")  # A spreadsheet's #N/A or #DIV/0! is a bad cell, not a note.
 _NUMBER_WORDS = {"true": 1.0, "false": 0.0}
+
+# Each row's line, and its cells.
+Grid: TypeAlias = list[tuple[int, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -63,8 +67,9 @@ def parse_number(text: str) -> float | None:
 
 def read_table(path: Path, required: Sequence[str]) -> Table:
     """Reads the rows under the first line that names every `required` column. Empty rows and `#` notes are skipped."""
-    lines = _lines(path)
-    header_line, delimiter, names = _find_header(path, lines, [plain_heading(name) for name in required])
+    wanted, sheets = [plain_heading(name) for name in required], _sheets(path)
+    lines = next((sheet for sheet in sheets if _has_header(path, sheet, wanted)), sheets[0])
+    header_line, delimiter, names = _find_header(path, lines, wanted)
     for name in names:
         if name and names.count(name) > 1:
             raise InputError(path, f"line {header_line}", f"two columns are called '{name}'", "Remove one.")
@@ -84,10 +89,17 @@ def read_table(path: Path, required: Sequence[str]) -> Table:
     return table
 
 
-def read_grid(path: Path) -> list[tuple[int, list[str]]]:
-    """Each row's line and cells, for a table that may have any header or none. Empty rows and notes are skipped."""
-    lines = _lines(path)
+def read_grid(path: Path) -> Grid:
+    """For a table that may have any header or none. Empty rows and notes are skipped."""
+    return next(filter(None, read_grids(path)), [])
 
+
+def read_grids(path: Path) -> list[Grid]:
+    """One for each sheet of a workbook, starting with the one that was open."""
+    return [_grid(path, lines) for lines in _sheets(path)]
+
+
+def _grid(path: Path, lines: list[str]) -> Grid:
     def regular_rows(delimiter: str) -> int:
         widths = Counter(len(row) for _, row in _rows(path, lines[:HEADER_DEPTH], delimiter, 0) if len(row) > 1)
         return max(widths.values(), default=0)
@@ -102,8 +114,15 @@ def _is_aside(row: list[str]) -> bool:
     return row[0].startswith("sep=") or (bool(_NOTE.match(row[0])) and not heads_row_numbers)
 
 
-def _lines(path: Path) -> list[str]:
-    return workbook_lines(path, MOST_BYTES) if is_workbook(path) else read_text(path, MOST_BYTES).split("\n")
+def _sheets(path: Path) -> list[list[str]]:
+    return workbook_sheets(path, MOST_BYTES) if is_workbook(path) else [read_text(path, MOST_BYTES).split("\n")]
+
+
+def _has_header(path: Path, lines: list[str], required: list[str]) -> bool:
+    try:
+        return bool(_find_header(path, lines, required))
+    except InputError:
+        return False
 
 
 def _find_header(path: Path, lines: list[str], required: list[str]) -> tuple[int, str, list[str]]:

@@ -6,6 +6,7 @@ import warnings
 import zipfile
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from cabtime_core.errors import InputError
 from cabtime_core.text import MEGABYTE
@@ -25,8 +26,8 @@ def is_workbook(path: Path) -> bool:
         return False
 
 
-def workbook_lines(path: Path, most_bytes: int) -> list[str]:
-    """The sheet that was open when it was saved, as tab-separated lines. A formula gives its last value."""
+def workbook_sheets(path: Path, most_bytes: int) -> list[list[str]]:
+    """Each visible sheet as tab-separated lines, the one that was open first. A formula gives its last value."""
     from openpyxl import load_workbook  # It is slow to import, and seldom needed.
 
     try:
@@ -37,16 +38,20 @@ def workbook_lines(path: Path, most_bytes: int) -> list[str]:
             raise InputError(path, "", cause, "Make it smaller.")
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):  # They are of styles and the like.
             book = load_workbook(file, read_only=True, data_only=True)
-            sheet = book.active or book.worksheets[0]
-            sheet.reset_dimensions()  # Some programs state them wrongly.
-            lines = [_line(row[:MOST_COLUMNS]) for row in islice(sheet.iter_rows(values_only=True), MOST_ROWS + 1)]
+            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            sheets = [_lines(sheet) for sheet in sorted(visible, key=lambda sheet: sheet is not book.active)]
     except InputError:
         raise
     except Exception:  # A damaged workbook raises errors of every kind.
         raise InputError(path, "", "is not a workbook that can be read", _SAVE_AGAIN) from None
-    if len(lines) > MOST_ROWS:
+    if any(len(lines) > MOST_ROWS for lines in sheets):
         raise InputError(path, "", f"has over {MOST_ROWS:,} rows", "Delete the empty ones, or save it as CSV.")
-    return lines
+    return sheets or [[""]]
+
+
+def _lines(sheet: Any) -> list[str]:
+    sheet.reset_dimensions()  # Some programs state them wrongly.
+    return [_line(row[:MOST_COLUMNS]) for row in islice(sheet.iter_rows(values_only=True), MOST_ROWS + 1)] or [""]
 
 
 def _line(row: tuple[object, ...]) -> str:

@@ -9,10 +9,13 @@ LONGEST_NAME = 40
 # Persian and the scripts of India need these between letters.
 _JOINERS = dict.fromkeys(map(ord, "\u200c\u200d"))
 
+# These come along unseen when a name is pasted: soft hyphen, zero-width spaces, marks of direction.
+_UNSEEN = dict.fromkeys(map(ord, "\xad\u200b\u2060\ufeff\u200e\u200f\u202a\u202b\u202c"))
+
 
 def tidy_name(name: str, source: object = "--player", place: str = "") -> str:
     """`source` and `place` say where it was written, should it be refused."""
-    name = " ".join(unicodedata.normalize("NFC", name).split())
+    name = _spaced(name)
     letters = name.translate(_JOINERS)
     if not letters or len(name) > LONGEST_NAME or not letters.isprintable():
         remedy = f"Use 1 to {LONGEST_NAME} printable characters."
@@ -22,4 +25,8 @@ def tidy_name(name: str, source: object = "--player", place: str = "") -> str:
 
 def name_key(name: str) -> str:
     """Letter case, spacing and the shape of an apostrophe do not make a name another."""
-    return " ".join(unicodedata.normalize("NFC", name).split()).casefold().replace("’", "'")
+    return _spaced(name).casefold().replace("’", "'")
+
+
+def _spaced(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name.translate(_UNSEEN)).split())

@@ -1,23 +1,26 @@
 """The school's commands, and its server and its runs as real processes."""
 
+import json
 import re
 import socket
-import subprocess
-import sys
 import threading
 import zipfile
 from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from cabtime.cli import app
+from cabtime.headless import drive
 from cabtime.live import DynamicsProcess
 from cabtime.verification import verify
+from cabtime_core.errors import InputError
 from cabtime_core.launcher import RunRequest
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.school import accounts, stations
 from cabtime_telemetry.school.address import JOINED, SERVING
 from cabtime_telemetry.school.courier import Courier, ServerAway
-from tests.support.command import as_json, cabtime, refusal
 from tests.support.rigs import open_yard
 from tests.support.school import enter_run, keep_run
 from tests.support.served import Served
@@ -27,8 +30,20 @@ from tests.support.window import is_running, wait_for
 pytestmark = pytest.mark.slow
 
 
+def told(*arguments, typed=""):
+    """What a command prints, run in this process."""
+    done = CliRunner().invoke(app, list(map(str, arguments)), input=typed, catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.stdout
+
+
 def children(pid):
-    return subprocess.run(["ps", "-o", "pid=", "--ppid", str(pid)], capture_output=True, text=True).stdout.split()
+    found = []
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            if int(stat.read_text().rpartition(")")[2].split()[1]) == pid:
+                found.append(stat.parent.name)
+    return found
 
 
 def test_a_server_killed_in_mid_upload_loses_and_doubles_nothing(home, tmp_path):
@@ -37,10 +52,11 @@ def test_a_server_killed_in_mid_upload_loses_and_doubles_nothing(home, tmp_path)
         token = stations.admit(session, "Bay 1")
     with closing(server := Served(school.folder)):
         assert "/setup?code=" in server.link
-        assert "does not know this station's token" in refusal("station", "join", server.url, "0" * 48)
+        with pytest.raises(InputError, match="does not know this station's token"):
+            told("station", "join", server.url, "0" * 48)
         assert not (home / JOINED).exists()
-        assert "as Bay 1" in cabtime("station", "join", f"{server.url.removeprefix('http://')}/classes", token).stdout
-        first = as_json("run", "yard", "--seconds", 1, "--player", "Ann")
+        assert "as Bay 1" in told("station", "join", f"{server.url.removeprefix('http://')}/classes", token)
+        first = json.loads(told("run", "yard", "--seconds", 1, "--player", "Ann", "--json"))
         assert first["station"] == "Bay 1", "a run without a window is delivered as it ends"
         bay = Records()
         run_ids = {first["run_id"], *(keep_run(bay, bay.log(first["run_id"]), "Ann") for _ in range(20))}
@@ -56,9 +72,10 @@ def test_a_server_killed_in_mid_upload_loses_and_doubles_nothing(home, tmp_path)
         sending.join()
         assert len(school.runs()) < len(run_ids)
         assert marker and wait_for(lambda: not any(map(is_running, marker)))
-        assert "cannot be reached" in cabtime("station", "sync", status=1).stderr
+        with pytest.raises(ServerAway, match="cannot be reached"):
+            told("station", "sync")
         server.start()
-        cabtime("station", "sync")
+        told("station", "sync")
         assert sorted(run.run_id for run in school.runs("Ann")) == sorted(run_ids)
         assert all(school.path(run_id).read_bytes() == bay.path(run_id).read_bytes() for run_id in run_ids)
         assert server.close() == 0
@@ -102,26 +119,30 @@ def test_a_server_that_never_answers_holds_up_no_run(home):
     with socket.create_server(("127.0.0.1", 0)) as deaf:
         url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
         (home / SERVING).write_text(f'{{"url": "{url}", "public_url": "{url}", "token": "x"}}')
-        assert as_json("run", "yard", "--seconds", 0.5, "--realtime")["sim_seconds"] == 0.5
+        assert drive(RunRequest(open_yard()), "idle", 0.5, paced=True).sim_seconds == 0.5
         with deaf.accept()[0] as call:
             assert call.recv(13) == b"PUT /api/live"
-        assert "Choose another --port" in refusal("serve", "--port", deaf.getsockname()[1])
+        with pytest.raises(InputError, match="Choose another --port"):
+            told("serve", "--port", deaf.getsockname()[1])
 
 
 def test_a_school_is_kept_from_the_command_line(tmp_path, monkeypatch):
     (tmp_path / "March.csv").write_text("Name\nAnn Lee\nBo Ray\n")
-    assert "March: 2 new" in cabtime("roster", tmp_path / "March.csv").stdout
-    command = [sys.executable, "-m", "cabtime", "account", "add", "Ines"]
-    subprocess.run(command, input=f"{PASSWORD}\r\n", text=True, check=True, stdout=subprocess.DEVNULL)
+    assert "March: 2 new" in told("roster", tmp_path / "March.csv")
+    told("account", "add", "Ines", typed="the first password\n")
+    told("account", "password", "ines", typed=f"{PASSWORD}\r\n")
     enter_run(Records(), "Ann Lee")
-    cabtime("backup", tmp_path / "school.zip")
+    told("backup", tmp_path / "school.zip")
 
     monkeypatch.setenv("CABTIME_HOME", str(tmp_path / "new"))
-    assert "Runs in it: 1" in cabtime("restore", tmp_path / "school.zip").stdout
+    assert "Runs in it: 1" in told("restore", tmp_path / "school.zip")
     with Records().session() as session:
         assert accounts.with_password(session, "Ines", PASSWORD)
-    assert "Did you mean 'Ann Lee'?" in refusal("person", "erase", "Anne Lee", "--yes")
-    cabtime("person", "export", "ann lee", "-o", tmp_path / "ann.zip")
+    with pytest.raises(InputError, match="Did you mean 'Ann Lee'"):
+        told("person", "erase", "Anne Lee", "--yes")
+    told("person", "export", "ann lee", "-o", tmp_path / "ann.zip")
     assert "tables/runs.json" in zipfile.ZipFile(tmp_path / "ann.zip").namelist()
-    cabtime("person", "erase", "Ann Lee", "--yes")
+    told("person", "erase", "Ann Lee", typed="n\n")
+    assert Records().runs()
+    told("person", "erase", "Ann Lee", typed="y\n")
     assert Records().runs() == []

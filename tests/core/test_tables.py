@@ -3,9 +3,10 @@ from contextlib import suppress
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from cabtime_core.errors import InputError
-from cabtime_core.tables import read_table
+from cabtime_core.tables import read_grid, read_table
 
 
 def read(folder, text, encoding="utf-8"):
@@ -52,3 +53,22 @@ def test_any_text_is_read_or_refused_but_never_crashes(tmp_path_factory, text):
     with suppress(InputError):
         columns = read(tmp_path_factory.getbasetemp(), f"time_s,x\n{text}")
         assert len({len(numbers) for numbers in columns.values()}) == 1
+
+
+def test_a_workbook_reads_like_text(tmp_path):
+    sheet = (book := Workbook()).create_sheet()
+    for row in (["Trial 3"], [], ["Time (s)", "Lift"], [0, 0.5], [1.5, "-1"]):
+        sheet.append(row)
+    book.save(tmp_path / "table.xlsx")
+    table = read_table(tmp_path / "table.xlsx", ["time_s"])
+    assert (table.lines, table.numbers("time_s").tolist(), table.numbers("lift").tolist()) == (
+        [4, 5],
+        [0, 1.5],
+        [0.5, -1],
+    )
+
+
+@pytest.mark.parametrize("text", ["1,5;2\n\n3,5;a,b", '"1,5",2\n# note\n"3,5","a,b"'])
+def test_a_grid_needs_no_header(tmp_path, text):
+    (tmp_path / "table.csv").write_text(text)
+    assert read_grid(tmp_path / "table.csv") == [(1, ["1,5", "2"]), (3, ["3,5", "a,b"])]

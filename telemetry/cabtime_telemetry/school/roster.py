@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from cabtime_core.errors import InputError
-from cabtime_core.tables import HEADER_DEPTH, plain_heading, read_grid
+from cabtime_core.tables import HEADER_DEPTH, Grid, plain_heading, read_grids
 from cabtime_telemetry.names import LONGEST_NAME, name_key, tidy_name
 from cabtime_telemetry.records import enrol, player_called
 from cabtime_telemetry.schema import ClassRow, MemberRow, PlayerRow
@@ -32,7 +32,7 @@ HEADINGS = {
 }
 
 _TOTAL = re.compile(r"(grand |sub)?total\b(?!\s+[^\W\d]+$)|total (trainees|students)", re.IGNORECASE)
-_NO_VALUE = re.compile(r"#\S+|n/a|null|[-–—]", re.IGNORECASE)
+_NO_VALUE = re.compile(r"#\S+|n/a|null|\W+", re.IGNORECASE)
 
 
 class Entry(BaseModel):
@@ -48,10 +48,11 @@ class Enrolment(NamedTuple):
 
 
 def read_roster(path: Path) -> list[Entry]:
-    rows = read_grid(path)
-    start, columns = _header(path, rows)
-    header, entries = rows[start][1], []
-    for line, row in rows[start + 1 :]:
+    (_, header), *rows = _under_header(path)
+    columns, entries = _columns(header), []
+    for line, row in rows:
+        if len(header) == 1:  # With one column, a comma is part of the name.
+            row = [", ".join(filter(None, row))]
         if any(row[len(header) :]):
             remedy = 'Put a name with a comma in quotes, as "Smith, Jo", or save the list as an Excel workbook.'
             raise InputError(path, f"line {line}", "there are more cells than columns", remedy)
@@ -79,11 +80,12 @@ def enrol_all(session: Session, entries: Sequence[Entry], usual_class: str) -> E
     return Enrolment(list(classes.values()), len(enrolled - before), len(enrolled & before))
 
 
-def _header(path: Path, rows: list[tuple[int, list[str]]]) -> tuple[int, dict[str, int]]:
-    """A title may look like a heading too, so it is the first row with the most headings, and then the most cells."""
-    found = [(index, _columns(row)) for index, (_, row) in enumerate(rows[:HEADER_DEPTH])]
-    if named := [(index, columns) for index, columns in found if columns.keys() & {"name", "first", "last"}]:
-        return max(named, key=lambda found: (len(found[1]), sum(map(bool, rows[found[0]][1]))))
+def _under_header(path: Path) -> Grid:
+    """From the header on. A title may look like a heading too, so that is the row with the most of them."""
+    for rows in read_grids(path):
+        found = [(index, _columns(row), row) for index, (_, row) in enumerate(rows[:HEADER_DEPTH])]
+        if named := [candidate for candidate in found if candidate[1].keys() & {"name", "first", "last"}]:
+            return rows[max(named, key=lambda candidate: (len(candidate[1]), sum(map(bool, candidate[2]))))[0] :]
     remedy = "Put 'Name' above the names, or 'First name' and 'Last name' above two columns."
     raise InputError(path, "", "no column is headed as the trainees' names", remedy)
 

@@ -77,7 +77,8 @@ def test_a_backup_restores_into_either_database(records, target, tmp_path, reque
     assert back_up(records, tmp_path / "school.zip") == 1
 
     url = request.getfixturevalue("new_postgres_database")() if target == "postgresql" else None
-    assert restore(restored := Records(tmp_path / "new", url), tmp_path / "school.zip") == 1
+    restored = Records(tmp_path / "new", url)
+    assert restore(restored, tmp_path / "school.zip") == 1
     assert restored.runs() == records.runs()
     assert {name: len(rows) for name, rows in everything(restored).items()} == {
         name: len(rows) for name, rows in everything(records).items()

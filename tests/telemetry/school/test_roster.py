@@ -19,11 +19,13 @@ def read(folder, text, encoding="utf-8"):
         ("name,id,class\nZoë O'Neil,41,Morning\nJo Müller,107,Evening\n", "utf-8"),
         ("sep=;\r\nNachname;Vorname;ID;Klasse\r\nO'Neil;Zoë;41;Morning\r\nMüller;Jo;107;Evening", "cp1252"),
         (
-            "Trainees\n\n#\tGroup\tFull name\tEmployee No.\n1\tMorning\tZoë O'Neil\t41.0\n2\tEvening\t Jo\xa0 Müller\t'107",
+            "Trainees\n\n#\tGroup\tFull name\tEmployee No.\n1\tMorning\tZoë O'Neil\t41.0\n"
+            "2\tEvening\t Jo\xa0 Müller\t'107",
             "utf-16",
         ),
         (
-            "Name,Surname,Staff ID,Class\nZoe\u0308,O'Neil,41,Morning\n,,,\nName,Surname,Staff ID,Class\nJo,Müller,107,Evening\nTotal,2\n",
+            "Name,Surname,Staff ID,Class\nZoe\u0308,O'Neil,41,Morning\n,,,\n"
+            "Name,Surname,Staff ID,Class\nJo,Müller,107,Evening\nTotal,2\n",
             "utf-8-sig",
         ),
         ('Student,ID,Notes,Cohort\n"Zoë O\'Neil",41,"one,\ntwo",Morning\n"Jo\nMüller",107,,Evening\n', "utf-8"),
@@ -33,10 +35,15 @@ def test_a_roster_as_people_save_it_reads_like_a_clean_one(tmp_path, text, encod
     assert read(tmp_path, text, encoding) == READ
 
 
-def test_a_workbook_is_read_from_the_sheet_that_was_open(tmp_path):
+def test_with_one_column_a_comma_is_part_of_the_name(tmp_path):
+    assert read(tmp_path, "Trainees\nName\n\u200bLee, Ann\nBo Ray\n---\n") == [("Lee, Ann", "", ""), ("Bo Ray", "", "")]
+
+
+@pytest.mark.parametrize(("first_sheet", "opened_at"), [("Name", 1), ("Read me", 0)])
+def test_a_workbook_is_read_from_the_sheet_that_was_open_or_else_the_first_with_names(tmp_path, first_sheet, opened_at):
     book = Workbook()
-    book.active.append(["Name"])
-    book.active = sheet = book.create_sheet("March")
+    book.active.append([first_sheet])
+    sheet, book.active = book.create_sheet("March"), opened_at
     for row in (["Forklift induction, March"], [], [None, "First name", "Last name", "ID", "Class"]):
         sheet.append(row)
     sheet.append([None, "Zoë", "O'Neil", 41, "Morning"])
@@ -54,7 +61,7 @@ def test_a_workbook_is_read_from_the_sheet_that_was_open(tmp_path):
     ("text", "message"),
     [
         ("Ann Lee\nBo Ray\n", "no column is headed"),
-        ("Name\nLee, Ann\n", "line 2: there are more cells than columns"),
+        ("Name,ID\nLee, Ann,1\n", "line 2: there are more cells than columns"),
         ("Name,ID\nAnn,1\n,2\n", "line 3: the name is missing"),
         ("Name,ID\n#REF!,1\n", "line 2: the name is missing"),
         (f"Name\n{'x' * 41}\n", "line 2: .* cannot be a name"),

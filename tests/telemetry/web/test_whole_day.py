@@ -13,6 +13,7 @@ from cabtime_telemetry.school.desk import Desk
 from cabtime_telemetry.studies.register import enter
 from cabtime_telemetry.studies.study import load_design
 from tests.support.rigs import open_yard
+from tests.support.school import keep_run
 
 pytestmark = pytest.mark.slow
 
@@ -62,8 +63,6 @@ def test_from_the_roster_to_the_debrief_a_survey_and_a_study(site, page, browser
         expect(page.locator("#state")).to_contain_text("Driving")
     finally:
         done.set()
-        if page.locator("button:text('Resume')").count():
-            site.server.stop()
     driving.join()
 
     debrief = page.locator(".debrief")
@@ -90,6 +89,7 @@ def test_from_the_roster_to_the_debrief_a_survey_and_a_study(site, page, browser
     expect(debrief).to_contain_text("The simulator's own verdict: Passed, 8.")
     assert site.records.run("latest").score == 2.5
 
+    page.goto(driven := f"/runs/{keep_run(site.records, log, NAME)}")  # Only a person's run has surveys.
     page.select_option("select[name=survey]", "machine-and-simulation")
     page.click("text=Make a link")
     with browser.new_context(viewport={"width": 360, "height": 740}) as context:
@@ -99,7 +99,7 @@ def test_from_the_roster_to_the_debrief_a_survey_and_a_study(site, page, browser
         phone.fill("textarea[name=q_comment]", "The brake was soft")
         phone.click("button:text('Send')")
         expect(phone.locator("h1")).to_have_text("Thank you")
-    page.goto(f"/runs/{log.header.run_id}")
+    page.goto(driven)
     expect(page.locator("main")).to_contain_text("The brake was soft")
 
     with site.records.session() as session:
