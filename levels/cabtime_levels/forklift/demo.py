@@ -3,7 +3,9 @@
 import math
 from collections.abc import Generator, Mapping, Sequence
 
+from cabtime_core.geometry import Pose
 from cabtime_core.language import N_
+from cabtime_core.racking import Racking
 from cabtime_core.spec import Point
 from cabtime_core.yard import Load
 from cabtime_levels.forklift.driving.operator import TRIES, Operator
@@ -21,7 +23,7 @@ TRAVEL_TILT, PARKED_TILT = math.radians(-4), math.radians(0.5)
 LIFT_CLEAR = 0.08  # m above a beam or the ground
 HEEL_GAP = 0.04  # m left between the load and the fork shanks
 FACE_GAP = 0.07  # m
-LANDING_LEVER = 0.35
+LANDING_LEVER, HEAVY_HAND = 0.35, 0.78  # shares of the lever's travel
 PAST_A_GATE = 0.6  # m
 SETTLING = 0.8  # s for the referee to see that a goal is met
 
@@ -127,12 +129,13 @@ class ForkliftDemo(Operator):
             return
         pallet = Stance.of(pose := self.seen.pose(load.part))
         line = yield from self._line_up(goal, load, self._nearer_first(goal, pallet))
-        yield from self._level_at(pose.z + self._entry)
+        yield from self._level_at(pose.z + self._entry, 0.008, -math.radians(3) * self.slips("level"))
         gap = HEEL_GAP + 0.18 * self.slips("heel")
         yield from self.nudge(line, -self.truck.forks.heel_m[0] - gap - load.size_m[0] / 2)
         yield from self.secure()
         yield from self._heel_to(pose.z + POCKET + LIFT_CLEAR, 0.015)
-        if not self.handling.carried or pose.z - self.seen.machine.z > TRAVEL_CLEARANCE:
+        is_racked = any(_is_within(row, pose) for row in self.level.world.racking)
+        if not self.handling.carried or is_racked or pose.z - self.seen.machine.z > TRAVEL_CLEARANCE:
             yield from self._withdraw(line, load)
         yield from self.travel_position()
 
@@ -147,7 +150,10 @@ class ForkliftDemo(Operator):
         ahead, aside, _ = self.stance.offset(Stance.of(self.seen.pose(load.part)))
         yield from self.nudge(line.ahead(0, -aside), -ahead)
         yield from self.secure()
-        yield from self._heel_to(seat.z + self._entry, 0.01, 1.0 if self.slips("landing") else LANDING_LEVER)
+        if self.slips("landing"):
+            yield from self.wait(0.3, lift=-HEAVY_HAND)
+            yield from self.wait(self.manner.reaction_s, lift=0.0)
+        yield from self._heel_to(seat.z + self._entry, 0.01, LANDING_LEVER)
         yield from self._withdraw(line, load)
         yield from self.travel_position()
 
@@ -171,15 +177,16 @@ class ForkliftDemo(Operator):
         yield from self.secure()
         return line
 
-    def _level_at(self, height: float, tolerance: float = 0.008) -> Manoeuvre:
+    def _level_at(self, height: float, tolerance: float, slope: float = 0.0) -> Manoeuvre:
         yield from self.steer_to(0)
-        wrong = math.radians(3) * self.slips("level")
-        yield from self.work_lever("tilt", lambda: nose_up(self.seen.pose("carriage")) - wrong, 0.004, 30.0)
-        yield from self._heel_to(height, tolerance)
+        yield from self.work_lever("tilt", lambda: nose_up(self.seen.pose("carriage")) - slope, 0.004, 30.0)
+        yield from self._heel_to(height - slope * self.truck.forks.blade_m[0] / 2, tolerance)
 
     def _heel_to(self, height: float, tolerance: float, most: float = 1.0) -> Manoeuvre:
         """`height` is above the yard's floor."""
         ground = self.seen.pose("carriage").z - self.seen["fork_height_m"]
+        if height - ground > self.truck.forks.heel_m[1] + self.truck.mast.lift_m + LIFT_CLEAR / 2:
+            raise GiveUp(N_("The mast does not reach that high"))
         yield from self.forks_to(height - ground, tolerance, most)
 
     def _withdraw(self, line: Stance, load: Load) -> Manoeuvre:
@@ -201,6 +208,11 @@ class ForkliftDemo(Operator):
                 yield from self.forks_to(0, tolerance=0.015)
             yield from self.wait(2 * SETTLING)
             yield {"seated": 0.0}
+
+
+def _is_within(row: Racking, pallet: Pose) -> bool:
+    along, across, _ = row.pose.to_local(pallet.position)
+    return abs(along) < max(row.frames.values()) and abs(across) < row.depth_m
 
 
 def _clear_of_gate(ahead: list[Waypoint], route: list[Waypoint]) -> list[Waypoint]:

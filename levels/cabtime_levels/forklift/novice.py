@@ -10,8 +10,8 @@ from cabtime_levels.forklift.driving.operator import Manner, Mistake
 from cabtime_levels.forklift.level import ForkliftLevel
 
 # At skill 0 and at skill 1.
-BEGINNER = Manner(reaction_s=0.4, pace=0.75, lever_gain=0.75, slack=2.0)
-PRACTISED = Manner(reaction_s=0.2, pace=1.0, lever_gain=0.75, slack=1.3)
+BEGINNER = Manner(reaction_s=0.4, pace=0.75, lever_gain=0.45, slack=2.0, foresight=0.6)
+PRACTISED = Manner(reaction_s=0.2, pace=1.0, lever_gain=0.7, slack=1.3)
 
 # The chance of each mistake at skill 0, each time that it could be made. It falls to none at skill 1.
 ODDS: dict[Mistake, float] = {

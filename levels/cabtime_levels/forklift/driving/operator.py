@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -22,6 +22,7 @@ from cabtime_levels.forklift.handling import Handling, nose_up, wheel_speed
 from cabtime_levels.forklift.level import ForkliftLevel
 from cabtime_levels.forklift.pedals import Pedals
 from cabtime_levels.forklift.rules.travel import limit_kmh
+from cabtime_levels.forklift.rules.watching import Recent
 from cabtime_levels.script import GiveUp, Manoeuvre, ScriptedDriver
 
 TOP_SPEEDS = {FORWARD: 3.0, BACKWARD: 1.9}  # m/s
@@ -66,6 +67,7 @@ class Manner(NamedTuple):
     steering_rad_s: float = math.inf
     lever_gain: float = 1.0
     slack: float = 1.0
+    foresight: float = 1.0  # the share of the reaction time that is allowed for at a lever
 
 
 class Stuck(Exception):
@@ -120,7 +122,7 @@ class Operator(ScriptedDriver):
     def look(self, *yaws: float) -> Manoeuvre:
         for self._looking_at in yaws:
             yield from self.hold(lambda: self._gaze == self._looking_at)
-            yield from self.wait(LOOK_TIME)
+            yield from self.wait(LOOK_TIME + self.manner.reaction_s)
 
     def stop(self) -> Manoeuvre:
         end = self.seen.time_s + PATIENCE
@@ -132,7 +134,7 @@ class Operator(ScriptedDriver):
     def secure(self) -> Manoeuvre:
         self._looking_at = 0.0
         if not self._is_secured and not self.slips("securing"):
-            yield from self.wait(2 * LOOK_TIME, parking_brake=1.0, direction=0.0)
+            yield from self.wait(2 * LOOK_TIME + self.manner.reaction_s, parking_brake=1.0, direction=0.0)
 
     def steer_to(self, angle: float) -> Manoeuvre:
         angle, end = min(max(angle, -self._lock), self._lock), self.seen.time_s + PATIENCE
@@ -154,26 +156,35 @@ class Operator(ScriptedDriver):
     ) -> Manoeuvre:
         """Eases the lever as the error shrinks, lets go, sees where things come to rest, and corrects if need be."""
         tolerance, gain = tolerance * self.manner.slack, gain * self.manner.lever_gain
-        revving = REVVING if self._is_diesel and not self.seen["direction"] else 0.0
         for _ in range(2 * TRIES):
             if abs(error()) <= tolerance:
                 return
-            way, began, watch = math.copysign(1, error()), self.seen.time_s, _Headway(tolerance / 4)
-            while (remaining := way * error()) > tolerance / 2:
-                if watch.stalled(-remaining, self.seen.time_s):
-                    yield {lever: 0.0, "throttle": 0.0}
-                    if remaining > 3 * tolerance:
-                        raise GiveUp(N_("The forks will not go where they must"))
-                    return
-                opening = min(LEVER_START + gain * remaining, LEVER_RATE * (self.seen.time_s - began), most)
-                yield {lever: way * opening, "throttle": opening * revving * (way > 0 or lever != "lift")}
-            yield {lever: 0.0, "throttle": 0.0}
+            if not (yield from self._stroke(lever, error, tolerance, gain, most)):
+                if abs(error()) > 3 * tolerance:
+                    raise GiveUp(N_("The forks will not go where they must"))
+                return
             yield from self.wait(self.manner.reaction_s)
             before = math.inf
             while abs(error() - before) > tolerance / 4:
                 before = error()
                 yield from self.wait(LOOK_TIME)
             gain *= 0.7  # Once bitten, the driver is gentler.
+
+    def _stroke(
+        self, lever: str, error: Callable[[], float], tolerance: float, gain: float, most: float
+    ) -> Generator[Mapping[str, float], None, bool]:
+        """Returns whether the error was closed. The driver allows for their own delay, but not for the valve's."""
+        way, began, watch = math.copysign(1, error()), self.seen.time_s, _Headway(tolerance / 4)
+        revving = REVVING * (self._is_diesel and not self.seen["direction"] and (way > 0 or lever != "lift"))
+        recent, foresight = Recent(LOOK_TIME), self.manner.foresight * self.manner.reaction_s / LOOK_TIME
+        while not (stalled := watch.stalled(-way * error(), self.seen.time_s)):
+            errors = recent(self.seen, way * error())
+            if (remaining := errors[-1] - foresight * (errors[0] - errors[-1])) <= tolerance / 2:
+                break
+            opening = min(LEVER_START + gain * remaining, LEVER_RATE * (self.seen.time_s - began), most)
+            yield {lever: way * opening, "throttle": opening * revving}
+        yield {lever: 0.0, "throttle": 0.0}
+        return not stalled
 
     def plan(self, waypoints: Sequence[Waypoint]) -> tuple[list[Floats], Floats] | None:
         """A trace to each waypoint, and the clearance at all their rows."""

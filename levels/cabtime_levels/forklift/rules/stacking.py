@@ -126,7 +126,7 @@ def load_pushed(judging: Examiner, *, distance_m: float = 0.1) -> Watcher:
         stood = stood or pallet
         return N_("Pushed or dragged the pallet") if math.dist(stood[:2], pallet[:2]) > distance_m else None
 
-    graver = "forks_not_level", "wheels_not_straight", "collision", "dropped_load"
+    graver = "forks_not_level", "wheels_not_straight", "collision", "dropped_load", "tip_over"
     return unless(judging, graver, SAME_ENTRY, Episode(pushed, SAME_ENTRY), rank=4)
 
 
