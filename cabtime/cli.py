@@ -15,6 +15,7 @@ from cabtime.check import check
 from cabtime.lab.commands import app as lab
 from cabtime.lab.forklift.commands import app as forklift_lab
 from cabtime.new import app as new
+from cabtime.sweep import command as sweeping
 from cabtime_core.errors import CabtimeError, InputError
 
 if TYPE_CHECKING:
@@ -212,7 +213,7 @@ def doctor(as_json: AsJson = False) -> None:
     _print_json(findings) if as_json else print("\n".join(f"{name:9}{finding}" for name, finding in findings.items()))
 
 
-for commands in (exporting, school, studying):
+for commands in (exporting, school, studying, sweeping):
     app.add_typer(commands.app)
 
 

@@ -26,7 +26,7 @@ class Ghost:
     def __init__(self, best: Playback) -> None:
         self._best = best
         self._nodes: dict[str, NodePath] = {}
-        self.gauges = [Gauge(260, 30, (0.5, 1))] if best.level.kind == "rail" else []
+        self.gauges = [Gauge(260, 30, (0.5, 0.13))] if best.level.kind == "rail" else []
         self._gaps = [gauge.canvas.text("", 130, 21, 16, theme.BLUE, align="centre") for gauge in self.gauges]
 
     def haunt(self, scene: Scene) -> None:
