@@ -76,6 +76,8 @@ def _report(records: "Records", file: str, offered: bool | None, synthetic: int 
     design = stored.design if stored else load_design(file)
     name = design.study.id
     if offered or synthetic:
+        if records.joined:
+            raise InputError(file, "", "this station takes its studies from its server", "Run the command there.")
         from cabtime import cohort
 
         cohort.try_out(design)

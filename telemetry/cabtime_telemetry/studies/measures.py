@@ -44,12 +44,11 @@ class ChannelMeasure(Spec):
 
 
 def standard_measures(kind: str) -> dict[str, Measure]:
-    forklift = kind == "forklift"
     measures = (
         Measure("time", "Time", "s"),
         Measure("faults", "Faults"),
-        Measure("energy", "Energy drawn" if forklift else "Work of traction", "kJ"),
-        Measure("stability_margin", "Least stability margin", "m" if forklift else "of a wheel's load"),
+        Measure("energy", "Energy drawn", "kJ"),
+        Measure("stability_margin", "Least stability margin", "m" if kind == "forklift" else "of a wheel's load"),
         Measure("control_reversals", "Control reversals"),
         Measure("score", "Score"),
         Measure("passed", "Share of runs passed"),
@@ -71,7 +70,7 @@ def measured(log: RunLog, own: Iterable[ChannelMeasure] = ()) -> dict[str, float
     }
     if log.ending.completed or not (log.header.level.goals or any(event.fails for event in events)):
         values["time"] = float(column(log, "time_s")[-1])
-        values["energy"] = _energy(log) / KILOJOULE
+        values["energy"] = float(column(log, "energy_drawn_j")[-1]) / KILOJOULE
         values["control_reversals"] = sum(
             reversals(column(log, control.name), REVERSAL_GAP * (control.high - control.low))
             for control in graded_controls(log)
@@ -105,10 +104,3 @@ def _stability_margin(log: RunLog) -> float:
     if log.header.level.kind == "forklift":
         return float(column(log, "stability_margin_m").min())
     return 1 - float(column(log, "wheel_unloading").max())
-
-
-def _energy(log: RunLog) -> float:
-    if log.header.level.kind == "forklift":
-        return float(column(log, "energy_drawn_j")[-1])
-    power = np.maximum(column(log, "tractive_effort_n") * column(log, "speed_m_s"), 0)
-    return float(power[1:] @ np.diff(column(log, "time_s")))
