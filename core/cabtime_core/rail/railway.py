@@ -14,8 +14,6 @@ from cabtime_core.rail.traffic import Cut, Obstruction, Route, Service
 from cabtime_core.spec import Fault, NonNegative, Number, Point, Positive, Spec, Text, require_distinct, require_known
 from cabtime_core.weather import Weather
 
-__all__ = ["Span"]
-
 MOST_ITEMS = 5000
 MOST_SIGNALS = 200
 MOST_NAMED = 40  # of roads, of switches, of trains, and of obstructions

@@ -74,18 +74,20 @@ class RailLevel(Exercise):
     @model_validator(mode="after")
     def _trains_stand_apart(self) -> Self:
         world = self.world
-        others = [("cuts", index, each, each.road, each.front_m, 1) for index, each in enumerate(world.cuts)]
         taken = [("the train", world.route[0], world.start_m - self.machine.length_m, world.start_m)]
-        services = [
-            ("services", n, each, each.route[0], each.from_m, each.way) for n, each in enumerate(world.services)
+        others = [
+            (("cuts", index), cut.name, cut.road, cut.front_m, cut.train.length_m)
+            for index, cut in enumerate(world.cuts)
         ]
-        for key, index, each, road, front, way in (*others, *services):
-            low, high = sorted((front, front - way * each.train.length_m))
+        for index, each in enumerate(world.services):
+            others.append((("services", index), each.name, each.route[0], each.from_m, each.way * each.train.length_m))
+        for key, own_name, road, front, behind in others:
+            low, high = sorted((front, front - behind))
             for name, its_road, its_low, its_high in taken:
                 if road == its_road and its_low < high and low < its_high:
                     remedy = f"Keep it off {its_low:.0f} to {its_high:.0f} m."
-                    raise Fault(f"stands where {name} does", remedy, "world", key, index)
-            taken.append((f"'{each.name}'", road, low, high))
+                    raise Fault(f"stands where {name} does", remedy, "world", *key)
+            taken.append((f"'{own_name}'", road, low, high))
         return self
 
     @model_validator(mode="after")

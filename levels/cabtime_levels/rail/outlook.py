@@ -27,7 +27,7 @@ def is_standing(sample: Sample) -> bool:
 
 def limit_in_force(sample: Sample) -> float | None:
     """In km/h. Each limit holds until the tail has cleared it."""
-    return round(sample["limit_m_s"] / KMH, 6) or None
+    return round(sample["limit_m_s"] / KMH, 3) or None
 
 
 def obstruction_in_sight(railway: Railway, sample: Sample) -> float | None:

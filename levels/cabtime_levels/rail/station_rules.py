@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 
 from cabtime_core.language import N_
+from cabtime_core.rail.conditions import POWER_CUTS
 from cabtime_core.sample import Sample
 from cabtime_levels.rail.goals import Stop
 from cabtime_levels.rail.level import RailLevel
@@ -34,6 +35,20 @@ def _at_each_stop(judging: Judging[RailLevel], watcher: Callable[[Stop, float], 
         return text or None
 
     return current
+
+
+def _in_ordinary_running(watcher: Watcher) -> Watcher:
+    """Silent during and just after an emergency or a safety system's braking, which other rules judge."""
+    quiet_until = 0.0
+
+    def unless_forced(sample: Sample) -> str | None:
+        nonlocal quiet_until
+        if sample["protection"] or sample["emergency_brake"] or POWER_CUTS[int(sample["power_cut"])] == "emergency":
+            quiet_until = sample.time_s + 2 * FELT_OVER
+        text = watcher(sample)
+        return text if sample.time_s >= quiet_until else None
+
+    return unless_forced
 
 
 @RULES.add(None)
@@ -119,10 +134,9 @@ def discomfort(judging: Judging[RailLevel], *, acceleration_m_s2: float = 1.0) -
         if time_s - recent[0][0] < FELT_OVER:
             return None
         then, before = recent.popleft()
-        brisk = abs(speed - before) > acceleration_m_s2 * (time_s - then)
-        return N_("Passengers thrown about") if brisk and not sample["applied_emergency_brake"] else None
+        return N_("Passengers thrown about") if abs(speed - before) > acceleration_m_s2 * (time_s - then) else None
 
-    return Episode(harsh, LAPSE_GAP)
+    return Episode(_in_ordinary_running(harsh), LAPSE_GAP)
 
 
 @RULES.add("care")
@@ -135,6 +149,6 @@ def jolt(judging: Judging[RailLevel], *, deceleration_m_s2: float = 0.7) -> Watc
         if abs(sample["speed_m_s"]) > LAST_SPEED:
             last_moving = sample.time_s
         sudden = is_standing(sample) and (sample.time_s - last_moving) * deceleration_m_s2 < LAST_SPEED - STANDSTILL
-        return N_("Stopped with a jolt") if sudden and not sample["applied_emergency_brake"] else None
+        return N_("Stopped with a jolt") if sudden else None
 
-    return Episode(jolted, LAPSE_GAP)
+    return Episode(_in_ordinary_running(jolted), LAPSE_GAP)
