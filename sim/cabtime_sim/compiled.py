@@ -37,6 +37,9 @@ def records(kind: np.dtype[Any], rows: list[dict[str, Any]]) -> Records:
     return array
 
 
-def compile_for(kernel: Any, *arguments: Any) -> None:
-    """Compiles a kernel, or loads it from the cache, without running it."""
-    kernel.compile(tuple(numba.typeof(argument) for argument in arguments))
+def compile_for(kernel: Any, *arguments: Any) -> Callable[..., Any]:
+    """Compiles a kernel, or loads it from the cache, without running it.
+
+    What it returns is quicker to call than the kernel, as it takes on trust that its arguments are of these types.
+    """
+    return kernel.compile(tuple(numba.typeof(argument) for argument in arguments))

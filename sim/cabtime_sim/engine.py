@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cabtime_core.geometry import Box, Pose
+from cabtime_core.geometry import Box, Pose, Triple
 from cabtime_core.sample import Contact
 from cabtime_core.units import GRAVITY, STEP
 
@@ -46,7 +46,9 @@ class Engine:
     def __init__(self) -> None:
         self.client: int = bullet.connect(bullet.DIRECT)
         self._names: dict[int, str] = {}
+        self._shapes: dict[tuple[Box, ...], int] = {}
         self._hardest: dict[tuple[str, str], Contact] = {}
+        bullet.configureDebugVisualizer(bullet.COV_ENABLE_TINY_RENDERER, 0, physicsClientId=self.client)
         bullet.setGravity(0, 0, -GRAVITY, physicsClientId=self.client)
         bullet.setPhysicsEngineParameter(
             fixedTimeStep=STEP,
@@ -58,12 +60,9 @@ class Engine:
 
     def add_fixed(self, name: str, pose: Pose, box: Box, friction: float) -> int:
         """Adds an immovable box, given in the frame `pose`. Bullet multiplies two bodies' `friction`."""
-        half = [side / 2 for side in box.size]
         body: int = bullet.createMultiBody(
             baseMass=0,
-            baseCollisionShapeIndex=bullet.createCollisionShape(
-                bullet.GEOM_BOX, halfExtents=half, physicsClientId=self.client
-            ),
+            baseCollisionShapeIndex=self._shape((Box((0, 0, 0), box.size),)),
             basePosition=pose.to_world(box.centre),
             baseOrientation=pose.quaternion,
             useMaximalCoordinates=True,
@@ -82,16 +81,28 @@ class Engine:
             body: int = bullet.loadURDF(
                 str(path), pose.position, pose.quaternion, flags=flags, physicsClientId=self.client
             )
-        joints = range(bullet.getNumJoints(body, physicsClientId=self.client))
-        bullet.changeDynamics(
-            body, -1, linearDamping=0, angularDamping=0, maxJointVelocity=SPEED_CLAMP, physicsClientId=self.client
+        return self._freed(name, body, friction)
+
+    def add_loose(self, name: str, pose: Pose, boxes: Sequence[Box], centre: Triple, friction: float) -> int:
+        """Adds one rigid body, much faster than from a URDF. It is still to be weighed."""
+        body = bullet.createMultiBody(
+            baseMass=1,
+            baseCollisionShapeIndex=self._shape(tuple(boxes)),
+            basePosition=pose.position,
+            baseOrientation=pose.quaternion,
+            baseInertialFramePosition=centre,
+            physicsClientId=self.client,
         )
-        for link in (-1, *joints):
-            bullet.changeDynamics(body, link, lateralFriction=friction, frictionAnchor=1, physicsClientId=self.client)
-        for joint in joints:
-            bullet.setJointMotorControl2(body, joint, bullet.VELOCITY_CONTROL, force=0, physicsClientId=self.client)
-        self._names[body] = name
-        return body
+        return self._freed(name, body, friction)
+
+    def weigh(self, body: int, mass: float, inertia: Sequence[float]) -> None:
+        bullet.changeDynamics(body, -1, mass=mass, localInertiaDiagonal=inertia, physicsClientId=self.client)
+
+    def origin(self, body: int, centre_of_mass: Triple) -> Pose:
+        """Bullet gives the pose of a base's centre of mass."""
+        position, orientation = bullet.getBasePositionAndOrientation(body, self.client)
+        x, y, z = centre_of_mass
+        return Pose(*Pose(*position, *orientation).to_world((-x, -y, -z)), *orientation)
 
     def remove(self, body: int) -> None:
         bullet.removeBody(body, physicsClientId=self.client)
@@ -120,3 +131,29 @@ class Engine:
 
     def close(self) -> None:
         bullet.disconnect(self.client)
+
+    def _shape(self, boxes: tuple[Box, ...]) -> int:
+        """Bullet never frees a shape, so each is made once."""
+        if boxes not in self._shapes:
+            halves, client = [[side / 2 for side in box.size] for box in boxes], self.client
+            if len(boxes) == 1 and not any(boxes[0].centre):
+                shape = bullet.createCollisionShape(bullet.GEOM_BOX, halfExtents=halves[0], physicsClientId=client)
+            else:
+                kinds, centres = [bullet.GEOM_BOX] * len(boxes), [box.centre for box in boxes]
+                shape = bullet.createCollisionShapeArray(
+                    kinds, halfExtents=halves, collisionFramePositions=centres, physicsClientId=client
+                )
+            self._shapes[boxes] = shape
+        return self._shapes[boxes]
+
+    def _freed(self, name: str, body: int, friction: float) -> int:
+        joints = range(bullet.getNumJoints(body, physicsClientId=self.client))
+        bullet.changeDynamics(
+            body, -1, linearDamping=0, angularDamping=0, maxJointVelocity=SPEED_CLAMP, physicsClientId=self.client
+        )
+        for link in (-1, *joints):
+            bullet.changeDynamics(body, link, lateralFriction=friction, frictionAnchor=1, physicsClientId=self.client)
+        for joint in joints:
+            bullet.setJointMotorControl2(body, joint, bullet.VELOCITY_CONTROL, force=0, physicsClientId=self.client)
+        self._names[body] = name
+        return body

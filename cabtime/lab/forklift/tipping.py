@@ -50,7 +50,7 @@ def tipping_load(truck: Forklift) -> float | None:
     first = min(truck.capacity_kg, expected) / 2
     with Bench.carrying(truck, first, tilt_back=False) as bench:
         for mass in _approach(first, expected):
-            bench.simulation.cargo[LOAD].reweigh(mass)
+            bench.simulation.reweigh(bench.yard.load(LOAD), mass)
             if not _carried_by(bench.step(), WHEELS[2:]):
                 return mass
     return None

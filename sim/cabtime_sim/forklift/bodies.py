@@ -82,7 +82,3 @@ def piece_inertia(piece: Piece) -> list[float]:
     offset = np.abs(np.subtract(piece.centre, (0, 0, piece.size[2] / 2)))
     squares = np.square(piece.size - 2 * offset)
     return (piece.mass / 12 * (squares.sum() - squares)).tolist()
-
-
-def piece_urdf(piece: Piece) -> str:
-    return urdf.robot(urdf.link("load", piece.mass, piece.centre, piece_inertia(piece), piece.solids))

@@ -8,7 +8,7 @@ import numpy as np
 from cabtime_core.forklift import Forklift
 from cabtime_core.geometry import Triple
 from cabtime_core.units import STEP, Floats
-from cabtime_sim.forklift.bodies import CARRIAGE, SIDE_SHIFT, STAGE, STEERING, combined
+from cabtime_sim.forklift.bodies import CARRIAGE, MAST, SIDE_SHIFT, STAGE, STEERING, combined
 from cabtime_sim.forklift.diesel import build_engine, run_engine
 from cabtime_sim.forklift.drive import build_drive, steer_and_limit
 from cabtime_sim.forklift.electric import build_motors, run_motors
@@ -16,26 +16,26 @@ from cabtime_sim.forklift.hydraulics import Hydraulics, step_hydraulics
 from cabtime_sim.forklift.terrain import Terrain
 from cabtime_sim.forklift.tyres import build_wheels, roll
 from cabtime_sim.kernel import kernel
-from cabtime_sim.vectors import Quat, add, cross, rotate, scale, sub
+from cabtime_sim.vectors import Quat, add, cross, dot, rotate, scale, sub
 
 FRONT_WHEELS = 2
 
 
 class Mechanics(NamedTuple):
-    """Either `motors` or `engine` is empty. A step writes each tyre's force and its point, and each joint's effort."""
+    """Either `motors` or `engine` is empty. A step writes where each tyre presses, and each cylinder's effort."""
 
     centre_of_mass: Triple
     wheels: Any
     drive: Any
     motors: Any
     engine: Any
-    tyre_forces: Floats
+    tyre_points: Floats
     efforts: Floats
 
 
 def build_mechanics(truck: Forklift) -> Mechanics:
     centre, wheels = combined(truck.chassis.masses.values()).centre_m, build_wheels(truck)
-    results = np.zeros((len(wheels), 2, 3)), np.zeros(SIDE_SHIFT + 1)
+    results = np.zeros((len(wheels), 3)), np.zeros(SIDE_SHIFT + 1)
     return Mechanics(centre, wheels, build_drive(truck), build_motors(truck), build_engine(truck), *results)
 
 
@@ -49,8 +49,11 @@ def step_truck(
     mechanics: tuple[Any, ...],
     circuit: tuple[Any, ...],
     ground: tuple[Any, ...],
-) -> None:
+) -> tuple[Triple, Triple, tuple[float, ...]]:
     """Works from the motion of the chassis's centre of mass and of the joints.
+
+    Returns the force and the torque at that centre, and each joint's effort. A force on the rear axle acts as the same
+    force on the chassis does, together with its moment in the axle's joint.
 
     The models come as plain tuples, because Numba is slow to recognise named ones.
     """
@@ -65,6 +68,8 @@ def step_truck(
     drive.energy_drawn += STEP * drive.supply_power
     left.brake_torque = right.brake_torque = drive.brake_torque
 
+    total, torque, in_joint = (0.0, 0.0, 0.0), (0.0, 0.0, 0.0), 0.0
+    joint_axis = rotate(orientation, (1.0, 0.0, 0.0) if drive.pivots else (0.0, 0.0, -1.0))
     for index, wheel in enumerate(truck.wheels):
         beam, axis, swinging = (0.0, 1.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 0.0)
         if index >= FRONT_WHEELS:
@@ -74,10 +79,14 @@ def step_truck(
         hub_velocity = add(velocity, add(cross(turning, arm), cross(swinging, stub)))
         hub, axis = add(position, arm), rotate(orientation, axis)
         force, point = roll(wheel, terrain, hub, axis, hub_velocity, add(turning, swinging))
+        total, torque = add(total, force), add(torque, cross(sub(point, position), force))
+        if index >= FRONT_WHEELS:
+            in_joint += dot(joint_axis, cross(sub(point, sub(hub, stub)), force))
         for component in range(3):
-            truck.tyre_forces[index, 0, component] = force[component]
-            truck.tyre_forces[index, 1, component] = point[component]
-    step_hydraulics(hydraulics, positions, speeds, truck.efforts)
+            truck.tyre_points[index, component] = point[component]
+    efforts = truck.efforts
+    step_hydraulics(hydraulics, positions, speeds, efforts)
+    return total, torque, (in_joint, efforts[MAST], efforts[STAGE], efforts[CARRIAGE], efforts[SIDE_SHIFT])
 
 
 @kernel

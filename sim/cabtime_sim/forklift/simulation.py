@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from cabtime_core.sample import MACHINE, Contact
 from cabtime_core.stability import Weight
 from cabtime_core.units import GRAVITY, Floats
 from cabtime_core.weather import weather_now
-from cabtime_core.yard import Yard
+from cabtime_core.yard import Load, Yard
+from cabtime_sim.compiled import compile_for
 from cabtime_sim.engine import Engine, bullet
 from cabtime_sim.forklift import bodies
 from cabtime_sim.forklift.bodies import CARRIAGE, CHASSIS, MAST, SIDE_SHIFT, STAGE, STEEL_FRICTION, STEERING
@@ -22,20 +24,16 @@ from cabtime_sim.forklift.drive import command_drive
 from cabtime_sim.forklift.forces import build_mechanics, step_truck
 from cabtime_sim.forklift.hydraulics import build_hydraulics, command_hydraulics
 from cabtime_sim.forklift.people import DriverOnFoot, Pedestrians
+from cabtime_sim.forklift.surroundings import STEPS_A_LOOK, Loose, Surroundings
 from cabtime_sim.forklift.terrain import build_terrain, set_rain
 from cabtime_sim.forklift.tyres import fit_tyres
-from cabtime_sim.forklift.world import Cargo, RackingRow, add_scenery, origin
+from cabtime_sim.forklift.world import Cargo, RackingRow, scenery
 
 # Bullet's own end stops give way at 100 kN or 100 kN·m, which the tilt cylinders exceed at relief pressure.
 END_STOP_STRENGTH = 1e9
 
 # Steps in which the truck sinks onto its tyres before the run's clock starts.
 SETTLING_STEPS = 2000
-
-# The loads are sorted into near and far again when the truck has moved this far [m].
-ROUSING_TRAVEL = 0.5
-
-_WHEEL_LINKS = (CHASSIS, CHASSIS, STEERING, STEERING)
 
 
 class ForkliftSimulation:
@@ -48,19 +46,24 @@ class ForkliftSimulation:
         self._hydraulics = build_hydraulics(truck.hydraulics, bodies.linkages(truck))
         self._lumps = [Weight(lump.mass_kg, lump.centre_m) for lump in bodies.lumps(truck).values()]
         self._joints = tuple(range(len(self._lumps) - 1))
+        # Five joints are read whether or not there is a side shift, so that one compiled step serves every truck.
+        self._joints_read = *self._joints[:SIDE_SHIFT], self._joints[-1]
 
         self._engine = engine = Engine()
-        add_scenery(engine, yard)
-        self._racking = [RackingRow(engine, row) for row in yard.racking]
         start = yard.standing(truck.chassis.wheelbase_m)
         self._body = engine.add_moving(MACHINE, start, bodies.truck_urdf(truck), STEEL_FRICTION)
         for joint, (low, high) in bodies.end_stops(truck).items():
             stops = {"jointLowerLimit": low, "jointUpperLimit": high, "jointLimitForce": END_STOP_STRENGTH}
             bullet.changeDynamics(self._body, joint, **stops, physicsClientId=engine.client)
-        self.cargo = {load.name: Cargo(engine, load) for load in yard.loads}
+        loose, fixed = list[Loose](), list(scenery(yard))
+        self._cargo = {load.part: Cargo(load, loose) for load in yard.loads}
+        self._racking = [RackingRow(row, fixed) for row in yard.racking]
+        self._surroundings = Surroundings(engine, self._body, loose, fixed)
+        self._models = tuple(self._mechanics), tuple(self._hydraulics), tuple(self._terrain)
+        self._step_truck = compile_for(step_truck, *self._state(), *self._models)
         self._watched = [self._body]
         self._carried: list[Cargo] = []
-        self._speed, self._roused_from = 0.0, (math.inf, 0.0, 0.0)
+        self._speed, self._steps = 0.0, 0
         self._tyre_faults = False, False
         self._pedestrians, self._driver = Pedestrians(yard), DriverOnFoot(truck) if yard.walk_round else None
 
@@ -95,35 +98,38 @@ class ForkliftSimulation:
         along = (normal * slope * component for component in downhill)
         bullet.setGravity(*along, -normal, physicsClientId=self._engine.client)
 
+    def reweigh(self, load: Load, mass: float) -> None:
+        """Gives a pallet and what is strapped to it another mass [kg]."""
+        cargo = self._cargo[load.part]
+        cargo.mass += mass - cargo.pieces[0].mass
+        cargo.pieces[0] = cargo.pieces[0]._replace(mass=mass)
+        self._surroundings.reweigh(cargo.first, cargo.pieces[0])
+
     def advance(self, steps: int) -> None:
-        body, client, joints = self._body, self._engine.client, self._joints
-        models = tuple(self._mechanics), tuple(self._hydraulics), tuple(self._terrain)
-        tyre_forces, efforts = self._mechanics.tyre_forces, self._mechanics.efforts[: len(joints)]
-        # Five joints are read whether or not there is a side shift, so that one compiled step serves every truck.
-        read = *joints[:SIDE_SHIFT], joints[-1]
-        for _ in range(steps):
-            pose, motion = bullet.getBasePositionAndOrientation(body, client), bullet.getBaseVelocity(body, client)
-            positions, speeds, _, torques = zip(*bullet.getJointStates(body, read, client), strict=True)
-            step_truck(pose, motion, positions, speeds, torques[STEERING], *models)
-            # Bullet takes a force's arm from where it last worked the link out to be: a step ago, unless it is asked.
-            bullet.getLinkState(body, STEERING, False, True, client)
-            for link, (force, point) in zip(_WHEEL_LINKS, tyre_forces.tolist(), strict=True):
-                bullet.applyExternalForce(body, link, force, point, bullet.WORLD_FRAME, client)
+        body, client, joints, models = self._body, self._engine.client, self._joints, self._models
+        for step in range(self._steps + 1, self._steps + steps + 1):
+            state = self._state()
+            force, torque, efforts = self._step_truck(*state, *models)
+            bullet.applyExternalForce(body, CHASSIS, force, state[0][0], bullet.WORLD_FRAME, client)
+            bullet.applyExternalTorque(body, CHASSIS, torque, bullet.WORLD_FRAME, client)
             bullet.setJointMotorControlArray(
-                body, joints, bullet.TORQUE_CONTROL, forces=efforts.tolist(), physicsClientId=client
+                body, joints, bullet.TORQUE_CONTROL, forces=efforts[: len(joints)], physicsClientId=client
             )
             self._engine.step(self._watched)
+            if step % STEPS_A_LOOK == 0:
+                self._surroundings.look()
+        self._steps += steps
         self._pedestrians.advance(steps, self._controls)
         if self._driver:
             self._driver.advance(steps)
 
     def observe(self) -> Floats:
-        chassis = origin(self._engine, self._body, self._mechanics.centre_of_mass)
+        chassis = self._engine.origin(self._body, self._mechanics.centre_of_mass)
         client = self._engine.client
         states = bullet.getLinkStates(self._body, self._joints, computeForwardKinematics=True, physicsClientId=client)
         links = [Pose(*state[4], *state[5]) for state in states]
-        cargo = {load: load.poses() for load in self.cargo.values()}
-        carried = [weight for load in self._carried for weight in load.weights(cargo[load])]
+        cargo = self._surroundings.poses()
+        carried = [weight for load in self._carried for weight in load.weights(cargo)]
         values = [*self._motion(chassis, links), *self._balance(chassis, links, carried), *self._systems()]
         for row in self._racking:
             values += row.dents.values()
@@ -131,22 +137,15 @@ class ForkliftSimulation:
         for pose in (chassis, *links[:CARRIAGE], links[-1], *self._wheel_poses(chassis, links[STEERING])):
             values += pose
         on_foot = self._pedestrians.poses(self._controls) + ([self._driver.eye(chassis)] if self._driver else [])
-        for poses in (*cargo.values(), on_foot):
-            for pose in poses:
-                values += pose
-        return np.array(values)
+        return np.concatenate([values, cargo.ravel(), *on_foot])
 
     def take_contacts(self) -> tuple[Contact, ...]:
         """The truck's contacts, and those of any pallet that it touches. Racking takes its damage here."""
         contacts = self._engine.take_contacts()
-        touched = {contact.other for contact in contacts if contact.body == MACHINE}
-        handled = [load for load in self.cargo.values() if load.part in touched]
-        self._watched = [self._body, *(load.bodies[0] for load in handled)]
-        place = bullet.getBasePositionAndOrientation(self._body, self._engine.client)[0]
-        if math.dist(place, self._roused_from) > ROUSING_TRAVEL:
-            self._roused_from = place
-            for load in self.cargo.values():
-                load.rouse(place)
+        touched = sorted(contact.other for contact in contacts if contact.body == MACHINE)
+        handled = [self._cargo[part] for part in touched if part in self._cargo]
+        pallets = (self._surroundings.body(load.first) for load in handled)
+        self._watched = [self._body, *(body for body in pallets if body is not None)]
         if self._racking:
             self._damage_racking(contacts)
         self._carried = [load for load in handled if load.is_carried(contacts)]
@@ -155,13 +154,20 @@ class ForkliftSimulation:
     def close(self) -> None:
         self._engine.close()
 
+    def _state(self) -> tuple[Any, ...]:
+        """What `step_truck` starts from."""
+        body, client = self._body, self._engine.client
+        joints = bullet.getJointStates(body, self._joints_read, client)
+        positions, speeds, _, torques = zip(*joints, strict=True)
+        pose, motion = bullet.getBasePositionAndOrientation(body, client), bullet.getBaseVelocity(body, client)
+        return pose, motion, positions, speeds, torques[STEERING]
+
     def _damage_racking(self, contacts: tuple[Contact, ...]) -> None:
         before, self._speed = self._speed, math.hypot(*bullet.getBaseVelocity(self._body, self._engine.client)[0])
         mass = self._truck.mass_kg + sum(load.mass for load in self._carried)
         for row in self._racking:
-            if row.absorb(contacts, mass / 2 * (before**2 - self._speed**2)):
-                for load in self.cargo.values():
-                    load.rouse(None)
+            for part in row.absorb(contacts, mass / 2 * (before**2 - self._speed**2)):
+                self._surroundings.demolish(part)
 
     def _motion(self, chassis: Pose, links: list[Pose]) -> list[float]:
         """The declaration's MOTION."""
@@ -180,7 +186,7 @@ class ForkliftSimulation:
         lumps = zip((chassis, *links), self._lumps, strict=True)
         whole = stability.together([*(Weight(mass, pose.to_world(centre)) for pose, (mass, centre) in lumps), *carried])
         loads, centre = self._mechanics.wheels["load"].tolist(), chassis.to_local(whole.centre)
-        pressed = map(Weight, loads, self._mechanics.tyre_forces[:, 1].tolist())
+        pressed = map(Weight, loads, self._mechanics.tyre_points.tolist())
         x, y, _ = chassis.to_local(stability.together(pressed).centre) if any(loads) else centre
         margin = stability.margin(self._support, x, y) if any(loads) else 0.0
         return [*loads, sum(weight.mass for weight in carried), *centre, x, y, margin]
