@@ -34,7 +34,7 @@ from cabtime_telemetry.schema import OutboxRow, ResultRow, RunRow
 from cabtime_telemetry.school import accounts, stations
 from cabtime_telemetry.school.address import JOINED, Address
 from cabtime_telemetry.school.courier import Courier, ServerAway
-from tests.support.school import keep_run
+from tests.support.school import keep_run, rewritten
 from tests.support.served import Served
 from tests.support.site import PASSWORD, Visitor
 
@@ -155,7 +155,7 @@ def under_load(server, records, joined, log_path, seconds):
 def killed_in_mid_upload(server, records, joined, log, kills):
     """Each kill comes at a random moment after an upload has begun to arrive."""
     station, dice = Records(joined("Unlucky")), random.Random(0)
-    short = RunLog(log.header, log.ending, log.table.slice(0, 1500))
+    short = rewritten(log, log.table.slice(0, 1500))
     run_ids = [keep_run(station, short, "Trainee 2") for _ in range(5 * kills)]
 
     def waiting():

@@ -10,8 +10,9 @@ from importlib.metadata import version
 from cabtime.run import Run
 from cabtime_core.launcher import RunRequest
 from cabtime_telemetry.entry import Entry
+from cabtime_telemetry.header import Header
 from cabtime_telemetry.records import Records
-from cabtime_telemetry.runlog import Header, LogWriter
+from cabtime_telemetry.stream import LogWriter
 
 # The packages that decide a run's numbers, to the last bit.
 _NUMERICAL_BUILD = ("cabtime", "pybullet", "numba", "numpy")

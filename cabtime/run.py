@@ -14,6 +14,7 @@ import numpy as np
 
 from cabtime_core.errors import CabtimeError
 from cabtime_core.progress import Remark, RemarkKind
+from cabtime_core.resolution import Rounding, rounded
 from cabtime_core.sample import Sample
 from cabtime_core.units import STEPS_PER_SECOND, Floats
 from cabtime_levels.kinds import KINDS, deal
@@ -44,6 +45,7 @@ class Run:
         self.level, self.seed = level, seed = deal(level, seed), seed
         self._simulation = simulate(level, seed)
         self.declaration = self._simulation.declaration
+        self._rounded = Rounding(self.declaration)
         self.referee = Referee(level)
         self.driver: Driver | None = None
         self.director: Driver | None = KINDS[level.kind].director(level, seed)
@@ -114,16 +116,17 @@ class Run:
             self.referee.end_after(self.sample)
 
     def _values(self) -> Floats:
-        values = np.concatenate([list(self._controls.values()), self._simulation.observe()])
-        if not np.isfinite(values).all():
+        if (observed := self._rounded(self._simulation.observe())) is None:
             raise CabtimeError(
                 f"The simulation of '{self.level.machine.id}' diverged at step {self.step}. "
                 "Check the machine for a part that is far too light, or a spring that is far too stiff."
             )
-        return values
+        return np.concatenate([list(self._controls.values()), observed])
 
     def _take_sample(self) -> Entry:
-        sample = Sample(self.declaration, self.step, self._values(), self._simulation.take_contacts())
+        sample = Sample(
+            self.declaration, self.step, self._values(), tuple(map(rounded, self._simulation.take_contacts()))
+        )
         inputs, remarks, self._inputs, self._remarks = self._inputs, self._remarks, [], []
         before, events = self.referee.progress.met, self.referee.judge(sample)
         changes = zip(before, self.referee.progress.met, strict=True) if events else ()

@@ -36,7 +36,7 @@ class Replay:
             self.seek(self.time_s + self.speed * seconds)
             self.playing = self.time_s < self.playback.seconds
         before, after = self.playback.around(self.time_s)
-        share = (self.time_s - before.time_s) / (after.time_s - before.time_s) if after is not before else 0
+        share = (self.time_s - before.time_s) / (after.time_s - before.time_s) if after.step > before.step else 0
         sample, level = blend(before, after, share), self.playback.level
         weather = weather_now(level.world.weather, sample["world_weather"])
         self.scene, verdict = self._station.scene(level, self.playback.seed, weather), self.playback.verdict(sample)

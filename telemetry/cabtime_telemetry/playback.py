@@ -1,6 +1,7 @@
 """Any moment of a stored run, from its recorded poses. Nothing is simulated, so it outlives changes to the physics."""
 
 from bisect import bisect_right
+from functools import lru_cache
 
 from cabtime_core.link import RECENT_EVENTS, Verdict
 from cabtime_core.sample import Sample
@@ -9,9 +10,6 @@ from cabtime_levels.goals import progress_with
 from cabtime_telemetry.runlog import RunLog
 from cabtime_telemetry.summary import RunSummary
 
-# Samples are unpacked this many at a time.
-PAGE = 200
-
 
 class Playback:
     """Its marks are the summary's, which an instructor may have overruled."""
@@ -19,8 +17,8 @@ class Playback:
     def __init__(self, log: RunLog, run: RunSummary) -> None:
         self.level, self.seed, self.events, self.remarks = log.header.level, log.header.seed, run.events, log.remarks
         self.seconds = log.steps / STEPS_PER_SECOND
-        self._log, self._steps, self._goals_met = log, log.table["step"].to_numpy(), log.goals_met
-        self._page: tuple[int, list[Sample]] = -1, []
+        self._steps, self._goals_met, self._starts = log.column("step"), log.goals_met, log.page_starts
+        self._page = lru_cache(maxsize=2)(log.page)
 
     def at(self, seconds: float) -> Sample:
         return self.around(seconds)[0]
@@ -28,11 +26,7 @@ class Playback:
     def around(self, seconds: float) -> tuple[Sample, Sample]:
         """The last sample up to that time, and the next. At the end they are the same."""
         row = max(int(self._steps.searchsorted(round(seconds * STEPS_PER_SECOND, 6), "right")) - 1, 0)
-        first = row - row % PAGE
-        if first != self._page[0]:
-            self._page = first, list(self._log.rows(first, PAGE + 1).samples())
-        pair = self._page[1][row - first :][:2]
-        return pair[0], pair[-1]
+        return self._sample(row), self._sample(min(row + 1, len(self._steps) - 1))
 
     def verdict(self, sample: Sample) -> Verdict:
         """As the referee had it then."""
@@ -42,3 +36,7 @@ class Playback:
         progress = progress_with(goals, [goal in met for goal in range(len(goals))], score)
         remarks = [remark for remark in self.remarks if remark.time_s <= sample.time_s]
         return Verdict(progress, tuple(events[-RECENT_EVENTS:]), remarks=tuple(remarks[-RECENT_EVENTS:]))
+
+    def _sample(self, row: int) -> Sample:
+        page = bisect_right(self._starts, row) - 1
+        return self._page(page).sample(row - self._starts[page])

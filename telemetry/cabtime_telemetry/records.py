@@ -16,12 +16,14 @@ from cabtime_core.errors import CabtimeError, InputError, suggest
 from cabtime_core.folders import data_folder
 from cabtime_levels.rubric import Rubric
 from cabtime_telemetry.database import URL_VARIABLE, open_database
+from cabtime_telemetry.header import Header
 from cabtime_telemetry.names import name_key, tidy_name
 from cabtime_telemetry.parcels import Parcel
 from cabtime_telemetry.results import Result, run_columns
-from cabtime_telemetry.runlog import Header, LogWriter, RunLog
+from cabtime_telemetry.runlog import RunLog
 from cabtime_telemetry.schema import OutboxRow, PlayerRow, RubricRow, RunRow
 from cabtime_telemetry.school.address import JOINED
+from cabtime_telemetry.stream import LogWriter
 from cabtime_telemetry.summary import PERSON, RunSummary
 
 LATEST = "latest"

@@ -10,7 +10,8 @@ from cabtime_core.progress import Event, Outcome
 from cabtime_core.units import STEPS_PER_SECOND
 from cabtime_levels.rubric import Rubric
 from cabtime_telemetry import conditions
-from cabtime_telemetry.runlog import Header, RunLog
+from cabtime_telemetry.header import Header
+from cabtime_telemetry.runlog import RunLog
 from cabtime_telemetry.schema import EventRow, ResultRow, RubricRow, RunRow
 
 

@@ -1,9 +1,11 @@
 """Made-up runs for a school's records."""
 
+import io
 import uuid
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
+
+import pyarrow.parquet as pq
 
 from cabtime_core.progress import Event
 from cabtime_levels.rubric import Rubric
@@ -53,7 +55,8 @@ def rewritten(log, table=None, ending=None, **header):
     ending = log.ending.model_copy(update=ending or {})
     metadata = {"cabtime": header.model_dump_json(), "cabtime.ending": ending.model_dump_json()}
     table = (log.table if table is None else table).replace_schema_metadata(metadata)
-    return replace(log, header=header, ending=ending, table=table)
+    pq.write_table(table, file := io.BytesIO(), use_dictionary=False, compression="zstd")
+    return RunLog.parse(file.getvalue(), "rewritten")
 
 
 def keep_run(records, log: RunLog, player, **changes):

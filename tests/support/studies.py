@@ -11,7 +11,7 @@ from cabtime_core.declaration import Channel, Control, Declaration
 from cabtime_core.progress import Event, Remark
 from cabtime_core.sample import Sample
 from cabtime_telemetry.entry import Entry, GoalMet
-from cabtime_telemetry.runlog import Ending, Header
+from cabtime_telemetry.header import Ending, Header
 from cabtime_telemetry.studies.offers import fetch_offers, fetch_ticket, offers
 from cabtime_telemetry.studies.register import EXPERIENCE, enter
 from cabtime_telemetry.studies.study import load_design

@@ -8,8 +8,8 @@ from cabtime.headless import drive
 from cabtime_core.launcher import RunRequest
 from cabtime_levels.catalogue import LIBRARY, load_level
 from cabtime_telemetry.conditions import caveats
+from cabtime_telemetry.header import Ending
 from cabtime_telemetry.records import Records
-from cabtime_telemetry.runlog import Ending
 
 
 def caveats_of(level, **request):

@@ -32,7 +32,7 @@ class Trace(NamedTuple):
 
 
 def trace(log: RunLog) -> Trace:
-    level, samples = log.header.level, list(log.thinned(MOST_POINTS).samples())
+    level, samples = log.header.level, list(log.samples(every=1 + log.length // MOST_POINTS))
     return Trace(
         np.array([sample.time_s for sample in samples]),
         np.reshape([sample.machine[:2] for sample in samples], (-1, 2)),

@@ -75,12 +75,12 @@ def _check_size(path: Path) -> None:
 
 
 def _check(log: RunLog, run_id: str) -> None:
-    header, table = log.header, log.table
+    header = log.header
     if header.run_id != run_id:
         raise refusal("it is another run's")
-    if not np.array_equal(table["step"].to_numpy(), np.arange(len(table)) * STEPS_PER_SAMPLE):
+    if not np.array_equal(log.column("step"), np.arange(log.length) * STEPS_PER_SAMPLE):
         raise refusal("samples are missing or out of order")
-    if not all(np.isfinite(table[name].to_numpy()).all() for name in header.declaration.columns):
+    if not all(np.isfinite(log.page(number).values).all() for number in range(len(log.page_starts))):
         raise refusal("a sample holds something that is not a number")
     times = log.ending.cpu_s, log.ending.wall_s
     if not (0 <= header.seed < 2**63 and 1970 < header.started_at.year < 9999 and all(map(math.isfinite, times))):

@@ -79,7 +79,7 @@ def measured(log: RunLog, own: Iterable[ChannelMeasure] = ()) -> dict[str, float
 
 
 def column(log: RunLog, name: str) -> Floats:
-    return log.table[name].to_numpy()
+    return log.column(name)
 
 
 def graded_controls(log: RunLog) -> list[Control]:

@@ -126,7 +126,7 @@ def _read_new_runs(records: Records, study_id: str, design: Design) -> None:
         tags, row = log.header.tags, TrialRow(run_id=run_id, reading={})
         if PARTICIPANT in tags:
             planned = {(str(step.number), step.variant) for step in members.get(tags[PARTICIPANT], [])}
-            if (tags.get(STEP), tags.get(VARIANT)) not in planned or not len(log.table):
+            if (tags.get(STEP), tags.get(VARIANT)) not in planned or not log.length:
                 continue
             row.participant_id, row.reading = tags[PARTICIPANT], read_run(log, design).model_dump(mode="json")
         with records.session() as session:
