@@ -29,7 +29,7 @@ def _slot(holder: Any, part: str, key: str) -> str | int:
     slots: dict[str, str | int] = {name: name for name in holder} if isinstance(holder, dict) else {}
     for index, entry in enumerate(holder if isinstance(holder, list) else ()):
         slots[str(index + 1)] = index
-        if isinstance(entry, dict) and "name" in entry:
+        if isinstance(entry, dict) and isinstance(entry.get("name"), str):
             slots[entry["name"]] = index
     if part not in slots:
         raise InputError("--set", key, f"unknown key '{part}'", suggest(part, slots))

@@ -11,6 +11,7 @@ from cabtime_telemetry.names import tidy_name
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.school import shelf
 from cabtime_telemetry.school.desk import Desk
+from cabtime_telemetry.school.leaders import LEADERS
 from cabtime_telemetry.summary import RunSummary
 
 GUEST = "Guest"
@@ -35,7 +36,7 @@ class Trainee:
         return Career(self.runs(), list(self.levels().values()))
 
     def leaderboard(self, level: Level) -> list[RunSummary]:
-        return leaderboard(self.desk.level_runs(level.id), level)
+        return leaderboard(self.desk.level_runs(level.id), level)[:LEADERS]
 
     def offers(self, all_open: bool) -> list[Offer]:
         """In a school it is the instructor who opens levels and releases exams, whatever `all_open` says."""

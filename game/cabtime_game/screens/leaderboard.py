@@ -15,7 +15,7 @@ ROWS, ROW = 9, 36
 
 
 def draw_leaderboard(canvas: Canvas, rect: Rect, board: Sequence[RunSummary], level: Level, player: str | None) -> None:
-    """The `player` is on it however far down they stand."""
+    """The `player`'s row is shown wherever on the board it is."""
     x, y, width = rect[:3]
     rule = _("Safe before fast: the fewest safety faults lead, then the better score. Time only breaks a tie.")
     canvas.text(rule if board else _("No one has a comparable pass yet."), x, y + 20, 17, theme.MUTED)
