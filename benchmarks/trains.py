@@ -3,7 +3,7 @@
     python benchmarks/trains.py          loop_ratio by the number of vehicles
     python benchmarks/trains.py hour     memory and the log's size through an hour with 243 vehicles
 
-Three diesels haul hoppers over hills. The driver powers, brakes and releases in turn, so that the air is never still.
+Three diesels haul hoppers over hills. The driver stops three times an hour.
 """
 
 import os
@@ -26,15 +26,17 @@ from cabtime_levels.catalogue import LIBRARY
 from cabtime_levels.level import Level
 
 VEHICLES, BENCHMARK_TRAIN = (30, 60, 120, 243, 300), 243
-CYCLE_S, BRAKING_S = 120, (20, 30)
+# In each cycle [s] the driver brakes, and then waits for the release to reach the tail before taking power again.
+CYCLE_S, BRAKING_S, COASTING_S = 1200, (20, 120), (20, 300)
+TIMED_S = 60
 MEGABYTE = 2**20
 
-HILLS = [{"kind": "straight", "length_m": 2500, "gradient_permille": slope} for slope in (-4, 1.5) * 20]
+HILLS = [{"kind": "straight", "length_m": 2500, "gradient_permille": slope} for slope in (-5, 1) * 20]
 
 
 def driver(sample: Sample, _: Progress) -> Mapping[str, float]:
-    braking = BRAKING_S[0] <= sample.time_s % CYCLE_S < BRAKING_S[1]
-    return {"brake": 0.1 * braking, "power": 0.5 * (sample["speed_m_s"] < 15)}
+    braking, coasting = (start <= sample.time_s % CYCLE_S < end for start, end in (BRAKING_S, COASTING_S))
+    return {"brake": 0.1 * braking, "power": float(sample["speed_m_s"] < 15 and not coasting)}
 
 
 def request_for(vehicles: int, locomotive: str) -> RunRequest:
@@ -50,7 +52,7 @@ def loop_ratio(vehicles: int, locomotive: str) -> float:
     with Run(request.level) as run:
         run.driver = driver
         with record(run, records, "inputs", request) as recording:
-            run.advance(CYCLE_S // 2 * STEPS_PER_SECOND)
+            run.advance(TIMED_S * STEPS_PER_SECOND)
     return records.run(recording.run_id).loop_ratio
 
 

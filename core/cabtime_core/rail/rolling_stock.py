@@ -59,6 +59,11 @@ class _Table(BaseModel):
 
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _skip_blanks(cls, table: Any) -> Any:
+        return {key: value for key, value in table.items() if value is not None} if isinstance(table, dict) else table
+
 
 class _Resistance(_Table):
     rotation_mass: Annotated[Number, Field(ge=1, le=2)] | None = None

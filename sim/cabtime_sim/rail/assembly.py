@@ -56,7 +56,7 @@ class Assembly:
         wheel_load = vehicle.mass_kg * GRAVITY / (2 * len(axles))
         shared = {"car": place, "radius": radius, "half_spacing": wheelset.half_spacing, "wheel_load": wheel_load}
         self.axles += [
-            shared | {"part": axle, "frame": frames[index // 2] if frames else first}
+            shared | {"part": axle, "number": index, "frame": frames[index // 2] if frames else first}
             for index, axle in enumerate(axles)
         ]
         sprung = wheel_load - wheelset.mass_kg * GRAVITY / 2
@@ -121,7 +121,7 @@ def _rates(springs: Springs, preload: float) -> dict[str, Any]:
 
 
 def _car(vehicle: Vehicle) -> dict[str, Any]:
-    car: dict[str, Any] = {"axles": len(vehicle.axle_positions)}
+    car: dict[str, Any] = {}
     if body := vehicle.body:
         car |= {"size": body.size_m, "centre_height": body.solid.centre[2] - body.centre_height_m}
         car["hitch"] = 0, 0, COUPLER_HEIGHT - body.centre_height_m

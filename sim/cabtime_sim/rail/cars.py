@@ -3,7 +3,7 @@
 from cabtime_sim.compiled import REAL, VECTOR, WHOLE, Record, record, subroutine
 from cabtime_sim.rail.parts import apply, point_of, velocity_at
 from cabtime_sim.rail.track import Spline, section_at
-from cabtime_sim.vectors import FORWARD, ZERO, add_scaled, clamp, dot, quat, rotate, scale, store, sub, vec
+from cabtime_sim.vectors import FORWARD, ZERO, add_scaled, clamp, dot, length, quat, rotate, scale, store, sub, vec
 
 # Of couplers and buffers, above the rails [m].
 COUPLER_HEIGHT = 1.0
@@ -11,10 +11,12 @@ COUPLER_HEIGHT = 1.0
 # A wreck's distance along the line changes by no more than this [m] a step, however far from the line it lies.
 MOST_ADVANCE = 0.3
 
+# This far [m] from the line, a wreck has torn its couplers, and the rest of the train can pass it.
+CLEAR = 3.0
+
 CAR = record(
     vehicle=WHOLE,  # its place in the train
     part=WHOLE,  # its first
-    axles=WHOLE,
     size=VECTOR,  # of its body, if it has one
     centre_height=REAL,  # of that box, above the centre of mass
     hitch=VECTOR,  # midway between its couplers, from the centre of mass
@@ -33,6 +35,8 @@ def locate(car: Record, vehicle: Record, first: Record, spline: Spline) -> None:
     forward = rotate(section.orientation, FORWARD)
     distance = within + dot(sub(hitch, section.origin), forward)
     car.distance = vehicle.distance = clamp(distance, car.distance - MOST_ADVANCE, car.distance + MOST_ADVANCE)
+    if car.derailed and length(sub(hitch, add_scaled(section.origin, forward, distance - within))) > CLEAR:
+        vehicle.clear = 1
     vehicle.speed = dot(velocity_at(first, hitch), forward)
 
 

@@ -96,9 +96,7 @@ def _follow_carriers(model: Model, since: float) -> None:
 def _start_cars(model: Model) -> None:
     for at in range(len(model.cars)):
         car = model.cars[at]
-        vehicle = model.vehicles[car.vehicle]
-        aim_pulls(car, vehicle, model.spline)
-        vehicle.rim_speed = vehicle.speed
+        aim_pulls(car, model.vehicles[car.vehicle], model.spline)
         store(model.carriers[at, FORCE:], ZERO)
         store(model.carriers[at, TORQUE:], ZERO)
         if car.size[0]:
@@ -148,20 +146,16 @@ def _move_parts(model: Model, seconds: float) -> None:
 @subroutine
 def _move_axle(model: Model, axle: Record, patches: Records, seconds: float) -> None:
     part, frame, car = model.parts[axle.part], model.parts[axle.frame], model.cars[axle.car]
-    along_axle, lever, hung = rotate(quat(part.orientation), LEFT), axle.radius / car.axles, axle.frame != axle.part
-    frame_spin = dot(vec(frame.spin), along_axle) if hung else 0.0
     vehicle = model.vehicles[car.vehicle]
+    along_axle, lever, hung = rotate(quat(part.orientation), LEFT), axle.radius / vehicle.axles, axle.frame != axle.part
+    frame_spin = dot(vec(frame.spin), along_axle) if hung else 0.0
     torques = vehicle.drive * lever, vehicle.friction * lever, frame_spin
-    section, grip = (
-        section_at(model.spline, axle.distance),
-        Grip(model.tables[axle.table], model.creep, vehicle.adhesion),
-    )
+    section = section_at(model.spline, axle.distance)
+    grip = Grip(model.tables[axle.table], model.creep, vehicle.adhesions[axle.number])
     accelerate(axle, part, patches, section, grip, torques, model.system, seconds)
     move(axle, part, section.bend, seconds)
     publish(axle, part, section_at(model.spline, axle.distance))
-    # The train is told of the wheels that slip most.
-    if abs(axle.spin[1] * axle.radius - vehicle.speed) > abs(vehicle.rim_speed - vehicle.speed):
-        vehicle.rim_speed = axle.spin[1] * axle.radius
+    vehicle.rims[axle.number] = axle.spin[1] * axle.radius
     if hung:
         apply(frame, ZERO, vec(frame.position), scale(along_axle, -axle.torque))
 

@@ -42,6 +42,7 @@ AXLE = record(
     part=WHOLE,
     frame=WHOLE,  # the part that bears the reaction of motor and brake; its own, for a lone wheelset
     car=WHOLE,
+    number=WHOLE,  # in its car
     table=WHOLE,
     radius=REAL,
     half_spacing=REAL,

@@ -67,6 +67,10 @@ def test_only_the_required_keys_are_needed(read):
     assert inertia(train) == pytest.approx(1.09 * 20_000)
 
 
+def test_a_key_without_a_value_is_as_good_as_absent(read):
+    assert read(STOCK.replace("load_limit: 20", "load_limit:")).mass_kg == pytest.approx(80_000)
+
+
 def test_the_newer_schema_is_read(read):
     train = read(NEWER)
     assert [vehicle.mass_kg for vehicle in train.lineup] == pytest.approx([80_000, 45_000, 50_000])

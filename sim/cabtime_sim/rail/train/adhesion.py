@@ -9,7 +9,7 @@ import math
 
 from cabtime_core.units import GRAVITY
 from cabtime_sim.compiled import Record, subroutine
-from cabtime_sim.rail.train.vehicles import TICK, towards_zero
+from cabtime_sim.rail.train.vehicles import STANDING, TICK, towards_zero
 from cabtime_sim.vectors import clamp
 
 FAST_SLIDING = 0.4  # A
@@ -31,15 +31,23 @@ def grip(vehicle: Record, friction: float, fall: float) -> None:
     """Turns the forces at its rims into its `drive` and `friction`."""
     slipping = abs(vehicle.slip) > TOLERATED_SLIP
     vehicle.relief = clamp(vehicle.relief + (DUMPING if slipping else -RESTORING) * TICK, 0.0, vehicle.protected)
-    vehicle.adhesion = friction
-    if vehicle.slip:
-        vehicle.adhesion *= (1 - FAST_SLIDING) * math.exp(-fall * abs(vehicle.slip)) + FAST_SLIDING
+    vehicle.adhesion = _slipping(friction, fall, vehicle.slip)
     vehicle.drive = vehicle.effort * (1 - vehicle.relief)
     vehicle.friction = (vehicle.braking + vehicle.retarding) * (1 - vehicle.relief)
-    if vehicle.in_3d:
-        vehicle.slip = towards_zero(vehicle.rim_speed - vehicle.speed, CREEP * abs(vehicle.speed))
-    else:
+    if not vehicle.in_3d:
         _roll_or_slip(vehicle)
+        return
+    vehicle.slip, vehicle.rim_speed = 0.0, vehicle.speed
+    for axle in range(0 if vehicle.derailed else vehicle.axles):
+        slip = towards_zero(vehicle.rims[axle] - vehicle.speed, CREEP * abs(vehicle.speed) + STANDING)
+        vehicle.adhesions[axle] = _slipping(friction, fall, slip)
+        if abs(slip) > abs(vehicle.slip):
+            vehicle.slip, vehicle.rim_speed = slip, vehicle.rims[axle]
+
+
+@subroutine
+def _slipping(friction: float, fall: float, slip: float) -> float:
+    return friction * ((1 - FAST_SLIDING) * math.exp(-fall * abs(slip)) + FAST_SLIDING) if slip else friction
 
 
 @subroutine

@@ -69,8 +69,13 @@ def load_joint(joint: Record, ahead: Record, behind: Record, gears: Floats) -> b
         joint.draw_row, joint.held = _gear_force(gears, joint.draw_row, travel, trial, stiffness)
         joint.force = max(joint.held + viscous, 0.0)
         if joint.force > joint.breaking:
-            joint.coupled, joint.broken, behind.ahead = 0, 1, NOBODY
+            tear(joint, behind)
     return False
+
+
+@subroutine
+def tear(joint: Record, behind: Record) -> None:
+    joint.coupled, joint.broken, behind.ahead = 0, 1, NOBODY
 
 
 @subroutine
@@ -102,7 +107,8 @@ def find_neighbour(joint: Record, vehicle: Record, vehicles: Records) -> None:
         other = vehicles[at]
         loose_behind = other.ahead == NOBODY and other.distance < vehicle.distance
         nearer = nearest == NOBODY or other.distance > vehicles[nearest].distance
-        if loose_behind and nearer and abs(other.left - vehicle.left) < SAME_ROAD:
+        in_the_way = abs(other.left - vehicle.left) < SAME_ROAD and not (vehicle.clear or other.clear)
+        if loose_behind and nearer and in_the_way:
             nearest = at
     if nearest != joint.other:
         joint.other, joint.held, joint.force, joint.crushed = nearest, 0.0, 0.0, 0.0

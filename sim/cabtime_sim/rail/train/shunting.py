@@ -1,7 +1,7 @@
 """Coupling, uncoupling and parting: which vehicles make up the driver's train."""
 
 from cabtime_sim.compiled import subroutine
-from cabtime_sim.rail.train.couplers import can_couple, find_neighbour
+from cabtime_sim.rail.train.couplers import can_couple, find_neighbour, tear
 from cabtime_sim.rail.train.model import TrainModel
 from cabtime_sim.rail.train.vehicles import NOBODY, STANDING
 
@@ -14,6 +14,8 @@ def shunt(model: TrainModel) -> None:
     state.uncoupling, state.parted = cab.uncouple > 0, 0
     for at in range(len(vehicles)):
         joint = model.joints[at]
+        if joint.coupled and (vehicles[at].clear or vehicles[joint.other].clear):
+            tear(joint, vehicles[joint.other])
         if joint.coupled:
             continue
         if joint.broken and not model.pipes[at].open_rear:

@@ -98,7 +98,7 @@ class _Rows:
             remote = driven and behind_a_wagon and vehicle.traction and train.remote_delay_s is not None
             behind_a_wagon = behind_a_wagon or not vehicle.traction
             placed = {"distance": front - train.middles_m[place], "ahead": at - 1 if place else NOBODY}
-            placed |= dict.fromkeys(("speed", "rim_speed", "surge_speed"), speed)
+            placed |= dict.fromkeys(("speed", "rim_speed", "rims", "surge_speed"), speed)
             self.vehicles.append(_vehicle(vehicle, driven and train.is_3d[place]) | placed | {"attached": driven})
             self.joints.append(self._joint(coupler) | {"other": NOBODY if last else at + 1, "coupled": not last})
             length, pressure = max(vehicle.length_m + coupler.gap_m + HOSES, SHORTEST), RUNNING * driven
@@ -160,6 +160,7 @@ def _vehicle(vehicle: Vehicle, in_3d: bool) -> Row:
     return surging | {
         "in_3d": in_3d,
         "length": vehicle.length_m,
+        "axles": len(vehicle.axle_positions),
         "mass": mass,
         "rotating": vehicle.rotating_mass_kg,
         "stiffest": solid * (MOST_PHASE / 2 / STEP) ** 2,

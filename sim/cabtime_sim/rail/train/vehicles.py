@@ -14,6 +14,7 @@ STEPS_PER_TICK = 10
 TICK = STEPS_PER_TICK * STEP
 
 NOBODY = -1
+MOST_AXLES = 4
 
 # A lag is over within this much of its end, in its own SI unit.
 ARRIVED = 1e-3
@@ -40,7 +41,8 @@ VEHICLE = record(
     stop_force=REAL,
     stop_ahead=REAL,  # where its ends meet buffer stops
     stop_behind=REAL,
-    in_3d=WHOLE,  # then the 3D model sets its distance, speed and rim speed
+    in_3d=WHOLE,  # then the 3D model sets its distance, speed and rims
+    clear=WHOLE,  # a 3D wreck that lies beside the line
     liquid=REAL,  # the mass that surges
     surge=REAL,  # that mass's place ahead of the middle
     surge_speed=REAL,
@@ -72,6 +74,9 @@ VEHICLE = record(
     adhesion=REAL,
     rim_speed=REAL,
     slip=REAL,
+    axles=WHOLE,
+    rims=f"{MOST_AXLES}f8",  # in 3D, each axle has its own rim speed and adhesion
+    adhesions=f"{MOST_AXLES}f8",
 )
 
 
@@ -91,7 +96,7 @@ def meet_stops(vehicle: Record) -> bool:
     """True as it first touches one. The force grows only by its own motion, so a stop may be moved at any time."""
     into_ahead = vehicle.distance + vehicle.length / 2 - vehicle.stop_ahead
     into_behind = vehicle.stop_behind - vehicle.distance + vehicle.length / 2
-    if into_ahead <= 0 and into_behind <= 0:
+    if (into_ahead <= 0 and into_behind <= 0) or vehicle.clear:
         vehicle.stop_force = 0.0
         return False
     depth, travel = max(into_ahead, into_behind), vehicle.speed * STEP

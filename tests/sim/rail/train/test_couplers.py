@@ -139,6 +139,15 @@ def test_a_3d_locomotive_hauls_1d_wagons_as_a_1d_one_does():
     assert full["left_vertical_force_n"] > 0 == flat["left_vertical_force_n"]
 
 
+def test_a_3d_wreck_tears_itself_from_its_1d_train():
+    bend = {"kind": "transition", "length_m": 40}, {"kind": "arc", "length_m": 900, "radius_m": 100}
+    consist = ['consist=[{vehicle="diesel", model="3d"}, {vehicle="box", count=5}]']
+    end = Driven("freight", track(straight(450), *bend), consist, start_m=440, start_speed_kmh=100).run(9)
+    assert (MODES[int(end["derailment_mode"])], end["parted"]) == ("overturn", 1)
+    assert end["coupler_tension_n"] < 1e6
+    assert end["speed_m_s"] == pytest.approx(0, abs=0.1)
+
+
 def test_a_3d_wagon_rides_among_1d_ones():
     consist = ['consist=["diesel", "box", {vehicle="box", model="3d"}, "box"]']
     end = Driven("freight", "metro-line", consist, start_m=300, start_speed_kmh=40).run(8, power=0.25)
