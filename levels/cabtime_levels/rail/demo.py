@@ -60,8 +60,11 @@ class RailDemo(ScriptedDriver):
             case goals.Stop():
                 yield from self._call_at(goal, met)
             case goals.Stand():
+                propelled = self.seen["train_front_m"] - self.seen["distance_m"]
                 while not met():
-                    yield from self._stop_at((goal.from_m + goal.to_m) / 2, (goal.to_m - goal.from_m) / 2 - 1)
+                    yield from self._stop_at(
+                        (goal.from_m + goal.to_m) / 2 - propelled, 0.45 * (goal.to_m - goal.from_m)
+                    )
                     yield self.pilot.hold()
             case goals.Reach():
                 while not met():

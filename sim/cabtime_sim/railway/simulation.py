@@ -67,8 +67,9 @@ class RailwaySimulation:
         self._occupied = self._standing.stretches() + [part for other in self._others for part in other.stretches()]
         self._switches.place_under(self._occupied)
         self._standing.set_aside()
-        # The routes are set before the run starts.
-        self._look(0.0, setting_time=math.inf)
+        # The routes are set before the run starts: first where roads part, and then where those meet again.
+        for _ in range(2):
+            self._look(0.0, setting_time=math.inf)
         self._apply()
 
     def set_controls(self, controls: Mapping[str, float]) -> None:
@@ -140,7 +141,7 @@ class RailwaySimulation:
         )
         lookout.advance_to(front_road, front)
         if self._railway.roads or self._signals.places or self._others or self._railway.obstructions:
-            self._work_the_line(front, setting_time)
+            self._work_the_line(front_road, front, setting_time)
         self._lay_rail()
         way = round(self._controls["direction"])
         self._hand_switch = self._next_hand_switch(*((front_road, front) if way > 0 else (rear_road, rear)), way)
@@ -156,16 +157,14 @@ class RailwaySimulation:
         at = self._vehicles["distance"].item(index) + way * self._vehicles["length"].item(index) / 2
         return self._network.road_at(self._standing.roads[index], at), at
 
-    def _work_the_line(self, front: float, setting_time: float) -> None:
+    def _work_the_line(self, road: int, front: float, setting_time: float) -> None:
         railway, controls, signals, time_s = self._railway, self._controls, self._signals, self._steps * STEP
         signals.orders = [round(controls[f"world_signal_{each.name}"]) for each in railway.signals]
         self._switches.orders = [round(controls[f"world_switch_{each.name}"]) for each in railway.switches]
         trains = [part for other in self._others for part in other.stretches()]
         self._occupied = occupied = self._standing.stretches() + trains
-        # The signaller sets no route past a signal that is being held.
-        held = (at for at, order in zip(signals.places, signals.orders, strict=True) if order == HELD and at > front)
-        claims = [Claim(MACHINE, 1, front, min(held, default=math.inf), self._route)]
-        self._switches.update(claims + [other.claim(time_s) for other in self._others], occupied, setting_time)
+        claims = [self._claim(road, front), *(other.claim(time_s) for other in self._others)]
+        self._switches.update(claims, occupied, setting_time)
         signals.update(occupied)
         obstructions = [
             Stretch(self._network.numbers[each.road], each.at_m, each.at_m + OBSTRUCTION_DEPTH, each.name)
@@ -175,6 +174,14 @@ class RailwaySimulation:
         for other in self._others:
             other.drive(time_s, LOOK, occupied + obstructions)
         self._struck = self._standing.guard(trains + obstructions) or self._struck
+
+    def _claim(self, road: int, front: float) -> Claim:
+        """The train's route, up to any signal that is held. If it was diverted, it is still let out of that road."""
+        network, signals = self._network, self._signals
+        held = (at for at, order in zip(signals.places, signals.orders, strict=True) if order == HELD and at > front)
+        ahead = network.lies_for(network.path(road, front, 1, self._switches.lies))
+        trailing = {number: diverging for number, diverging in ahead.items() if network.ways[number] < 0}
+        return Claim(MACHINE, 1, front, min(held, default=math.inf), self._route | trailing)
 
     def _lay_rail(self) -> None:
         raining = weather_now(self._railway.weather, self._controls["world_weather"]) == "rain"

@@ -49,6 +49,12 @@ def test_a_route_takes_the_train_through_the_loop_and_back():
     assert cab.sample["switches_run_through"] == 0
 
 
+def test_a_train_that_the_instructor_diverts_is_let_out_again():
+    with Cab(speed=90, hold_speed=True, **LOOP) as cab:
+        assert cab.to(1500, world_switch_in=2)["front_road"] == 1
+        assert cab.to(1900)["switches_run_through"] == 0
+
+
 def test_no_switch_moves_under_a_train():
     with Cab(start_m=1180, speed=20, hold_speed=True, **LOOP) as cab:
         cab.to(1210)
