@@ -49,12 +49,17 @@ def test_a_study_is_reported_exported_and_stays_frozen(tmp_path):
 
 
 def test_novices_are_slower_with_a_slow_valve(tmp_path):
-    """The example, cut down to the pick-up alone, and with no warm-up to speak of."""
+    """The example, cut down to the pick-up alone, and with no warm-up to speak of.
+
+    One seed gives each novice the same lapses with both valves. With fresh ones, six are too few for so short a task.
+    """
     level = (EXAMPLE.parent / "levels" / "valve-trial.toml").read_text()
     placing = level[level.rindex("[[goals]]") : level.index("[world]")]
     (tmp_path / "levels").mkdir()
     (tmp_path / "levels" / "valve-trial.toml").write_text(level.replace(placing, "").replace("[-5, 0]", "[-4, 0]"))
-    study = EXAMPLE.read_text().replace("hydraulics.spool_time_constant_s = 0.3", "level.time_limit_s = 0.1")
+    study = "seed = 0\n" + EXAMPLE.read_text().replace(
+        "hydraulics.spool_time_constant_s = 0.3", "level.time_limit_s = 0.1"
+    )
     (tmp_path / "short.toml").write_text(
         study.replace(', "faults", "energy", "stability_margin", "control_reversals"', "")
     )

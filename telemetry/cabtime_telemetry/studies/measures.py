@@ -40,7 +40,7 @@ class ChannelMeasure(Spec):
             "rms": lambda values: np.sqrt(np.mean(values**2)),
             "last": lambda values: values[-1],
         }
-        return float(statistics[self.statistic](column(log, self.channel)))
+        return float(statistics[self.statistic](log.column(self.channel)))
 
 
 def standard_measures(kind: str) -> dict[str, Measure]:
@@ -69,17 +69,13 @@ def measured(log: RunLog, own: Iterable[ChannelMeasure] = ()) -> dict[str, float
         **{measure.name: measure.of(log) for measure in own if measure.channel in declaration.columns},
     }
     if log.ending.completed or not (log.header.level.goals or any(event.fails for event in events)):
-        values["time"] = float(column(log, "time_s")[-1])
-        values["energy"] = float(column(log, "energy_drawn_j")[-1]) / KILOJOULE
+        values["time"] = float(log.column("time_s")[-1])
+        values["energy"] = float(log.column("energy_drawn_j")[-1]) / KILOJOULE
         values["control_reversals"] = sum(
-            reversals(column(log, control.name), REVERSAL_GAP * (control.high - control.low))
+            reversals(log.column(control.name), REVERSAL_GAP * (control.high - control.low))
             for control in graded_controls(log)
         )
     return values
-
-
-def column(log: RunLog, name: str) -> Floats:
-    return log.column(name)
 
 
 def graded_controls(log: RunLog) -> list[Control]:
@@ -102,5 +98,5 @@ def reversals(positions: Floats, gap: float) -> int:
 
 def _stability_margin(log: RunLog) -> float:
     if log.header.level.kind == "forklift":
-        return float(column(log, "stability_margin_m").min())
-    return 1 - float(column(log, "wheel_unloading").max())
+        return float(log.column("stability_margin_m").min())
+    return 1 - float(log.column("wheel_unloading").max())

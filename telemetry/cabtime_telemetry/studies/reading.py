@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from cabtime_core.progress import Outcome
 from cabtime_telemetry import conditions
 from cabtime_telemetry.runlog import RunLog
-from cabtime_telemetry.studies.measures import column, graded_controls, measured
+from cabtime_telemetry.studies.measures import graded_controls, measured
 from cabtime_telemetry.studies.study import STEP, Design
 
 PATH_POINTS = 80
@@ -47,7 +47,7 @@ class Reading(BaseModel):
 
 def read_run(log: RunLog, design: Design) -> Reading:
     part = log.header.declaration.parts[0]
-    track = np.column_stack([column(log, name) for name in ("time_s", f"{part}.x_m", f"{part}.y_m")])
+    track = np.column_stack([log.column(name) for name in ("time_s", f"{part}.x_m", f"{part}.y_m")])
     met = {goal for _, goal in log.goals_met}
     owed = [goal.text for index, goal in enumerate(log.header.level.goals) if index not in met and not goal.optional]
 
@@ -72,10 +72,10 @@ def read_run(log: RunLog, design: Design) -> Reading:
 
 def hesitations(log: RunLog) -> list[tuple[float, float]]:
     """When each began, and how long it lasted [s]. The wait before first moving off is not one."""
-    times, idle = column(log, "time_s"), np.abs(column(log, "speed_m_s")) < STANDING
+    times, idle = log.column("time_s"), np.abs(log.column("speed_m_s")) < STANDING
     for control in graded_controls(log):
         if control.low < 0 and control.name != "steer":  # Sprung levers: the others are held while standing.
-            idle &= np.abs(column(log, control.name)) < LEVER_AT_REST
+            idle &= np.abs(log.column(control.name)) < LEVER_AT_REST
     edges = np.diff(idle, prepend=False, append=False).nonzero()[0].reshape(-1, 2)
     spells = [(float(times[start]), float(times[end - 1] - times[start])) for start, end in edges if start]
     return [(start, round(seconds, 2)) for start, seconds in spells if seconds >= SHORTEST_HESITATION]

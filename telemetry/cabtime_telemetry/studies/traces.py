@@ -11,7 +11,6 @@ from cabtime_telemetry.exports.samples import descriptions
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.runlog import RunLog
 from cabtime_telemetry.studies import plots
-from cabtime_telemetry.studies.measures import column
 from cabtime_telemetry.studies.report import Report
 from cabtime_telemetry.studies.trials import Trial
 
@@ -48,7 +47,7 @@ def overlay(
             log = RunLog.read(records.path(trial.run_id))
             offered |= descriptions(log.header.declaration)
             for name in lines.keys() & log.header.declaration.columns:
-                lines[name].append(plots.Trace(trial.step.variant, column(log, "time_s"), column(log, name)))
+                lines[name].append(plots.Trace(trial.step.variant, log.column("time_s"), log.column(name)))
             runs += 1
     charts = [
         Plotted(name, *offered[name], plots.traces(name, own, report.design.variants, moment_s))
