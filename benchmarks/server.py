@@ -2,7 +2,7 @@
 
 Then the server is killed again and again in mid-upload. It needs Linux. From the repository's root:
 
-    python -m benchmarks.server [--seconds 60] [--kills 6] [--log RUN.parquet]
+    python -m benchmarks.server [--seconds 60] [--kills 6]
 """
 
 import argparse
@@ -120,7 +120,7 @@ def under_load(server, records, joined, log_path, seconds):
         "training record": f"/trainees/{player}/record",
         "runs": "/runs",
         "runs, filtered": "/runs?group=2&outcome=passed&page=3",
-        "a debrief": f"/runs/{keep_run(records, RunLog.read(log_path), 'Trainee 0')}",
+        "a debrief": f"/runs/{log_path.stem}",
         "settings": "/settings",
     }
     with Visitor(server.url) as visitor:
@@ -189,14 +189,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--kills", type=int, default=6)
-    parser.add_argument("--log", type=Path, help="of the yard, to save driving it")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["CABTIME_HOME"] = f"{scratch}/driven"
+        os.environ["CABTIME_HOME"] = f"{scratch}/server"
         os.environ.pop("CABTIME_DATABASE", None)
-        log_path = options.log or Records().path(drive(RunRequest(load_level("yard")), "demo").run_id)
-        records, log = Records(Path(scratch, "server")), RunLog.read(log_path)
-        events = fill(records, [f"Trainee {n}" for n in range(TRAINEES)], RUNS)
+        events = fill(records := Records(), [f"Trainee {n}" for n in range(TRAINEES)], RUNS)
+        log = RunLog.read(log_path := records.path(drive(RunRequest(load_level("yard")), "demo").run_id))
         print(f"{RUNS} runs with {events} events. Debriefs and uploads are of a run of {log.steps / 1000:.0f} s.")
         with records.session() as session:
             accounts.add_account(session, "Instructor", "instructor", PASSWORD)

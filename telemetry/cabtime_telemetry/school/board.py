@@ -8,11 +8,14 @@ from dataclasses import dataclass, field
 from cabtime_core.errors import InputError, suggest
 from cabtime_core.weather import WEATHERS
 from cabtime_telemetry.school.intake import NotYours
-from cabtime_telemetry.school.live import LONGEST_MESSAGE, Frame, Introduction, Order
+from cabtime_telemetry.school.live import LONGEST_MESSAGE, Frame, Introduction, Order, Orders
 from cabtime_telemetry.school.stations import Station
 
 # After so long [s] without a frame a run is shown as silent, and then it is forgotten.
 SILENT_S, FORGOTTEN_S = 5, 120
+
+# For so long [s] after its page was asked for, a run is asked to report more often.
+WATCHED_S = 3
 
 MOST_RUNS_A_STATION = 32
 MOST_ORDERS = 50
@@ -27,6 +30,7 @@ class LiveRun:
     frame: Frame | None = None
     ended: bool = False
     heard_at: float = field(default_factory=time.monotonic)
+    watched_at: float = -math.inf
     trail: deque[tuple[float, float]] = field(default_factory=lambda: deque(maxlen=TRAIL_POINTS))
     orders: list[Order] = field(default_factory=list)
 
@@ -39,13 +43,13 @@ class LiveRun:
         at = self.introduction.declaration.columns.get(name)
         return self.frame.values[at] if self.frame and at is not None and at < len(self.frame.values) else None
 
-    def hear(self, frame: Frame) -> list[Order]:
+    def hear(self, frame: Frame) -> Orders:
         """Returns the orders that the station has yet to obey. They are repeated until it says that it has."""
         self.frame, self.heard_at = frame, time.monotonic()
         if not self.trail or math.dist(self.trail[-1], frame.machine[:2]) > TRAIL_STEP_M:
             self.trail.append(frame.machine[:2])
         self.orders = [order for order in self.orders if order.number > frame.obeyed]
-        return self.orders
+        return Orders(orders=self.orders, watched=self.heard_at - self.watched_at < WATCHED_S)
 
     def order(self, order: Order) -> None:
         if self.ended or self.silent or len(self.orders) >= MOST_ORDERS:

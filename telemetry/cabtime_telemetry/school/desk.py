@@ -1,27 +1,21 @@
 """What the game asks of the school. No call here waits for the network."""
 
 import threading
+import time
 from collections.abc import Callable
-
-from sqlalchemy import ColumnElement
 
 from cabtime_core.errors import CabtimeError
 from cabtime_telemetry.names import name_key
 from cabtime_telemetry.records import Records
-from cabtime_telemetry.schema import RunRow
 from cabtime_telemetry.school import classes
 from cabtime_telemetry.school.copies import Copies
 from cabtime_telemetry.school.courier import Courier
+from cabtime_telemetry.school.leaders import leading_runs
 from cabtime_telemetry.school.messages import Trainee
-from cabtime_telemetry.summary import PERSON, RunSummary
+from cabtime_telemetry.summary import RunSummary
 
-# How often [s] a station asks for news, and looks for runs to deliver.
-ROUND_S = 5.0
-
-
-def contenders(level_id: str) -> list[ColumnElement[bool]]:
-    """The conditions for a run that may stand on a level's leaderboard."""
-    return [RunRow.level == level_id, RunRow.outcome == "passed", RunRow.driver == PERSON, RunRow.caveats == ""]
+# How often [s] a station asks for the roster and looks for runs to deliver, and asks again for results that it has.
+ROUND_S, RESULTS_S = 5.0, 30.0
 
 
 class Desk:
@@ -36,7 +30,8 @@ class Desk:
         self.news, self.problem = 0, ""
         self._courier = Courier(records) if records.joined else None
         self._wanted: dict[str, str] = {}
-        self._closed, self._quiet = False, False
+        self._results_due = 0.0
+        self._closed = self._quiet = False
         self._fetch_now, self._deliver_now = threading.Event(), threading.Event()
         if self._courier:
             self._courier.forgive()
@@ -60,8 +55,8 @@ class Desk:
         return self._with_the_servers(self._records.runs(name), "trainee", name_key(name))
 
     def level_runs(self, level_id: str) -> list[RunSummary]:
-        """Everyone's passes that can be compared, from every station."""
-        own = self._records.runs_where(*contenders(level_id))
+        """The passes that lead its leaderboard, from every station."""
+        own = leading_runs(self._records, level_id)
         return self._with_the_servers(own, "level", level_id)
 
     def has_log(self, run: RunSummary) -> bool:
@@ -73,7 +68,7 @@ class Desk:
         self._quiet = driving
         if not driving:
             self._deliver_now.set()
-            self._fetch_now.set()
+            self._refresh()
 
     def close(self) -> None:
         """Does not wait. What is undelivered goes next time."""
@@ -85,9 +80,13 @@ class Desk:
             return own
         if self._wanted.get(of) != name:
             self._wanted = self._wanted | {of: name}
-            self._fetch_now.set()
+            self._refresh()
         merged = {run.run_id: run for run in (*self._copies.runs(of, name), *own)}
         return sorted(merged.values(), key=lambda run: run.started_at, reverse=True)
+
+    def _refresh(self) -> None:
+        self._results_due = 0.0
+        self._fetch_now.set()
 
     def _keep_doing(self, errand: Callable[[Courier], bool], wake: threading.Event) -> None:
         assert self._courier
@@ -103,7 +102,10 @@ class Desk:
     def _fetch(self, courier: Courier) -> bool:
         if self._quiet:
             return False
-        news = [courier.fetch_bulletin(), *(courier.fetch_runs(*wanted) for wanted in self._wanted.items())]
+        news = [courier.fetch_bulletin()]
+        if any(news) or self.problem or time.monotonic() >= self._results_due:
+            self._results_due = time.monotonic() + RESULTS_S
+            news += [courier.fetch_runs(*wanted) for wanted in self._wanted.items()]
         self.problem = ""
         return any(news)
 

@@ -55,4 +55,7 @@ class Order(BaseModel):
 
 
 class Orders(BaseModel):
+    """`watched` tells that someone has this run's own page open."""
+
     orders: list[Order]
+    watched: bool

@@ -13,8 +13,11 @@ from cabtime_core.errors import InputError
 from cabtime_telemetry.school.address import PATIENCE_S, Address, server_address
 from cabtime_telemetry.school.live import Frame, Introduction, Order, Orders
 
-# The time [s] between frames, and between looks for a server that is away or not yet started.
-FRAME_S, RETRY_S = 0.25, 2.0
+# The time [s] between frames: while the run's own page is open, and otherwise.
+WATCHED_FRAME_S, FRAME_S = 0.25, 1.0
+
+# The time [s] between looks for a server that is away, or not yet started.
+RETRY_S = 2.0
 
 # How long [s] the end of a run waits for its last word to go out.
 FAREWELL_S = 0.3
@@ -69,8 +72,9 @@ class Reporter:
             say("PUT", self._introduction)
             self.connected = True
             while not self._ended.is_set():
-                self._take(Orders.model_validate_json(say("POST", self._look(self._obeyed).model_dump_json())))
-                self._ended.wait(FRAME_S)
+                answer = Orders.model_validate_json(say("POST", self._look(self._obeyed).model_dump_json()))
+                self._take(answer)
+                self._ended.wait(WATCHED_FRAME_S if answer.watched else FRAME_S)
             say("DELETE", "")
 
     def _take(self, answer: Orders) -> None:

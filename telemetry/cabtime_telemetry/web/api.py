@@ -15,7 +15,7 @@ from cabtime_telemetry.records import Records
 from cabtime_telemetry.schema import ErasedRow, RunRow
 from cabtime_telemetry.school import classes, intake
 from cabtime_telemetry.school.board import Board
-from cabtime_telemetry.school.desk import contenders
+from cabtime_telemetry.school.leaders import leading_runs
 from cabtime_telemetry.school.live import Frame, Introduction, Orders
 from cabtime_telemetry.school.messages import Bulletin, Filed, Person, Posted
 from cabtime_telemetry.summary import RunSummary
@@ -44,7 +44,7 @@ def bulletin(request: Request, station: Calling) -> Bulletin:
 @router.get("/results/{of}")
 def results(request: Request, of: Literal["trainee", "level"], name: Name) -> list[RunSummary]:
     records = _records(request)
-    runs = records.runs(name) if of == "trainee" else records.runs_where(*contenders(name))
+    runs = records.runs(name) if of == "trainee" else leading_runs(records, name)
     return [run.for_stations() for run in runs]
 
 
@@ -94,7 +94,7 @@ async def introduce(request: Request, station: Calling, run_id: Id) -> None:
 async def report(request: Request, station: Calling, run_id: Id, frame: Frame) -> Orders:
     if not (run := _board(request).of_station(run_id, station)):
         raise HTTPException(404, "Introduce the run first.")
-    return Orders(orders=run.hear(frame))
+    return run.hear(frame)
 
 
 @router.delete("/live/{run_id}")

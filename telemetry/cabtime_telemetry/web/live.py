@@ -1,5 +1,6 @@
 """Watching the stations, and stepping in."""
 
+import time
 from typing import Annotated, Any, Literal
 
 from fastapi import Form
@@ -37,6 +38,7 @@ def watch(visit: Visiting, run_id: str, update: bool = False) -> Response:
                 return visit.redirect(f"/runs/{run_id}")
     if not run:
         return visit.redirect("/live", "That run is no longer under way.", problem=True)
+    run.watched_at = time.monotonic()
     plan = None if update else plan_svg(_without_loads(run.introduction.level), overlay=Markup('<g id="moving"></g>'))
     return visit.page("live/run.html", plan=plan, **_state(run))
 

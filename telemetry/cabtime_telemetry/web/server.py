@@ -122,6 +122,7 @@ def _configured(app: FastAPI, options: Listening) -> uvicorn.Config:
         app,
         log_level="warning",
         ws="none",
+        proxy_headers=bool(options.public_url),  # Otherwise a guesser could pass for many computers.
         server_header=False,
         timeout_graceful_shutdown=CLOSING_S,
         ssl_certfile=options.certificate,

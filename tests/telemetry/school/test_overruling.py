@@ -1,13 +1,16 @@
+import random
 from contextlib import contextmanager
 
 import pytest
 
 from cabtime_core.errors import InputError
+from cabtime_levels.catalogue import load_level
+from cabtime_telemetry.career import leaderboard, standing
 from cabtime_telemetry.debrief.findings import GROUPS
 from cabtime_telemetry.schema import RunRow
-from cabtime_telemetry.school import overruling, progress
+from cabtime_telemetry.school import leaders, overruling, progress
 from cabtime_telemetry.school.desk import Desk
-from tests.support.school import enter_run
+from tests.support.school import SHEET, enter_run
 
 
 @contextmanager
@@ -104,3 +107,17 @@ def test_progress_counts_peoples_passes_of_the_level_as_it_was_set(records):
         ("Collision", 1, 5),
         ("Blind reverse", 1, 2),
     ]
+
+
+@pytest.mark.slow
+def test_the_leading_runs_give_the_top_of_the_leaderboard_that_all_runs_would(records, monkeypatch):
+    dice, level = random.Random(1), load_level("yard").model_copy(update={"rubric": SHEET})
+    for _ in range(40):
+        rules = dice.choices(["collision", "blind_reverse"], k=dice.randint(1, 3))
+        run_id = enter_run(records, dice.choice("ABCDEFGHIJKL"), rules, caveats=["slow"] * (dice.random() < 0.2))
+        if dice.random() < 0.4:
+            overrule(records, run_id, 0, dice.choice([None, 3]))
+    monkeypatch.setattr(leaders, "LEADERS", 8)
+    few, every = (leaderboard(runs, level) for runs in (leaders.leading_runs(records, "yard"), records.runs()))
+    assert len(every) > 8
+    assert list(map(standing, few)) == list(map(standing, every[:8]))

@@ -18,7 +18,7 @@ from cabtime_telemetry.surveys.survey import load_survey, offered_surveys
 from tests.support.school import enter_run
 
 # These hold nothing about any one trainee.
-IMPERSONAL = {"accounts", "logins", "classes", "stations", "rubrics", "receipts", "erased"}
+IMPERSONAL = {"accounts", "logins", "classes", "stations", "rubrics", "receipts", "erased", "studies"}
 
 
 def enrolled(records, name):
@@ -42,6 +42,15 @@ def everything(records):
     with records.engine.connect() as connection:
         tables = {table.name: sorted(map(repr, connection.execute(select(table)))) for table in reflected(connection)}
     return tables | {"logs": sorted(path.read_text() for path in records.logs.iterdir())}
+
+
+def test_every_other_table_leads_to_a_person(sqlite_records):
+    with sqlite_records.engine.connect() as connection:
+        personal = {"players"}
+        for table in (tables := reflected(connection)):
+            if any(link.column.table.name in personal for link in table.foreign_keys):
+                personal.add(table.name)
+    assert {table.name for table in tables} - personal == IMPERSONAL
 
 
 def test_erasing_someone_leaves_things_as_if_they_had_never_come(records):

@@ -57,7 +57,10 @@ def test_a_new_password_logs_other_browsers_out(site):
 def test_guessing_stops_even_the_right_password(site):
     visitor = site.visitor()
     tries = [*["guess"] * TRIES_A_NAME, PASSWORD]
-    statuses = [visitor.submit("/login", name="Instructor", password=tried).status_code for tried in tries]
+    statuses = []
+    for number, tried in enumerate(tries):
+        visitor.headers["X-Forwarded-For"] = f"computer-{number}"
+        statuses.append(visitor.submit("/login", name="Instructor", password=tried).status_code)
     assert statuses == [401] * TRIES_A_NAME + [429]
     assert not is_in(visitor)
 
