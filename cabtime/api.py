@@ -4,7 +4,6 @@ import os
 import weakref
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
@@ -44,6 +43,12 @@ class Simulation:
     `record`, the run is stored among the user's runs.
     """
 
+    # So that assigning to a name such as `driver` is an error, and not silently without effect.
+    __slots__ = (
+        *("_run", "_controls", "_channels", "_faults", "_parameters", "_history", "_moved", "_seen", "_stepping"),
+        *("_driver", "_built_in", "_run_id", "_close", "__weakref__"),
+    )
+
     def __init__(
         self,
         level: str | os.PathLike[str] | None = None,
@@ -63,6 +68,7 @@ class Simulation:
             self._controls = arguments.named("control", "controls", controls)
             self._channels = arguments.named("channel", "channels", channels_of(run.declaration))
             self._faults = arguments.named("fault", "faults", run.declaration.faults)
+            self._parameters: Mapping[str, Any] | None = None
             kept = self._channels if keep is None else [keep] if isinstance(keep, str) else keep
             self._history = History(run, [self._channels[name] for name in kept])
             self._moved: dict[str, float] = {}  # since `_seen` was observed
@@ -98,10 +104,12 @@ class Simulation:
         """What `set_fault` takes, each with its meaning."""
         return self._faults
 
-    @cached_property
+    @property
     def parameters(self) -> Mapping[str, Any]:
         """The values in force, by key."""
-        return arguments.named("parameter", "parameters", parameters_of(self._run.level))
+        if self._parameters is None:
+            self._parameters = arguments.named("parameter", "parameters", parameters_of(self._run.level))
+        return self._parameters
 
     @property
     def time_s(self) -> float:
@@ -148,15 +156,15 @@ class Simulation:
 
     def set_driver(self, driver: Driver | str | None) -> None:
         """A function that is called at each sample and returns controls to move; a built-in driver's name; or None."""
-        self._driver: Driver | None = None
-        self._built_in: script.Driver | None = None
+        self._driver: Driver | None
+        self._built_in: script.Driver | None
         if isinstance(driver, str):
             try:
-                self._built_in = built_in_driver(driver, self._run.level, self._run.seed)
+                self._driver, self._built_in = None, built_in_driver(driver, self._run.level, self._run.seed)
             except InputError as error:
                 raise InputError("driver", "", error.cause, error.remedy) from None
         elif driver is None or callable(driver):
-            self._driver = driver
+            self._driver, self._built_in = driver, None
         else:
             raise InputError("driver", "", f"{driver!r:.60} cannot drive", "Give a function, a name or None.")
 

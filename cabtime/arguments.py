@@ -1,8 +1,8 @@
 """Checks what a program hands to the Python API."""
 
-import math
 import os
-from collections.abc import Mapping
+import sys
+from collections.abc import Collection, Mapping
 from numbers import Integral, Real
 from types import MappingProxyType
 from typing import TypeVar
@@ -23,7 +23,13 @@ class _Names(dict[str, Value]):
     source = what = ""
 
     def __missing__(self, name: object) -> Value:
-        raise InputError(self.source, "", f"there is no {self.what} {name!r}", suggest(str(name), self))
+        raise InputError(self.source, "", f"there is no {self.what} {name!r}", nearest(str(name), self))
+
+
+def nearest(name: str, valid: Collection[str]) -> str:
+    """People often leave out a name's unit, or the start of a key, which mere likeness would not find."""
+    longer = [whole for whole in valid if whole.startswith(f"{name}_") or whole.endswith(f".{name}")]
+    return f"Did you mean '{min(longer, key=len)}'?" if longer else suggest(name, valid)
 
 
 def named(what: str, source: str, items: Mapping[str, Value]) -> Mapping[str, Value]:
@@ -34,7 +40,7 @@ def named(what: str, source: str, items: Mapping[str, Value]) -> Mapping[str, Va
 
 
 def number(value: object, source: str, place: str) -> float:
-    if not isinstance(value, Real | np.bool_) or not math.isfinite(value):
+    if not isinstance(value, Real | np.bool_) or not abs(value) <= sys.float_info.max:
         raise InputError(source, place, f"{value!r:.60} is not allowed", "Give a finite number.")
     return float(value)
 
@@ -43,10 +49,10 @@ def position(control: Control, value: object, source: str) -> float:
     given, low, high = number(value, source, control.name), control.low, control.high
     if not low <= given <= high:
         raise InputError(source, control.name, f"{given!r} is out of range", f"Keep it from {low:g} to {high:g}.")
-    if abs((nearest := control.limit(given)) - given) > NOTCH_PLAY * (high - low):
-        remedy = f"It has {control.notches} positions from {low:g} to {high:g}; the nearest is {nearest:g}."
+    if abs((notch := control.limit(given)) - given) > NOTCH_PLAY * (high - low):
+        remedy = f"It has {control.notches} positions from {low:g} to {high:g}; the nearest is {notch:g}."
         raise InputError(source, control.name, f"{given:g} lies between two notches", remedy)
-    return nearest
+    return notch
 
 
 def whole_seed(seed: object) -> int:

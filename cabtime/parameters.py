@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from cabtime_core.errors import InputError, suggest
+from cabtime.arguments import nearest
+from cabtime_core.errors import InputError
 from cabtime_core.overrides import locate
 from cabtime_levels.catalogue import LIBRARY, LONGEST_CHANGE
 from cabtime_levels.level import Level
@@ -34,7 +35,7 @@ def with_parameters(level: Level, parameters: Mapping[str, Any], source: object,
         try:
             places[key] = locate(table, paths[key])
         except InputError:
-            raise InputError(source, key, "there is no such parameter", _nearest(key, table)) from None
+            raise InputError(source, key, "there is no such parameter", nearest(key, _listed(table))) from None
     for key, (holder, slot) in places.items():
         holder[slot] = value = _plain(parameters[key])
         table["changes"].append(f"{key}={value}"[:LONGEST_CHANGE])
@@ -58,7 +59,7 @@ def _key(path: str) -> str:
 
 
 def _listed(table: dict[str, Any]) -> dict[str, Any]:
-    return {_key(path): value for path, value in _leaves(table, "")}
+    return {_key(path): value for path, value in _leaves(table, "") if path != "changes"}
 
 
 def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
@@ -72,13 +73,6 @@ def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
             yield from _leaves(entry, f"{path}.{name if usable else number}")
     else:
         yield path, value
-
-
-def _nearest(key: str, table: dict[str, Any]) -> str:
-    """People often give only the end of a key."""
-    keys = list(_listed(table))
-    whole = next((whole for whole in keys if whole.endswith(f".{key}")), None)
-    return f"Did you mean '{whole}'?" if whole else suggest(key, keys)
 
 
 def _plain(value: Any) -> Any:

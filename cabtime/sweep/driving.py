@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from cabtime.arguments import nearest
 from cabtime.history import History, channels_of
 from cabtime.run import Run
 from cabtime.sweep.rigs import Figures
 from cabtime_core.declaration import Channel
-from cabtime_core.errors import suggest
 from cabtime_core.rail.derailment import MODES
 from cabtime_core.spec import Fault, Fraction, Spec
 from cabtime_core.units import STEPS_PER_SECOND, Floats
@@ -65,6 +65,6 @@ def measured_channels(run: Run, measures: tuple[str, ...]) -> list[Channel]:
     known = {f"{statistic}_{name}": channel for statistic in STATISTICS for name, channel in channels.items()}
     for index, measure in enumerate(measures):
         if measure not in known:
-            remedy = f"Begin a channel's name with {'_, '.join(STATISTICS)}_. {suggest(measure, known)}"
+            remedy = f"Begin a channel's name with {'_, '.join(STATISTICS)}_. {nearest(measure, known)}"
             raise Fault(f"there is no measure '{measure}'", remedy, "measures", index)
     return [known[measure] for measure in measures]

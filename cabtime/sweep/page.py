@@ -28,8 +28,11 @@ def page(table: Table) -> str:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     environment.filters["cell"] = cell_text
     template = environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
-    pictures = list(_pictures(table))
-    return template.render(table=table, sweep=table.plan.sweep, pictures=pictures, build=build(), most=MOST_ROWS_SHOWN)
+    # A figure that is the same in every case needs no plot.
+    found = {name: {row[name] for row in table.rows if row["status"] == "ok"} for name in table.figures}
+    alike = {name: values.pop() for name, values in found.items() if len(values) == 1}
+    shown = {"pictures": list(_pictures(table, alike)), "alike": alike, "most": MOST_ROWS_SHOWN}
+    return template.render(table=table, sweep=table.plan.sweep, build=build(), **shown)
 
 
 def wilson(hits: float, trials: int) -> tuple[float, float]:
@@ -38,7 +41,7 @@ def wilson(hits: float, trials: int) -> tuple[float, float]:
     return (middle - half) / (trials + Z_95**2), (middle + half) / (trials + Z_95**2)
 
 
-def _pictures(table: Table) -> Iterator[Picture]:
+def _pictures(table: Table, alike: Row) -> Iterator[Picture]:
     # A key with one value tells nothing apart.
     varied = [key for key in table.varied if len(table.plan.sweep.vary[key]) > 1]
     others = [key for key in varied if key != table.speed]
@@ -49,7 +52,7 @@ def _pictures(table: Table) -> Iterator[Picture]:
         caption += " A point without one may be stable faster than was tried."
         yield _picture("Stable speed", caption, table.stable_speeds, others, STABLE_SPEED, _stable_speed)
     for name in sorted(table.figures, key=lambda name: name != table.accident):
-        kinds = {type(row[name]) for row in table.rows} - {type(None)}
+        kinds = set() if name in alike else {type(row[name]) for row in table.rows} - {type(None)}
         if kinds == {bool}:
             label = ACCIDENTS.get(name, name)
             caption = f"The share of {seeds} seeds, with its 95% interval (Wilson's)." if seeds > 1 else "1 is yes."

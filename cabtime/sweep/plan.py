@@ -49,7 +49,12 @@ def load_plan(reference: str) -> Plan:
     """`reference` is a file, or an example's name."""
     path = SWEEPS.find("sweep", reference)
     table, text = read_toml(path)
-    sweep: Sweep = SWEEPS.check(Sweep, table, path, text)
+    try:
+        sweep: Sweep = SWEEPS.check(Sweep, table, path, text)
+    except InputError as error:  # It knows only the line of the table that holds a dotted key.
+        within = re.sub(r"^(line \d+, )?(set|vary)\.", "", error.place)
+        place = error.place if within == error.place else _place(within, text)
+        raise InputError(path, place, error.cause, error.remedy) from None
     planner, size = _Planner(sweep, path, text), 0
     cases: list[Case] = []
     for combination in product(*sweep.vary.values()):
@@ -152,13 +157,16 @@ class _Planner:
 
     def _error(self, key: str, cause: str, remedy: str, values: dict[str, Any] | None = None) -> InputError:
         """With `values`, it names the case too, unless the key does that."""
-        written = re.compile(rf"""\s*["']?{re.escape(key)}["']?\s*=""")
-        lines = (f"line {number}, " for number, line in enumerate(self._text.split("\n"), 1) if written.match(line))
-        place = next(lines, "") + key
+        place = _place(key, self._text)
         if values and key not in self._sweep.set | values:
-            place += f", with {describe(values)}"
+            place += ", with " + ", ".join(f"{name} = {value}" for name, value in values.items())
         return InputError(self._path, place, cause, remedy)
 
 
-def describe(values: dict[str, Any]) -> str:
-    return ", ".join(f"{key} = {value}" for key, value in values.items())
+def _place(key: str, text: str) -> str:
+    """With the line that gives the key, or the list or range that it is in."""
+    for number, line in enumerate(text.split("\n"), 1):
+        written = re.match(r"""\s*(?:set\.|vary\.)?["']?([^"'=#]+?)["']?\s*=""", line)
+        if written and written[1] in (key, re.sub(r"(\[\d+\]|\.(from|to|steps?))$", "", key)):
+            return f"line {number}, {key}"
+    return key

@@ -12,8 +12,8 @@ from cabtime.sweep.table import Row, grouped
 
 MOST_PANELS, MOST_LINES, PANELS_A_ROW = 12, 12, 3
 MARKERS = "osD^vP"
-# Lines that coincide are set this share of the x axis apart, so that none hides another.
-DODGE = 0.008
+# The lines are spread over this share of the x axis, so that none hides another.
+DODGE = 0.02
 
 # The middle, the low end and the high end of what some rows give, if they give anything.
 Spread = Callable[[list[Row]], tuple[float, float, float] | None]
@@ -29,7 +29,7 @@ def plot(rows: Sequence[Row], keys: Sequence[str], label: str, spread: Spread) -
     xs = [x for (x,) in grouped(rows, [x_key])]
     named = isinstance(xs[0], str | bool)
     places = {x: float(index if named else x) for index, x in enumerate(xs)}
-    dodge = DODGE * (max(places.values()) - min(places.values()))
+    dodge = DODGE * (max(places.values()) - min(places.values())) / len(shown_lines)
     columns = min(len(shown_panels), PANELS_A_ROW)
     depth = math.ceil(len(shown_panels) / columns)
     with matplotlib.rc_context(_STYLE):
