@@ -1,6 +1,7 @@
 """What a simulated headset cannot show: what is felt, veiled or recentred."""
 
 import math
+from itertools import combinations
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,11 +12,16 @@ from pytest import approx
 from cabtime_core.declaration import Declaration
 from cabtime_core.geometry import Pose
 from cabtime_core.sample import Sample
+from cabtime_game.cockpit import Cockpit
+from cabtime_game.headset.boards import PIXEL, Boards
 from cabtime_game.headset.comfort import Comfort
 from cabtime_game.headset.controllers import Hand
 from cabtime_game.headset.grips import LEVER_LENGTH, Grip
 from cabtime_game.headset.handling import Handling
 from cabtime_game.headset.rig import Rig
+from cabtime_game.keyboard.keys import KeyMap, Keys
+from cabtime_game.ui.panel import Panel
+from cabtime_levels.catalogue import load_level
 
 
 def leaning(degrees):
@@ -55,10 +61,47 @@ def test_a_handle_pulses_at_each_notch_and_other_devices_keep_the_controls_that_
     room, hand, pulses = NodePath("room"), Hand("left"), []
     controllers = SimpleNamespace(hands=(hand, Hand("right")), pulse=lambda *pulse: pulses.append(pulse))
     lever = Grip("power", "lever", room.attach_new_node("lever"), travel=0.16, notches=5)
-    handling, controls = Handling("rail", [lever], controllers, room), {"power": 0.0, "brake": 0.3, "horn": 1.0}
+    handling, controls = Handling("rail", [lever], controllers, room), {"power": 0.0, "direction": 1.0, "horn": 1.0}
     for millimetres in range(200):
         hand.grip = TransformState.make_pos((millimetres / 1000, 0, LEVER_LENGTH))
         hand.down, hand.struck = {"squeeze"}, set() if millimetres else {"squeeze"}
-        handling.update(controls, 0.01)
-    assert controls == {"power": 1, "brake": 0.3, "horn": 1}
+        handling.update(controls, 0.01, None)
+    assert controls == {"power": 1, "direction": 1, "horn": 1}
     assert len(pulses) == 1 + 4
+
+
+@pytest.mark.parametrize(
+    ("kind", "side", "state", "presses"),
+    [
+        ("rail", 0, {"stick": (0, -1)}, ["panel_down"]),
+        ("rail", 0, {"stick": (1, 0.2)}, ["panel_more"]),
+        ("rail", 0, {"stick": (0.7, 0.7)}, []),
+        ("rail", 1, {"struck": {"trigger"}}, ["acknowledge"]),
+        ("forklift", 0, {"stick": (0, 1)}, ["seated"]),
+        ("forklift", 1, {"struck": {"primary"}}, ["forward"]),
+        ("forklift", 1, {"struck": {"primary"}, "down": {"squeeze"}}, ["approve"]),
+        ("forklift", 1, {"struck": {"secondary"}, "down": {"squeeze"}}, ["refuse"]),
+    ],
+)
+def test_a_stick_or_a_button_that_is_held_is_one_press(kind, side, state, presses):
+    hands, pressed = [Hand("left"), Hand("right")], []
+    hands[side] = hand = Hand(hands[side].side, **state)
+    handling = Handling(kind, [], SimpleNamespace(hands=hands, pulse=lambda *_: None), NodePath("room"))
+    for _ in range(20):
+        handling.update({"direction": 0.0, "steer": 0.0}, 0.1, lambda _, action: pressed.append(action))
+        hand.struck = set()
+    assert pressed == presses
+
+
+@pytest.mark.parametrize("name", ["timetable", "shunting", "heavy-freight"])
+def test_a_trains_gauges_hang_apart_and_above_a_replays_bar(name):
+    root, bar = NodePath("seat"), Panel("transport", 1200, 100)
+    gauges, bar.docked = Cockpit(load_level(name), Keys(KeyMap(), str), in_headset=True).gauges, True
+    Boards(root).show(bar, gauges)
+    assert not root.find("gauges").is_hidden()
+    arms = [*root.find_all_matches("gauges/arm"), root.find("panels/arm")]
+    half = [np.degrees(PIXEL * np.array((sheet.width, sheet.height)) / 2) for sheet in (*gauges, bar)]
+    for one, other in combinations(range(len(arms)), 2):
+        apart = np.abs(arms[one].get_hpr().xy - arms[other].get_hpr().xy)
+        assert (apart > half[one] + half[other]).any(), (one, other)
+    assert max(abs(arm.get_h()) for arm in arms) <= 45

@@ -25,7 +25,7 @@ class AlongTrain(Gauge):
     """The front is on the left. Tension is drawn upward, and compression downward."""
 
     def __init__(self, level: RailLevel) -> None:
-        super().__init__(WIDTH, HEIGHT, (0.52, 1))
+        super().__init__(WIDTH, HEIGHT, (0.505, 1))
         trains = [level.machine, *(cut.train for cut in level.world.cuts)]
         self._count = sum(len(train.lineup) for train in trains)
         self._sections = sections(self._count)

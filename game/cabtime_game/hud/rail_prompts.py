@@ -19,6 +19,7 @@ SHORT_OF = 20.0  # m: where to stop before a signal, an obstruction or a buffer 
 WAITING_AT = 150.0  # m from a signal at stop
 # A train is slow if it will still be under this share of the limit after this time [s].
 SLOW, LOOKING_ON_S = 0.8, 8.0
+STEEP, DESCENDING = 0.004, 0.45  # a fall, and the share of the limit that is fast enough on it
 GENTLE = 0.4  # m/s²
 NEAR_LIMIT = 4.0  # km/h
 LOW_AIR = 4.2e5  # Pa, in a wagon's reservoir
@@ -66,7 +67,7 @@ class RailPrompts:
         if sample["power"] and (sample["power_cut"] or sample["independent_brake"]):
             return self._reason(sample)
         if step.way != heading(sample):
-            return step.text or _("You are going the wrong way. Stop with {brake}.")
+            return step.text or _("The goal is the other way. Stop with {brake}, and go back.")
         target, room = self._first_target(sample, ahead, step)
         return (
             (target and self._braking_point(sample, target, room))
@@ -117,9 +118,9 @@ class RailPrompts:
             # A mark may lie closer to the buffers than a driver would otherwise go.
             targets = [each for each in targets if each.what != "buffer_stop"] + [Restriction(step.stop_m, 0.0, "goal")]
         spare = [
-            (each, way * (each.at_m - end) - self._stopping.distance(sample, aim))
+            (each, way * (each.at_m - end) - self._stopping.distance(sample, _aim(each)))
             for each in targets
-            if speed > (aim := max(each.limit_kmh - NEAR_LIMIT, 0) * KMH)
+            if speed > _aim(each)
         ]
         return min(spare, key=lambda pair: pair[1], default=(None, math.inf))
 
@@ -130,10 +131,12 @@ class RailPrompts:
         if not self._stopping.is_braking(sample):
             return _braking_for(target) if room < REACTION * speed else ""
         if room < -max(0.01 * to_go, 0.5):
-            return _("Not enough: more brake with {brake}.") if sample["brake"] < 1 else ""
+            # A light brake that only holds the speed will do until the braking point.
+            due = to_go - self._stopping.distance(sample, _aim(target), as_set=False) < 2 * REACTION * speed
+            return _("Not enough: more brake with {brake}.") if due and sample["brake"] < 1 else ""
         # A brake that is slow to come off and on again is better left alone.
         spare = max(0.25 * to_go, 2.0) + 2 * speed * self._level.machine.brake_delay_s
-        if sample["brake"] and spare < room and to_go < 3 * (to_go - room) + SHORT_OF:
+        if sample["brake"] and not target.limit_kmh and spare < room and to_go < 3 * (to_go - room) + SHORT_OF:
             return _("You would stop short. Ease the brake with {accelerate}.")
         return ""
 
@@ -144,8 +147,17 @@ class RailPrompts:
         slow = speed + LOOKING_ON_S * max(gaining, 0) < SLOW * min(limit, step.speed)
         if not slow or room < LOOKING_ON_S * speed:
             return ""
-        if sample["brake"] or sample["dynamic_brake"]:
-            return _("You need no brake here. Release it with {centre}.")
+        hauled_downhill = (
+            not self._level.machine.electro_pneumatic and self._stopping.slope(sample, 20 * speed) < -STEEP
+        )
+        if hauled_downhill and speed > DESCENDING * limit:
+            # Gravity does the rest, and the air brake is not to be worked to and fro.
+            ease = sample["dynamic_brake"] and sample["brake"] and gaining < -0.02
+            return _("Leave the air brake as it is, and ease the dynamic brake with {dynamic_off}.") if ease else ""
+        if sample["brake"]:
+            return _("You need no brake here. Release it with {accelerate}.")
+        if sample["dynamic_brake"]:
+            return _("Ease the dynamic brake with {dynamic_off}.")
         if sample["independent_brake"]:
             return _("Release the locomotive brake with {independent_off}.")
         if sample["power"] < 1 and gaining < GENTLE and sample.time_s - self._notched[1] > self._notch_pause_s:
@@ -162,7 +174,7 @@ class RailPrompts:
         soon_kmh = (abs(sample["speed_m_s"]) + gaining * LOOKING_ON_S / 2) / KMH
         if limit is not None and gaining > 0.01 and soon_kmh > limit - NEAR_LIMIT:
             if sample["power"]:
-                return _("Near the limit. Ease the power with {brake}, or coast with {centre}.")
+                return _("Nearing the limit. Ease the power with {brake}, or coast with {centre}.")
             if self._stopping.slope(sample) > -0.001:
                 return ""
             if train.has_dynamic_brake and not train.electro_pneumatic and sample["dynamic_brake"] < 1:
@@ -170,6 +182,10 @@ class RailPrompts:
             if not sample["brake"]:
                 return _("Downhill. Hold the speed with a little brake: {brake}.")
         return ""
+
+
+def _aim(target: Restriction) -> float:
+    return max(target.limit_kmh - NEAR_LIMIT, 0) * KMH
 
 
 def _braking_for(target: Restriction) -> str:

@@ -9,7 +9,7 @@ from cabtime_core.rail.rule_book import REPORTS
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_game.hud.rail_stalls import signallers_answer
-from cabtime_game.hud.stopping import heading
+from cabtime_game.hud.stopping import Stopping, heading
 from cabtime_levels.level import RailLevel
 from cabtime_levels.rail import goals
 from cabtime_levels.rail.outlook import Outlook, is_standing
@@ -48,7 +48,7 @@ def cut_ends(level: RailLevel, sample: Sample) -> dict[str, tuple[int, float, fl
 
 class Tasks:
     def __init__(self, level: RailLevel) -> None:
-        self._level, self._outlook = level, Outlook(level.world)
+        self._level, self._outlook, self._stopping = level, Outlook(level.world), Stopping(level)
 
     def step(self, sample: Sample, met: tuple[bool, ...]) -> Step:
         index = next((index for index, done in enumerate(met) if not done), None)
@@ -100,10 +100,14 @@ class Tasks:
         front, middle = sample["train_front_m"], (goal.from_m + goal.to_m) / 2
         inside = goal.from_m <= front <= goal.to_m
         on_its_road = sample["front_road"] == self._outlook.network.numbers[goal.road]
-        if inside and on_its_road and is_standing(sample):
-            return Step(_("Stand here."), stay=True)
+        if inside and on_its_road:
+            if is_standing(sample):
+                return Step(_("Stand here."), stay=True)
+            room = goal.to_m - front if heading(sample) > 0 else front - goal.from_m
+            enough = sample["brake"] and self._stopping.distance(sample) < room
+            return Step("" if enough else _("You are on the green band. Stop with {brake}."), stay=True)
         way = heading(sample) if inside else 1 if front < middle else -1
-        text = _("This is the wrong road. Go back, and look at the switches.") * (inside and not on_its_road)
+        text = _("This is the wrong road. Go back, and look at the switches.") * inside
         return Step(text, way=way, stop_m=middle - sample["train_length_m"] * (way < 0))
 
     def _set_switch(self, goal: goals.SetSwitch, sample: Sample) -> Step:
@@ -129,8 +133,6 @@ class Tasks:
         _road, rear, front = ends
         way = 1 if rear + front > sample["train_front_m"] + sample["train_rear_m"] else -1
         gap = rear - sample["train_front_m"] if way > 0 else sample["train_rear_m"] - front
-        if not sample["couple"] and gap < 4 * CLOSING_IN:
-            return Step(_("Get ready to couple with {couple}."), stay=is_standing(sample), way=way)
         speed = way * sample["speed_m_s"]
         most = math.sqrt(COUPLING_SPEED**2 + 2 * CLOSING_BRAKE * max(gap - CLOSE, 0))
         if speed + max(way * sample["acceleration_m_s2"], 0) > most:
@@ -141,6 +143,9 @@ class Tasks:
                 _("Slow to a walk.") if slowing else _("Slow to a walk with the locomotive brake: {independent_on}."),
                 way=way,
             )
+        if not sample["couple"] and gap < 4 * CLOSING_IN:
+            text = _("Get ready to couple with {couple}. The third view, with {view}, looks out from the leading end.")
+            return Step(text, stay=is_standing(sample), way=way)
         if gap < CLOSING_IN and speed > COUPLING_SPEED / 3 and not sample["independent_brake"]:
             return Step(_("Let it roll gently on to the wagons, at 4 km/h or less."), way=way)
         return Step(way=way, speed=most)

@@ -41,14 +41,16 @@ class Stopping:
     def is_braking(self, sample: Sample) -> bool:
         return bool(sample["brake"] or sample["independent_brake"] or sample["applied_emergency_brake"])
 
-    def distance(self, sample: Sample, down_to: float = 0.0) -> float:
-        """To a stand or to a speed [m/s]: with the brakes as they are set, or else with a comfortable one."""
+    def distance(self, sample: Sample, down_to: float = 0.0, *, as_set: bool = True) -> float:
+        """To a stand or to a speed [m/s]: with the brakes `as_set` if any is on, or else with a comfortable one."""
         speed = abs(sample["speed_m_s"])
         if speed <= down_to:
             return 0.0
         mass = self._mean_mass * sample["vehicles_coupled"]
         now = (sample["brake_effort_n"] + sample["dynamic_brake_effort_n"]) / mass
-        wanted = min(self._set_to(sample, mass), USABLE_GRIP * sample["adhesion"] * GRAVITY or np.inf)
+        comfortable = COMFORTABLE_BRAKING * self._train.service_deceleration
+        wanted = self._set_to(sample, mass) if as_set and self.is_braking(sample) else comfortable
+        wanted = min(wanted, USABLE_GRIP * sample["adhesion"] * GRAVITY or np.inf)
         # The brakes take a while to reach what is asked of them, or to fall back to it.
         still_to_come = max(1 - now / max(wanted, WEAKEST), -1.0)
         level = (speed**2 - down_to**2) / (2 * max(wanted, WEAKEST))
@@ -68,8 +70,6 @@ class Stopping:
         full, handle = self._train.service_deceleration, sample["applied_brake"]
         if sample["applied_emergency_brake"]:
             return full * self._train.emergency_kn / max(self._train.service_kn, 1.0)
-        if not self.is_braking(sample):
-            return COMFORTABLE_BRAKING * full
         own = sample["independent_brake"] * self._independent_n
         own += sample["dynamic_brake_effort_n"] * bool(sample["dynamic_brake"])
         return own / mass + bool(handle) * full * (self._first_step + (1 - self._first_step) * handle)

@@ -20,7 +20,7 @@ class SwitchPanel(Gauge):
     """It folds to the chosen line. On a keyboard it shows only a selector, when that is moved or a goal needs it."""
 
     def __init__(self, level: RailLevel, scheme: RailScheme) -> None:
-        super().__init__(WIDTH, len(scheme.fittings) * ROW + 12, (0.5, 0.8), backed=False)
+        super().__init__(WIDTH, len(scheme.fittings) * ROW + 12, (0.5, 0.78), backed=False)
         self._level, self._scheme = level, scheme
         self._lines: list[tuple[str, str, bool]] = []
         self._moved: dict[str, tuple[float, float]] = {}

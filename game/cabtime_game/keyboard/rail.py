@@ -125,6 +125,8 @@ class RailScheme(Scheme):
             controls[name] = float(min(max(controls[name] + way, 0), self._coupled - 1))
         elif name == "report":
             controls[name] = float((controls[name] + way) % len(REPORTS))
+        elif name in ("couple", "uncouple"):
+            controls["couple"], controls[name] = 0.0, 1.0
         else:
             controls[name] = 1.0 if name in BUTTONS else 1 - controls[name]
 

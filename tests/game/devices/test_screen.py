@@ -56,7 +56,7 @@ def test_a_pedal_is_adjusted_and_the_preset_can_be_taken_back(screen):
     assert screen.click("Accelerate") == "binding"
     for label in ("Invert", "Dead zone", "Response", "Notches", "Combined"):
         screen.click(label, across=0.99)
-    shared = {"input": f"axis {THROTTLE}", "rest": 0, "dead_zone": 0.35, "curve": 3}
+    shared = {"input": f"axis {THROTTLE}", "rest": 0, "dead_zone": 0.5, "long": False, "curve": 3}
     assert screen.bound["accelerate"].model_dump() == shared | {"full": 1, "notches": 9}
     assert screen.bound["brake"].model_dump() == shared | {"full": -1, "notches": 0}
     screen.click("Done")

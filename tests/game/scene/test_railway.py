@@ -2,18 +2,27 @@ import numpy as np
 import pytest
 from scipy.spatial import cKDTree
 
+from cabtime_core.declaration import Declaration
 from cabtime_core.progress import Progress
 from cabtime_core.rail.line import Line
 from cabtime_core.sample import Sample
 from cabtime_game.scene.census import census
-from cabtime_game.scene.rail.vehicles import EXACT_WHEEL, wheelset
+from cabtime_game.scene.rail.stock import wheelset
+from cabtime_game.scene.rail.vehicles import EXACT_WHEEL
 from cabtime_levels.catalogue import load_level
 from cabtime_sim.rail.channels import declare
+from cabtime_sim.railway.declaration import channels, controls
+
+
+def declared(level):
+    own, railway = declare(level.machine, level.world), level.world
+    vehicles = len(level.machine.lineup)
+    return Declaration((*own.controls, *controls(railway)), (*own.channels, *channels(railway, vehicles)), own.parts)
 
 
 def standing(level, line, distance, **values):
     """The machine set down on the line, without running the physics."""
-    declaration = declare(level.machine, level.world)
+    declaration = declared(level)
     row = np.zeros(len(declaration.columns))
     for name, value in {"distance_m": distance, **values}.items():
         row[declaration.columns[name]] = value
@@ -102,7 +111,7 @@ def test_handles_needles_and_arrows_follow_the_sample(build):
         scene.look("wheel", 0, 0)
         arrow = max(scene.root.find_all_matches("**/arrow V"), key=lambda arrow: arrow.get_y())
         needle = scene.root.find("**/dial km*/needle").get_p()
-        power = max(scene.root.find_all_matches("**/handle"), key=lambda handle: handle.get_y())
+        power = scene.root.find("**/=works=power")
         seen.append((power.get_r(), needle, arrow.find("head").get_z(arrow.parent) - arrow.get_z()))
     (handle, needle, arrow), (full_handle, full_needle, full_arrow) = seen
     assert full_handle > handle

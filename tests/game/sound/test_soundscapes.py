@@ -16,7 +16,7 @@ from cabtime_game.sound.mixer import ABANDONED, BLOCK_TIME, Mixer
 from cabtime_game.sound.rail import RAIL_LENGTH
 from cabtime_game.sound.timbres import ALARM_HZ, SQUEAL_HZ, loops, strikes
 from cabtime_levels.catalogue import load_level
-from cabtime_sim.rail.channels import declare
+from tests.game.scene.test_railway import declared
 from tests.game.sound.listening import in_the_cab, level, pitch, power_near, spectrum
 from tests.support.rigs import Rig, bricks, open_yard
 
@@ -51,8 +51,8 @@ def altered(sample, step=0, **values):
     return Sample(sample.declaration, step, numbers)
 
 
-def train(seconds=0.0, **values):
-    declaration = declare(LINE.machine, LINE.world)
+def train(seconds=0.0, on=LINE, **values):
+    declaration = declared(on)
     poses = np.tile(Pose(), len(declaration.parts))
     sample = Sample(declaration, 0, np.concatenate([np.zeros(declaration.first_pose), poses]))
     return altered(sample, round(seconds * 1000), **values)
@@ -194,8 +194,45 @@ def test_a_train_is_louder_when_faster_and_in_a_tunnel(play):
     assert 1.5 * slow < fast < tunnel / 1.4
 
 
+def test_a_diesel_fires_six_times_a_turn(play):
+    freight = load_level("brake-test")
+    for rpm in (320, 900):
+        sound = play([mix_of(freight, train(on=freight, engine_speed_rad_s=rpm * math.pi / 30))], 2)
+        firing = 6 * rpm / 60
+        assert power_near(sound, 2 * firing) > 5 * power_near(sound, 2.5 * firing)
+
+
+def test_each_coupler_clanks_once_as_the_slack_runs_out_and_more_faintly_further_back():
+    freight = load_level("brake-test")
+    sounds, heard = soundscape(freight), []
+    places = {f"vehicle_{number}_behind_m": 16.5 * number for number in range(2, 22)}
+    for taut in (0, 1, 2, 3, 4, 4, 4):
+        forces = {f"section_{number + 1}_coupler_n": 80e3 for number in range(taut)}
+        mix = sounds.hear(in_the_cab(train(on=freight, **places, **forces)))
+        heard += [voice.left + voice.right for _, voice in mix.strikes if voice.timbre == "coupler"]
+    assert len(heard) == 4 and heard == sorted(heard, reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("state", "timbres"),
+    [
+        ({"vigilance": 1, "signal_warning": 2}, set()),
+        ({"vigilance": 2}, {"vigilance"}),
+        ({"signal_warning": 1}, {"signal_warning"}),
+        ({"wheel_slip_m_s": 2}, {"spin"}),
+        ({"wheel_slip_m_s": -2}, {"slide"}),
+        ({"brake_pipe_pa": -5e3}, {"airvalve"}),
+    ],
+)
+def test_the_cab_hears_its_warnings_its_wheels_and_its_brake_valve(state, timbres):
+    signals = load_level("signals")
+    sounds = soundscape(signals)
+    quiet, changed = (sounds.hear(in_the_cab(train(t, signals, **values))) for t, values in ((0, {}), (0.1, state)))
+    assert changed.loops.keys() - quiet.loops.keys() == timbres
+
+
 def test_the_cab_warns_of_overspeed_and_air_follows_the_brake():
     sounds = soundscape(LINE)
     states = (0, 16, 50e3), (0.1, 17, 50e3), (0.2, 16, 40e3)  # The limit is 16.7 m/s.
-    mixes = [sounds.hear(in_the_cab(train(t, speed_m_s=v, brake_effort_n=n, distance_m=300))) for t, v, n in states]
+    mixes = [sounds.hear(in_the_cab(train(t, speed_m_s=v, brake_effort_n=n, limit_m_s=16.7))) for t, v, n in states]
     assert [{"overspeed", "air"} & mix.loops.keys() for mix in mixes] == [set(), {"overspeed"}, {"air"}]
