@@ -1,11 +1,14 @@
 """Checks a file that a user wrote, whichever kind it is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, Field
 
+from cabtime.sweep.file import Sweep
+from cabtime.sweep.plan import load_plan
 from cabtime_core.complaints import place_of
 from cabtime_core.documents import Library, read_toml
 from cabtime_core.errors import InputError
@@ -34,7 +37,11 @@ KINDS: dict[str, Any] = {
     "rubric": Rubric,
     "survey": Survey,
     "study": Study,
+    "sweep": Sweep,
 }
+
+# These name other files in ways of their own.
+OWN_READERS: dict[str, Callable[[str], object]] = {"study": load_design, "sweep": load_plan}
 
 
 @dataclass
@@ -63,8 +70,8 @@ def check_file(file: str) -> Finding:
             return finding
         table, text = read_toml(path)
         finding.kind = kind = max(KINDS, key=lambda kind: len(_keys(KINDS[kind]) & table.keys()))
-        if kind == "study":
-            load_design(str(path))
+        if kind in OWN_READERS:
+            OWN_READERS[kind](str(path))
             return finding
         document = Library(LIBRARY.shelves, path.parent).check(KINDS[kind], table, path, text)
         if kind == "level":

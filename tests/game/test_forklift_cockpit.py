@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from cabtime_game.hud.forklift_prompts import forklift_prompt
+from cabtime_game.hud.forklift_prompts import ForkliftPrompter
 from cabtime_game.keyboard.forklift import ForkliftScheme
 from cabtime_game.keyboard.keys import KeyMap, Keys
 from tests.support.rigs import Rig, bricks, open_yard
@@ -12,8 +12,11 @@ FRAME = 0.02  # s
 
 
 class Typist(Rig):
+    """In an exam, so that the prompts are only those that say why the truck will not move."""
+
     def __init__(self, machine, **world):
-        super().__init__(open_yard(settings=[f"level.machine={machine}"], **world))
+        super().__init__(open_yard(settings=[f"level.machine={machine}", "level.exam=true"], **world))
+        self.prompter = ForkliftPrompter(self.level)
         self.keys = Keys(KeyMap(), str.upper)
         self.scheme, self.held = ForkliftScheme(self.keys, self.level), self.declaration.initial_controls()
 
@@ -25,8 +28,9 @@ class Typist(Rig):
             self.scheme.update(self.held, self.sample, FRAME)
             self.keys.end_frame()
             self.hold(FRAME, **{control.name: self.held[control.name] for control in self.declaration.driver_controls})
+            prompt = self.prompter(self.sample, (), self.keys.label)
         self.keys.release_all()
-        return forklift_prompt(self.level, self.sample, (), self.keys.label)
+        return prompt
 
 
 @pytest.mark.parametrize(("key", "advice"), [("g", "Fasten it with G"), ("o", "Sit down with O")])
@@ -68,18 +72,34 @@ def test_keys_shift_the_forks_and_show_the_gauges():
         assert typist.scheme.gauges == {"hydraulics"}
 
 
+def test_an_exam_is_silent_until_the_driver_tries_to_move():
+    with Typist("three-wheel-20") as typist:
+        assert typist.press() == ""
+        assert typist.press("w", seconds=0.1) == "The parking brake is on. Release it with SPACE."
+        assert typist.press("space", "w", seconds=0.1).startswith("In neutral. Select forward with F")
+
+
+@pytest.mark.slow
+def test_a_truck_that_is_up_against_a_wall_is_told_to_back_off():
+    with Typist("three-wheel-20", props=[{"kind": "wall", "at_m": [1.7, 0], "heading_deg": 90}]) as typist:
+        assert "Select reverse with R" in typist.press("space", "f", "lshift", "w", seconds=3.5)
+
+
+@pytest.mark.slow
+def test_the_tortoise_switch_holds_a_walk():
+    with Typist("three-wheel-20") as typist:
+        typist.press("space", "f", "t", "w", seconds=2.5)
+        assert typist.sample["speed_m_s"] * 3.6 == approx(5, abs=0.3)
+
+
 @pytest.mark.parametrize(("y", "prompt"), [(8, ""), (12, "The arrows are 12 m to your right.")])
 def test_a_driver_far_from_the_route_is_pointed_back_to_it(y, prompt):
     gates = [{"kind": "gate", "text": "Gate", "at_m": [x, 0], "via_m": [[-20, 0]]} for x in (20, 30)]
     with Rig(open_yard(gates, start={"at_m": [-30, 0]})) as rig:
         rig.drive(0.1, 0)
-    rig.sample.values[[rig.declaration.columns[f"chassis.{axis}_m"] for axis in "xy"]] = 0, y
-    assert forklift_prompt(rig.level, rig.sample, (False, False), str.upper) == prompt
-
-
-def test_a_load_lifted_short_of_the_heel_is_not_to_be_lowered_again():
-    goals = [{"kind": "pick_up", "text": "Pick up", "load": "bricks"}]
-    with Rig(open_yard(goals, loads=[bricks([1.2, 0])])) as rig:
-        samples = rig.drive(2.2, 0, lift=0.1)
-    prompts = {forklift_prompt(rig.level, sample, (False,), str.upper).partition(".")[0] for sample in samples}
-    assert prompts == {"The forks are in", "You have the load"}
+    rig.sample.values[[rig.declaration.columns[name] for name in ("chassis.x_m", "chassis.y_m", "fork_height_m")]] = (
+        0,
+        y,
+        0.3,
+    )
+    assert ForkliftPrompter(rig.level)(rig.sample, (False, False), str.upper) == prompt

@@ -31,13 +31,16 @@ def drill_prompt(skill: Skill, sample: Sample, unready: str) -> str:
         return _("Too low: they would catch on the ground. Tap {lift}, for between 0.10 m and 0.30 m.")
     if skill == "lower" and sample["fork_height_m"] > 2 * drills.TRAVEL_HEIGHTS[1]:
         return _("Hold {lower} to bring them down.")
+    is_low, is_level = sample["fork_height_m"] <= drills.TRAVEL_HEIGHTS[1], abs(sample["tilt_rad"]) <= drills.LEVEL
+    if (skill == "lower" and is_low) or (skill == "level_mast" and is_level):
+        return _("That is it. Let the lever go.")
     if skill == "level_mast" and sample["tilt_rad"] > 0:
         return _("Tap {tilt_back} until TILT reads level. Holding {creep} makes every lever gentle.")
     return {
         "belt": _("Press {seat_belt} to fasten the belt. If a truck tips, the belt is what saves you."),
         "horn": _("Press {horn} for the horn. You will need it at every blind corner."),
         "raise": _("Hold {lift} to raise the forks. Their height is at the bottom right, under FORKS."),
-        "lower": _("Go on gently, with {creep} and {lower}, and let go between 0.10 m and 0.30 m."),
+        "lower": _("Go on gently, with {creep} and {lower}, to between 0.10 m and 0.30 m."),
         "tilt_back": _("Hold {tilt_back} to tilt the mast back. That cradles a load as you travel."),
         "level_mast": _("Tap {tilt_forward} until TILT reads level. Holding {creep} makes every lever gentle."),
         "look_round": _(
@@ -73,7 +76,7 @@ class LeanPrompts:
     def __call__(self, sample: Sample, unready: str) -> str:
         self._leaning(sample)
         if self._leaning.reached:
-            return _("That is the edge! Let go of {accelerate}, and come to a stop.")
+            return _("That is the edge! Let go of {accelerate}, and stop with {brake}.")
         if sample["lift_m"] < self._goal.lift_m:
             return _("Stand still, and hold {lift} until the forks are at the top. Watch the ring's height grow.")
         return unready or cornering(

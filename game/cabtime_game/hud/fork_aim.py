@@ -10,16 +10,17 @@ from cabtime_game.ui.canvas import Label
 from cabtime_levels.forklift.guidance import Off, aim
 from cabtime_levels.forklift.level import ForkliftLevel
 
-MIDDLE, HALF, BOX = (74, 88), 56, 15  # pixels
+SIZE, MIDDLE, HALF, BOX = (316, 158), (74, 88), 56, 15  # pixels
 ROWS_AT, ROW = (144, 46), 24
 
 
 class ForkAim(Gauge):
     def __init__(self, level: ForkliftLevel) -> None:
-        super().__init__(316, 158, (0.3, 1), backed=False)
+        super().__init__(*SIZE, (0.27, 1), backed=False)
+        self.shrink(0.8)  # so that it leaves the fork tips in view
         self._level, self._panel = level, self.canvas.layer()
         panel, (x, y) = self._panel, MIDDLE
-        panel.box(0, 0, self.width, self.height, theme.GLASS, 12)
+        panel.box(0, 0, *SIZE, theme.GLASS, 12)
         self._title = panel.text("", 16, 22, 11.5, theme.MUTED, bold=True, fit=284)
         panel.box(x - HALF, y - HALF, 2 * HALF, 2 * HALF, theme.WELL, 8)
         self._rows = [panel.text("", ROWS_AT[0], ROWS_AT[1] + ROW * row, 17, bold=True, fit=164) for row in range(5)]

@@ -12,6 +12,7 @@ from cabtime_game.hud.fork_aim import ForkAim
 from cabtime_game.hud.gauge import Gauge, Situation
 from cabtime_game.hud.load_chart import LoadChart
 from cabtime_game.hud.yard_map import YardMap
+from cabtime_game.keyboard.forklift import CREEP, TORTOISE
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import arc
 from cabtime_levels.forklift.level import ForkliftLevel
@@ -81,10 +82,10 @@ class ForkliftInstruments(Gauge):
         self._throttle.show(sample["throttle"] * sample["seated"])
         self._direction.show(sample["direction"])
         self._parked.show(bool(sample["parking_brake"]))
-        self._creep.show(bool(situation.mode))
+        self._creep.show(situation.mode == CREEP)
         self._belt.show(not sample["seat_belt"])
         self._show_supply(sample)
-        limit, notes = sample["speed_limit_m_s"], []
+        limit, notes = sample["speed_limit_m_s"], [_(TORTOISE)] if situation.mode == TORTOISE else []
         if limit < self._top_speed - 0.01:
             notes.append(_("Limit {speed}").format(speed=f"{limit / KMH:.0f} km/h"))
         if shift := round(sample["side_shift_m"] * 100):

@@ -8,6 +8,7 @@ from itertools import pairwise
 from cabtime_core.language import _
 from cabtime_core.sample import Sample
 from cabtime_core.spec import Point
+from cabtime_core.units import KMH
 from cabtime_game.hud.drill_prompts import LeanPrompts, cornering, drill_prompt, securing
 from cabtime_game.hud.forklift_stalls import Keyed, Labels, Stalls
 from cabtime_game.hud.inspection_prompts import InspectionPrompts
@@ -25,7 +26,7 @@ LADEN_LEAST = 0.22  # m, since a pallet hangs below the forks
 TRAVEL_TILT = math.radians(-2.5)
 ASTRAY = 9.0  # m from the route
 HORN_WITHIN, HORN_LASTS = 7.0, 6.0  # m of a blind corner's radius, and s
-PEOPLE_WITHIN = 5.0  # m
+PEOPLE_WITHIN, WALKING_PACE = 5.0, 5.5 * KMH  # m, m/s
 
 
 class ForkliftPrompter:
@@ -90,12 +91,8 @@ class ForkliftPrompter:
         if isinstance(goal, Park) and goal.holds(sample):
             return _parking(sample)
         if aim := guidance.aim(level, sample, self._current):
-            is_far = aim.gap > CLOSE
-            if (
-                is_far
-                and not aim.rise.is_right
-                and (first := self._travel_position(sample) or self._moving_off(sample))
-            ):
+            is_far, is_set = aim.gap > CLOSE, aim.rise.is_right and sample["fork_height_m"] > TRAVEL_HEIGHTS[1]
+            if is_far and not is_set and (first := self._travel_position(sample) or self._moving_off(sample)):
                 return first
             if is_far and self._decides and aim.task == "enter" and isinstance(goal, PickUp | Refuse):
                 return _(
@@ -117,11 +114,14 @@ class ForkliftPrompter:
             return ""
         for corner in self._level.blind_corners:
             ahead, aside, _height = sample.machine.to_local((*corner.at_m, 0))
-            nearing = ahead * sample["speed_m_s"] > 0 and 0 < math.hypot(ahead, aside) - corner.radius_m < HORN_WITHIN
+            nearing = ahead * sample["direction"] > 0 and 0 < math.hypot(ahead, aside) - corner.radius_m < HORN_WITHIN
             if nearing and sample.time_s - self._horn_at > HORN_LASTS:
                 return _("A blind corner. Sound the horn with {horn}, and slow to a walk.")
+        is_fast = abs(sample["speed_m_s"]) > WALKING_PACE
         if self._footprint.nearest(sample, PEOPLE_WITHIN) < PEOPLE_WITHIN:
-            return _("Someone is near. Keep under 6 km/h, and stop if they cross.")
+            return _("Someone is near. Slow to a walk!") if is_fast else _("Someone is near. Stop if they cross.")
+        if is_fast and self._level.blind_corners:
+            return _("People may step out here. {tortoise} keeps the truck to a walk.")
         return ""
 
     def _travel_position(self, sample: Sample) -> str:

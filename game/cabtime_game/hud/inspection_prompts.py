@@ -80,7 +80,7 @@ class InspectionPrompts:
     def _question(self) -> str:
         sunk, braking = f"{self._sunk * 1000:.0f} mm", f"{self._braking:.0%}"
         return {
-            "plate": _("Is the data plate there, on the hood beside the seat, and can you read it?"),
+            "plate": _("Is the data plate in its place, on the hood beside the seat?"),
             "left_tyre": _("Is the tyre free of cuts?"),
             "right_tyre": _("Is the tyre free of cuts?"),
             "chains": _("Are both chains whole, and taut?"),

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from cabtime_core.language import N_
 from cabtime_core.sample import Sample
+from cabtime_core.units import KMH
 from cabtime_game.keyboard.keys import Keys
 from cabtime_game.keyboard.scheme import Scheme, toward
 from cabtime_levels.forklift.pedals import Pedals
@@ -31,6 +32,11 @@ CREEP_LEVER = 0.2
 # Creeping in a diesel works the inching pedal too, for this speed [m/s].
 INCHING_SPEED = 0.45
 
+# A key cannot hold the pedal part way, so the tortoise switch keeps the truck to a walk [m/s].
+TORTOISE_SPEED = 5 * KMH
+
+CREEP, TORTOISE = N_("Creep"), N_("Walking pace")
+
 # A key of the same name shows or hides each.
 GAUGES = "stability", "hydraulics"
 
@@ -47,13 +53,14 @@ class ForkliftScheme(Scheme):
         (("lift", "lower"), N_("Raise, lower")),
         (("tilt_back", "tilt_forward"), N_("Tilt back, forward")),
         (("creep", "creep_lock"), N_("Creep: hold, lock")),
+        (("tortoise",), N_("Walking pace on, off")),
     ]
 
     def __init__(self, keys: Keys, level: ForkliftLevel) -> None:
         super().__init__(keys)
         self._level, self._pedals = level, Pedals(level.machine)
         self.gauges: set[str] = set(level.gauges)
-        self._creep_locked = self._centring = False
+        self._creep_locked = self._tortoise = self._centring = False
         self._steering_for = self._resting_for = 0.0
 
     @property
@@ -72,12 +79,13 @@ class ForkliftScheme(Scheme):
 
     @property
     def note(self) -> str:
-        return N_("Creep") if self._creep_locked or self.keys.held("creep") else ""
+        return CREEP if self._creep_locked or self.keys.held("creep") else TORTOISE if self._tortoise else ""
 
     def update(self, controls: dict[str, float], sample: Sample, seconds: float) -> None:
         super().update(controls, sample, seconds)
         keys = self.keys
         self._creep_locked ^= keys.toggled("creep_lock")
+        self._tortoise ^= keys.toggled("tortoise")
         self.gauges ^= {gauge for gauge in GAUGES if keys.toggled(gauge)}
         for switch in ("parking_brake", "seat_belt", "seated"):
             if keys.toggled(switch):
@@ -103,10 +111,12 @@ class ForkliftScheme(Scheme):
 
     def _drive(self, controls: dict[str, float], sample: Sample, seconds: float) -> None:
         keys = self.keys
-        throttle, lever = (CREEP_THROTTLE, CREEP_LEVER) if self.note else (1.0, 1.0)
+        walk = TORTOISE_SPEED / KMH / self._level.machine.drive.top_speed_kmh
+        modes = {CREEP: (CREEP_THROTTLE, CREEP_LEVER, INCHING_SPEED), TORTOISE: (walk, 1.0, TORTOISE_SPEED)}
+        throttle, lever, speed = modes.get(self.note, (1.0, 1.0, 0.0))
         pedals = {"throttle": keys.held("accelerate") * throttle, "inching": float(keys.held("inching"))}
         if self.note and "inching" in controls and not pedals["inching"]:
-            pedals = self._pedals.toward(INCHING_SPEED * keys.held("accelerate"), sample)
+            pedals = self._pedals.toward(speed * keys.held("accelerate"), sample)
         for name, target, (press, release) in (
             ("throttle", pedals["throttle"], THROTTLE_RATES),
             ("inching", pedals["inching"], INCHING_RATES),

@@ -22,4 +22,5 @@ class ForkliftKeys(Spec):
     stability: Key = "1"
     hydraulics: Key = "2"
     creep: Key = "lshift"
+    tortoise: Key = "t"
     creep_lock: Key = "x"

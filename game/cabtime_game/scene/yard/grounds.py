@@ -85,7 +85,7 @@ def board_rows(rubric: Rubric) -> list[tuple[str, str]]:
     sign = "+" if rubric.score_kind == "points" else ""
     rows = [(retold(m.title), _("Fail") if m.fails else f"{m.points:{sign}g}".replace("-", "−")) for m in marks]
     if len(rows) > BOARD_ROWS:
-        rows[BOARD_ROWS - 1 :] = [(_("… and {count} lesser rules").format(count=len(rows) - BOARD_ROWS + 1), "")]
+        rows[BOARD_ROWS - 1 :] = [(_("… and {count} more").format(count=len(rows) - BOARD_ROWS + 1), "")]
     return rows
 
 

@@ -63,7 +63,7 @@ class Walker:
         self._person, self._footprint = person, footprint
         self._middle = person.pose_at(person.length_m / 2)[:2]
         self._sets_off = person.delay_s if person.cue_m is None else math.inf
-        self._aside = self._waved_on = False
+        self._warned = self._waved_on = False
         self._truck_moved_at = 0.0
 
     def __call__(self, sample: Sample) -> Mapping[str, float]:
@@ -73,23 +73,24 @@ class Walker:
             self._sets_off = sample.time_s + person.delay_s
         walks = sample.time_s >= self._sets_off and sample[person.walked] < person.length_m
         if math.dist(here[:2], truck[:2]) > EARSHOT:
-            self._aside = self._waved_on = False
+            self._warned = self._waved_on = False
             return {person.walking: walks}
         gap = self._footprint.gap(sample, here)
         if gap <= 0 and is_moving(sample):
             return {person.struck: 1.0, person.walking: 0.0}
         self._listen(sample, here)
-        blocked = self._footprint.gap(sample, here.shifted((STRIDE, 0, 0))) < min(gap - STRIDE / 2, KEEPS_OFF)
-        waits = self._aside and abs(truck.to_local(here.position)[1]) < WAITS_AT
+        onward = here.shifted((STRIDE, 0, 0))
+        blocked = self._footprint.gap(sample, onward) < min(gap - STRIDE / 2, KEEPS_OFF)
+        off_its_line, next_off = (abs(truck.to_local(place.position)[1]) for place in (here, onward))
+        waits = self._warned and IN_ITS_WAY < next_off < min(off_its_line - STRIDE / 2, WAITS_AT)
         return {person.walking: walks and not waits and not blocked}
 
     def _listen(self, sample: Sample, here: Pose) -> None:
-        ahead, aside, _ = sample.machine.to_local(here.position)
-        way = -1 if sample["direction"] < 0 else 1
-        if is_moving(sample) or not self._aside:
+        ahead = sample.machine.to_local(here.position)[0] * (-1 if sample["direction"] < 0 else 1)
+        if is_moving(sample) or not self._warned:
             self._truck_moved_at = sample.time_s
-        if self._aside:
+        if self._warned:
             self._waved_on = sample.time_s - self._truck_moved_at > WAVED_ON
-            self._aside = not self._waved_on and way * ahead > -GONE_BY
+            self._warned = not self._waved_on and ahead > -GONE_BY
         elif sample["horn_sounding"] and self._person.heeds_horn and not self._waved_on:
-            self._aside = abs(aside) > IN_ITS_WAY and way * ahead > 0
+            self._warned = ahead > 0
