@@ -17,6 +17,8 @@ from cabtime_telemetry.surveys.answers import Comment, Response
 from cabtime_telemetry.surveys.survey import load_survey, offered_surveys
 from tests.support.school import enter_run
 
+pytestmark = pytest.mark.slow
+
 # These hold nothing about any one trainee.
 IMPERSONAL = {"accounts", "logins", "classes", "stations", "rubrics", "receipts", "erased", "studies"}
 
@@ -76,7 +78,7 @@ def test_an_export_has_all_of_one_person_and_nothing_of_another(records):
     assert not any("Bo Other" in text for text in files.values())
 
 
-@pytest.mark.parametrize("target", ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("target", ["sqlite", "postgresql"])
 def test_a_backup_restores_into_either_database(records, target, tmp_path, request, cheap_passwords):
     enrolled(records, "Zoltán")
     (records.folder / "levels").mkdir()

@@ -8,6 +8,8 @@ from cabtime_telemetry.schema import AccountRow, LoginRow
 from cabtime_telemetry.school.accounts import TRIES_A_NAME, TRIES_IN_ALL, TRIES_WINDOW, Attempts
 from tests.support.site import PASSWORD, Visitor
 
+pytestmark = pytest.mark.slow
+
 
 def is_in(visitor):
     return visitor.get("/account").url.path == "/account"
@@ -74,7 +76,6 @@ def test_the_limit_on_guessing_is_for_one_computer_and_passes():
     assert attempts.allow("here", "name 0")
 
 
-@pytest.mark.slow
 def test_a_browser_logs_in_and_out(site, page):
     site.log_in(page, "designer")
     page.click("text=Log out")

@@ -7,6 +7,8 @@ from cabtime_telemetry.school.desk import Desk
 from cabtime_telemetry.web.guard import MOST_FORM_BYTES
 from tests.support.school import enter_run
 
+pytestmark = pytest.mark.slow
+
 NAME, SHOWN = '<script>"Zoë"\');--', "&lt;script&gt;&#34;Zoë&#34;&#39;);--"
 
 

@@ -12,6 +12,8 @@ from cabtime_telemetry.school.roster import Entry, enrol_all
 from cabtime_telemetry.web.sections import ROUTERS
 from tests.support.school import enter_run
 
+pytestmark = pytest.mark.slow
+
 PUBLIC = "/login", "/setup", "/s/{token}"
 ANY_ACCOUNT = "/", "/account", "/logout"
 SECRET_NAME = "Ann Private"
