@@ -181,5 +181,5 @@ class _Layout:
                 "load": "drums",
                 **face,
             },
-            {"kind": "park", "text": N_("Park in the bay"), "size_m": [self._length + 1, 3], **self.at(-8, -2, 180)},
+            {"kind": "park", "text": N_("Park in the bay"), "size_m": [self._length + 1, 3], **self.at(-8.5, -3, 180)},
         ]

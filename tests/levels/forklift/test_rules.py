@@ -278,7 +278,7 @@ def forks_off_centre(driver, aside):
 
 @case(17, 13, lambda _: load(3.2))
 def wheels_not_straight(driver, degrees):
-    yield from driver.forks_to(0.7)
+    yield from driver.forks_to(1.1)
     yield from driver.wait(0.4, steer=degrees / 90)
     yield from driver.move(0.7)
 

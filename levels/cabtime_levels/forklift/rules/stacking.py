@@ -18,7 +18,7 @@ RULES = Rules()
 SAME_STOP = 0.3  # m
 SAME_ENTRY = 10.0  # s
 CARRIED_OFF = 2.5  # m, after which it is too late to take the load up better
-RAISED = 0.6  # m
+RAISED = 1.0  # m
 SNATCH = 0.1  # s
 LEVER_OPEN = 0.03
 RELIEVING = 3 * LITRE_PER_MIN
@@ -81,12 +81,13 @@ def forks_off_centre(judging: Examiner, *, aside_m: float = 0.12) -> Watcher:
 
 @RULES.add("precision")
 def wheels_not_straight(judging: Examiner, *, steer_deg: float = 15, distance_m: float = 0.5) -> Watcher:
-    """The truck moves that far, steered more than that, with its forks in a standing pallet or raised at a stack."""
+    """The truck moves that far, steered more than that, with its forks in a standing pallet or raised into a stack."""
     see = onlooker(judging)
 
     def steered(sample: Sample) -> str | None:
         now = see(sample)
-        stacking = (now.entered and not now.carried) or (now.at_stack and sample["fork_height_m"] > RAISED)
+        going_in = now.at_stack and sample["direction"] > 0 and sample["fork_height_m"] > RAISED
+        stacking = going_in or (now.entered and not now.carried)
         is_so = stacking and abs(sample["steer_angle_rad"]) > math.radians(steer_deg)
         return N_("Stacked with the wheels turned") if is_so else None
 
