@@ -8,7 +8,7 @@ from cabtime_game.keyboard.forklift import ForkliftScheme
 from cabtime_game.keyboard.keys import KeyMap, Keys
 from cabtime_levels.catalogue import load_level
 from cabtime_levels.forklift.demo import ForkliftDemo
-from cabtime_levels.forklift.driving.operator import Manner
+from cabtime_levels.forklift.driving.hands import Manner
 from tests.support.rigs import Rig
 
 FRAME, FRAMES_A_TAP, FINGERS = 0.02, 5, 2

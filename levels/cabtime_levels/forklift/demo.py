@@ -8,7 +8,8 @@ from cabtime_core.language import N_
 from cabtime_core.racking import Racking
 from cabtime_core.spec import Point
 from cabtime_core.yard import Load
-from cabtime_levels.forklift.driving.operator import TRIES, Operator
+from cabtime_levels.forklift.driving.hands import TRIES
+from cabtime_levels.forklift.driving.operator import Operator
 from cabtime_levels.forklift.driving.paths import BACKWARD, FORWARD, Stance
 from cabtime_levels.forklift.driving.routes import Waypoint, hints, stand_off
 from cabtime_levels.forklift.goals import Finish, FullLift, Gate, Park, PickUp, Place, YardGoal

@@ -6,7 +6,7 @@ It is a model for trying out rubrics and machines. Its figures are estimates, an
 from random import Random
 
 from cabtime_levels.forklift.demo import ForkliftDemo
-from cabtime_levels.forklift.driving.operator import Manner, Mistake
+from cabtime_levels.forklift.driving.hands import Manner, Mistake
 from cabtime_levels.forklift.level import ForkliftLevel
 
 # At skill 0 and at skill 1.
