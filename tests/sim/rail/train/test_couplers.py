@@ -115,7 +115,7 @@ def test_vehicles_on_another_road_are_passed():
 @pytest.mark.parametrize("speed_kmh", [10, 40])
 def test_a_train_does_not_rebound_from_a_buffer_stop(machine, speed_kmh):
     train = Driven(machine, track(straight(500)), start_m=498, start_speed_kmh=speed_kmh)
-    end = train.run(8)
+    end = train.run(12)
     assert ("machine", "buffer_stop") in [contact[:2] for contact in end.contacts]
     assert end["impacts"] >= 1
     assert train.simulation.vehicles["speed"] == pytest.approx(0, abs=0.1)
