@@ -75,6 +75,11 @@ class Declaration:
         return {name: index for index, name in enumerate(names)}
 
     @cached_property
+    def pose_columns(self) -> dict[str, slice]:
+        starts = range(self.first_pose, len(self.columns), len(POSE_COLUMNS))
+        return {part: slice(start, start + len(POSE_COLUMNS)) for part, start in zip(self.parts, starts, strict=True)}
+
+    @cached_property
     def faults(self) -> dict[str, str]:
         """What a level or an instructor can set: each fault's name and meaning."""
         return {item.name.removeprefix(FAULT): item.meaning for item in self.controls if item.name.startswith(FAULT)}

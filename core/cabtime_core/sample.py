@@ -1,6 +1,7 @@
 """The state of a run at one instant."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from cabtime_core.declaration import POSE_COLUMNS, Declaration
@@ -39,10 +40,14 @@ class Sample:
         return self.values.item(self.declaration.columns[name])
 
     def pose(self, part: str) -> Pose:
-        start = self.declaration.columns[f"{part}.x_m"]
-        return Pose(*self.values[start : start + len(POSE_COLUMNS)].tolist())
+        return Pose._make(self.values[self.declaration.pose_columns[part]].tolist())
 
     @property
+    def poses(self) -> Floats:
+        """A row for each of the declaration's parts, for looking through many at once."""
+        return self.values[self.declaration.first_pose :].reshape(-1, len(POSE_COLUMNS))
+
+    @cached_property
     def machine(self) -> Pose:
         """The pose of the part that the driver sits in."""
         return self.pose(self.declaration.parts[0])
