@@ -1,5 +1,7 @@
 """The forklift by its keys, with the prompts that explain why it will not move."""
 
+from dataclasses import replace
+
 import pytest
 from pytest import approx
 
@@ -102,4 +104,4 @@ def test_a_driver_far_from_the_route_is_pointed_back_to_it(y, prompt):
         y,
         0.3,
     )
-    assert ForkliftPrompter(rig.level)(rig.sample, (False, False), str.upper) == prompt
+    assert ForkliftPrompter(rig.level)(replace(rig.sample), (False, False), str.upper) == prompt

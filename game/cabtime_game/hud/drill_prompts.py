@@ -76,11 +76,11 @@ class LeanPrompts:
     def __call__(self, sample: Sample, unready: str) -> str:
         self._leaning(sample)
         if self._leaning.reached:
-            return _("That is the edge! Let go of {accelerate}, and stop with {brake}.")
+            return _("That is near enough! Let the truck roll to a stop. Braking in this turn could tip it.")
         if sample["lift_m"] < self._goal.lift_m:
             return _("Stand still, and hold {lift} until the forks are at the top. Watch the ring's height grow.")
         return unready or cornering(
-            sample, _("Add speed with short presses of {accelerate}, until the view warns you.")
+            sample, _("Add speed with short presses of {accelerate}, and watch the dot move toward the edge.")
         )
 
 
