@@ -62,7 +62,7 @@ class AlongTrain(Gauge):
         colour = theme.RED if abs(worst) > self._strength / 2 else theme.PAPER
         self._force.set(text.format(force=f"{abs(worst) / KN:.0f} kN"), colour)
         value, unit = measure(sample["tail_pipe_pa"] / BAR, "bar")
-        self._tail.set(_("tail {pressure}").format(pressure=f"{value:.1f} {unit}"))
+        self._tail.set(_("tail {pressure}").format(pressure=f"{value:z.1f} {unit}"))
 
     def _coupled(self, sample: Sample) -> list[int]:
         """The sections of the driver's train, from its front."""

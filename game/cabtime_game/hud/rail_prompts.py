@@ -14,12 +14,14 @@ from cabtime_game.hud.stopping import Stopping, heading, leading_end
 from cabtime_levels.level import RailLevel
 from cabtime_levels.rail.outlook import Outlook, Restriction, is_standing, limit_in_force
 
+THINKING_S = 0.1  # between two choices of what to say
 REACTION = 2.0  # s of warning before a braking point
 SHORT_OF = 20.0  # m: where to stop before a signal, an obstruction or a buffer stop
 WAITING_AT = 150.0  # m from a signal at stop
 # A train is slow if it will still be under this share of the limit after this time [s].
 SLOW, LOOKING_ON_S = 0.8, 8.0
 STEEP, DESCENDING = 0.004, 0.45  # a fall, and the share of the limit that is fast enough on it
+SHUNTING = 15 * KMH
 GENTLE = 0.4  # m/s²
 NEAR_LIMIT = 4.0  # km/h
 LOW_AIR = 4.2e5  # Pa, in a wagon's reservoir
@@ -32,26 +34,30 @@ class RailPrompts:
     def __init__(self, level: RailLevel) -> None:
         self._level, self._book, self._coach = level, level.world.rule_book, not level.exam
         self._outlook, self._stopping, self._tasks = Outlook(level.world), Stopping(level), Tasks(level)
+        self._text, self._thought_s = "", -math.inf
         self._notched = 0.0, 0.0  # the power handle, and since when
         # A hauled train's slack must be given time to run out.
         self._notch_pause_s = 1.5 if level.machine.electro_pneumatic else 3.0
 
     def __call__(self, sample: Sample, met: tuple[bool, ...], key: Callable[[str], str]) -> str:
+        if abs(sample.time_s - self._thought_s) >= THINKING_S:
+            self._thought_s, self._text = sample.time_s, self._think(sample, met)
+        limit = f"{self._book.authority.limit_kmh:g} km/h" if self._book else ""
+        names = (name for _text, name, _spec, _conversion in Formatter().parse(self._text) if name)
+        return self._text.format_map({name: limit if name == "limit" else key(name) for name in names})
+
+    def _think(self, sample: Sample, met: tuple[bool, ...]) -> str:
         if sample["derailed"] or (sample["hold_speed_m_s"] and not is_standing(sample)):
             return ""
         if sample["power"] != self._notched[0]:
             self._notched = sample["power"], sample.time_s
-        text = overruled(sample) or (self._advice(sample, met) if self._coach else self._reason(sample))
-        limit = f"{self._book.authority.limit_kmh:g} km/h" if self._book else ""
-        names = (name for _text, name, _spec, _conversion in Formatter().parse(text) if name)
-        return text.format_map({name: limit if name == "limit" else key(name) for name in names})
+        return overruled(sample) or (self._advice(sample, met) if self._coach else self._reason(sample))
 
     def _reason(self, sample: Sample, way: int = 1) -> str:
         reason = held_back(sample, way, trying=sample.time_s - self._notched[1] < self._notch_pause_s)
         answer = signallers_answer(sample) * is_standing(sample)
-        return (
-            f"{answer} {reason}".strip() if AUTHORITIES[round(sample["authority"])] == "granted" else answer or reason
-        )
+        granted = AUTHORITIES[round(sample["authority"])] == "granted"
+        return f"{answer} {reason}".strip() if granted else answer or reason
 
     def _advice(self, sample: Sample, met: tuple[bool, ...]) -> str:
         if warning := self._warning(sample):
@@ -129,7 +135,11 @@ class RailPrompts:
         if target.what == "obstruction":
             return _("The line is blocked! Emergency brake: {emergency_brake}.")
         if not self._stopping.is_braking(sample):
-            return _braking_for(target) if room < REACTION * speed else ""
+            if sample["power"] and room < LOOKING_ON_S * speed and speed > SHUNTING:
+                return _("You must brake soon. Shut off power with {centre}.")
+            return _braking_for(target) if room < REACTION * speed * (1 + (target.what == "signal")) else ""
+        if room < -SHORT_OF and sample["brake"] == 1 and not target.limit_kmh and target.what != "goal":
+            return _("You will not stop in time! Emergency brake: {emergency_brake}.")
         if room < -max(0.01 * to_go, 0.5):
             # A light brake that only holds the speed will do until the braking point.
             due = to_go - self._stopping.distance(sample, _aim(target), as_set=False) < 2 * REACTION * speed
@@ -145,7 +155,7 @@ class RailPrompts:
         speed, limit = abs(sample["speed_m_s"]), (limit_in_force(sample) or 0) * KMH
         gaining = heading(sample) * sample["acceleration_m_s2"]
         slow = speed + LOOKING_ON_S * max(gaining, 0) < SLOW * min(limit, step.speed)
-        if not slow or room < LOOKING_ON_S * speed:
+        if not slow or room < LOOKING_ON_S * speed * (1 + (speed > SHUNTING)):
             return ""
         hauled_downhill = (
             not self._level.machine.electro_pneumatic and self._stopping.slope(sample, 20 * speed) < -STEEP

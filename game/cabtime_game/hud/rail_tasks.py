@@ -15,7 +15,7 @@ from cabtime_levels.rail import goals
 from cabtime_levels.rail.outlook import Outlook, is_standing
 
 COUPLING_SPEED = 4 * KMH
-CLOSING_IN, CLOSE = 25.0, 6.0  # m from the wagons
+CLOSING_IN, CLOSE = 25.0, 12.0  # m from the wagons
 CLOSING_BRAKE = 0.12  # m/s²
 FOR_A_TEST = 0.55  # of the brake handle's travel, which lets 1 bar out
 CLEAR_OF_THE_TOE = 4.0  # m

@@ -70,12 +70,17 @@ class Fleet:
         self._drawn: dict[int, Drawn] = {}
         self._columns: tuple[object, list[int], list[int]] = None, [], []
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._cars
+
     def show(self, sample: Sample | None, front: float, focus: float, origin: Floats) -> None:
         """`front` is the distance of the driver's vehicle. Without a sample, all stand as the level starts."""
-        if not self._cars:
+        if self.is_empty:
             return
         middles, roads = self._places(sample, front)
-        away = np.abs(middles - focus) + 0 * self._reach
+        # A vehicle without a body is not drawn.
+        away = np.where(np.isnan(self._reach), math.inf, np.abs(middles - focus))
         nearest = np.argsort(away)[:MOST_DRAWN]
         shown = nearest[away[nearest] < self._stage.preset.sight_m]
         for index in self._drawn.keys() - set(shown.tolist()):

@@ -22,6 +22,7 @@ class GoalMarker:
         self._stage, self._route, self._level, self._tasks = stage, route, level, Tasks(level)
         self._root = stage.root.attach_new_node("goal")
         self._shown: int | None = None
+        self._labelled = (-1.0, -1), np.zeros(3)
         self._label, self._band, self._anchor = self._root, self._root, np.zeros(3)
 
     def show(self, current: int | None, sample: Sample | None, focus: float, origin: Floats) -> None:
@@ -35,9 +36,10 @@ class GoalMarker:
             self._draw(self._level.goals[current], text, road)
         self._root.show()
         self._band.set_pos(*(self._anchor - origin))
-        self._label.set_pos(
-            *(self._route.point(at, float(self._route.network.left(road, at)), LABEL_HEIGHT_M) - origin)
-        )
+        if (at, road) != self._labelled[0]:
+            left = float(self._route.network.left(road, at))
+            self._labelled = (at, road), self._route.point(at, left, LABEL_HEIGHT_M)
+        self._label.set_pos(*(self._labelled[1] - origin))
 
     def _place(self, goal: goals.RailGoal, sample: Sample) -> tuple[str, float, int] | None:
         """Its label, its distance and its road."""

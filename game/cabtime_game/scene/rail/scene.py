@@ -97,7 +97,7 @@ class RailScene(Scene):
 
     def _front(self, sample: Sample) -> float:
         """Between two states only the poses are blended, so the distance is read back from the driver's."""
-        if sample["derailed"]:
+        if sample["derailed"] or self._fleet.is_empty:
             return sample["distance_m"]
         centre, axes = self._route.line.frames(sample["distance_m"] - self._first.behind_m)
         return sample["distance_m"] + float(axes[0, :, 0] @ (sample.machine.position - centre[0]))
