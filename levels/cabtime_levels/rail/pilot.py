@@ -9,6 +9,7 @@ import numpy as np
 from cabtime_core.rail.track import TOP_SPEED_KMH
 from cabtime_core.sample import Sample
 from cabtime_core.units import GRAVITY, KMH, KN
+from cabtime_core.weather import weather_now
 from cabtime_levels.rail.level import RailLevel
 from cabtime_levels.rail.outlook import Outlook, is_standing, limit_in_force
 
@@ -25,7 +26,7 @@ SHORT_OF_M = {"signal": 25.0, "buffer_stop": 8.0, "obstruction": 20.0}
 FIRST_APPLICATION = 0.27
 RELEASED_PA = 0.5e5
 SLIPPING = 0.2  # m/s
-POOR_ADHESION = 0.1
+POOR_ADHESION, WET_GRIP = 0.1, 0.14
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Pilot:
             (each.dynamic.efforts(1.0, speeds) for each in train.motors if each.dynamic), none + 0 * speeds
         )
         self._service = (train.lineup[0].brake.service_kn if self._shunts else train.service_kn) * KN
+        self._driven_kg = sum(each.mass_kg * each.traction.driven_share for each in train.lineup if each.traction)
         # The longer the train, the longer [s] its slack needs for the handle to go all the way.
         self._handle_time = 2 + train.length_m / 30
         self._lever = self._air = self._acceleration = self._speed = self._released_s = 0.0
@@ -121,6 +123,9 @@ class Pilot:
         sand = float(style.minds_the_rail and (abs(slip) > SLIPPING or self._is_slippery(seen, 0.0)) and bool(force))
         if self._by_air:
             force = self._work_the_air(seen, force)
+            # A locomotive's handle comes back too slowly to catch a spin, so it is given only what a wet rail bears.
+            if style.minds_the_rail and weather_now(self._level.world.weather, seen["world_weather"]) == "rain":
+                force = min(force, WET_GRIP * GRAVITY * self._driven_kg)
         holding_back = self._holds[int(abs(self._speed))] if self._by_air else self._service
         lever = force / (self._pulls[int(abs(self._speed))] if force > 0 else holding_back)
         if style.minds_the_rail and abs(slip) > SLIPPING and slip * self._lever > 0:

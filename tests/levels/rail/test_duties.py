@@ -77,6 +77,12 @@ def test_the_demo_drives_a_published_line_from_end_to_end(reference):
 
 
 @pytest.mark.slow
+def test_the_demo_starts_a_locomotive_in_the_rain_without_spinning():
+    run = drive(small_level("intercity", ["wheel_spin"], [{"kind": "reach", "distance_m": 1300}], weather="rain"))
+    assert (run.referee.outcome, faults(run)) == ("passed", [])
+
+
+@pytest.mark.slow
 def test_without_goals_the_demo_stops_short_of_the_buffer_stop():
     level = small_level(rules=["collision"], start_m=4700).model_copy(update={"time_limit_s": 70})
     run = drive(level)
