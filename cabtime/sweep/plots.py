@@ -71,7 +71,7 @@ def plot(rows: Sequence[Row], keys: Sequence[str], label: str, spread: Spread) -
 def cell_text(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "–" if value is None else f"{value:.5g}" if isinstance(value, float) else str(value)
+    return "none" if value is None else f"{value:.5g}" if isinstance(value, float) else str(value)
 
 
 def _some(items: list[Any], most: int) -> list[Any]:

@@ -35,7 +35,8 @@ def cluster(address: str, tell: Callable[[str], None]) -> Iterator[Executor]:
         import distributed
     except ImportError:
         raise CabtimeError("--scheduler needs Dask. Install it with: pip install 'cabtime[cluster]'") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # It logs tracebacks for what is reported below.
+    for name in ("distributed", "distributed.client"):  # They log tracebacks for what the sweep reports in a line.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     connect: Any = distributed.Client
     try:
         client = connect(address, timeout=CONNECTING, set_as_default=False)

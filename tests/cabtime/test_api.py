@@ -115,7 +115,7 @@ def test_a_parameter_can_lie_inside_a_file_that_another_names():
 @pytest.mark.slow
 def test_interleaved_simulations_give_what_each_gives_alone():
     makers = [
-        lambda: Simulation("yard", driver="demo"),
+        lambda: Simulation("yard", driver=lambda sim: GO | {"lift": 0.5}),
         lambda: Simulation("test-track", seed=1),
         lambda: Simulation(machine="diesel-30", driver=lambda sim: GO | {"steer": math.sin(sim.time_s)}),
         lambda: Simulation("test-track", machine="bogie", seed=2),
