@@ -2,8 +2,11 @@
 
 import math
 
+import numpy as np
+
 from cabtime_core.geometry import Pose
 from cabtime_core.sample import Sample
+from cabtime_core.units import Floats
 from cabtime_core.yard import PALLET_DECK, PALLET_HEIGHT, Load
 from cabtime_levels.forklift.goals import Place
 from cabtime_levels.forklift.level import ForkliftLevel
@@ -20,7 +23,9 @@ STACK_AHEAD, STACK_ASIDE = 2.1, 0.9
 LIFTED, RELEASED = 0.05, 0.008
 
 MOVING = 0.05  # m/s
-NEARBY, LOOK_ROUND = 8.0, 0.5  # Only loads this near [m] are watched, and they are sought this often [s].
+
+# Only loads near the forks are watched. They are sought this often [s], in which the forks go no further than this [m].
+LOOK_ROUND, FORKS_SWEEP = 0.1, 0.8
 
 
 class Handling:
@@ -34,6 +39,9 @@ class Handling:
         self._loads, self._truck = level.world.loads, level.machine
         self._tips = level.machine.forks.heel_m[0] + level.machine.forks.blade_m[0]
         self._all_seats = [goal.seat(level.world) for goal in level.goals if isinstance(goal, Place)]
+        longest = max((load.size_m[0] for load in self._loads), default=0)
+        self._reach = level.machine.forks.blade_m[0] + max(STACK_AHEAD, longest / 2) + STACK_ASIDE + FORKS_SWEEP
+        self._rows = np.zeros(0, int)
         self._seats: list[Pose] = []
         self._nearby: list[Load] = []
         self._seen: Sample | None = None
@@ -57,13 +65,21 @@ class Handling:
             self.odometer += self.speed * (sample.time_s - before.time_s)
         if sample.time_s - self._sought_at >= LOOK_ROUND:
             self._sought_at = sample.time_s
-            self._nearby = [load for load in self._loads if math.dist(sample.pose(load.part)[:2], truck[:2]) < NEARBY]
-            self._seats = [seat for seat in self._all_seats if math.dist(seat[:2], truck[:2]) < NEARBY]
+            apart = np.hypot(*(self.pallets(sample)[:, :2] - forks[:2]).T)
+            self._nearby = [self._loads[number] for number in np.flatnonzero(apart < self._reach)]
+            self._seats = [seat for seat in self._all_seats if math.dist(seat[:2], forks[:2]) < self._reach]
         pallets = [(load, sample.pose(load.part)) for load in self._nearby]
         self._grasp(sample, forks, [each for each in pallets if self._is_at(forks, *each)])
         standing = (pose for load, pose in pallets if load is not self.carried)
         self.at_stack = any(self._faces(truck, stack) for stack in (*standing, *self._seats, self._taken_from))
         return self
+
+    def pallets(self, sample: Sample) -> Floats:
+        """A row for the pose of each of the level's loads."""
+        if len(self._rows) != len(self._loads):
+            rows = {part: row for row, part in enumerate(sample.declaration.parts)}
+            self._rows = np.array([rows[load.part] for load in self._loads])
+        return sample.poses[self._rows]
 
     def _is_at(self, forks: Pose, load: Load, pallet: Pose) -> bool:
         x, y, z = forks.to_local(pallet.position)

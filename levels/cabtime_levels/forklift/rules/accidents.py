@@ -3,11 +3,14 @@
 import math
 from collections.abc import Callable
 
-from cabtime_core.geometry import Pose
+import numpy as np
+
 from cabtime_core.ground import SKIN
 from cabtime_core.language import N_
 from cabtime_core.sample import FLOOR, MACHINE, Sample
-from cabtime_core.units import KMH, MM
+from cabtime_core.units import KMH, MM, Floats
+from cabtime_core.yard import Load
+from cabtime_levels.forklift.handling import Handling
 from cabtime_levels.forklift.rules.watching import Examiner, Recent, onlooker, unless
 from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import SCRAPE_GAP, Episode, Watcher
@@ -74,27 +77,36 @@ def racking_damage(judging: Examiner, *, dent_mm: float = 20) -> Watcher:
 @RULES.add("safety")
 def dropped_load(judging: Examiner, *, fall_m_s: float = 1, lean_deg: float = 30, shift_m: float = 0.3) -> Watcher:
     """A load slides off the forks, falls that fast, or leans that far; or loose goods shift that far on it."""
-    see, loads = onlooker(judging), {load.name: (load, load.pieces()[1:]) for load in judging.level.world.loads}
-    heights: dict[str, float] = {}
+    handling, loads = judging.shared(Handling), judging.level.world.loads
+    goods = {number: load.pieces()[1:] for number, load in enumerate(loads) if load.loose}
+    marked: set[str] = set()
+    heights: Floats | None = None
     looked_at, carried = -math.inf, None
 
-    def has_fallen(name: str, pallet: Pose, sample: Sample) -> bool:
-        sinking = (heights.get(name, pallet.z) - pallet.z) / (sample.time_s - looked_at)
-        heights[name] = pallet.z
-        shifts = (math.dist(pallet.to_world(each.place), sample.pose(each.part).position) for each in loads[name][1])
-        falling = sinking > fall_m_s and loads[name][0] is not carried
-        return falling or pallet.lean > math.radians(lean_deg) or max(shifts, default=0) > shift_m
+    def has_shifted(number: int, sample: Sample) -> bool:
+        pallet = sample.pose(loads[number].part)
+        return any(
+            math.dist(pallet.to_world(each.place), sample.pose(each.part)[:3]) > shift_m for each in goods[number]
+        )
+
+    def look(sample: Sample) -> list[Load]:
+        nonlocal heights, looked_at
+        _, _, z, qx, qy, _, _ = handling.pallets(sample).T
+        sinking = ((z if heights is None else heights) - z) / (sample.time_s - looked_at)
+        heights, looked_at = z, sample.time_s
+        falling = [number for number in np.flatnonzero(sinking > fall_m_s) if loads[number] is not carried]
+        leaning = np.flatnonzero(1 - 2 * (qx**2 + qy**2) < math.cos(math.radians(lean_deg)))
+        shifted = (number for number in goods if has_shifted(number, sample))
+        return [loads[number] for number in sorted({*falling, *leaning, *shifted})]
 
     def dropped(sample: Sample) -> str | None:
-        nonlocal looked_at, carried
-        now = see(sample)
-        fallen = [carried.name] if carried and not now.entered and carried.name in loads else []
-        carried = now.carried
+        nonlocal carried
+        now = handling.see(sample)
+        found, carried = [carried] if carried and not now.entered else [], now.carried
         if sample.time_s - looked_at >= FALL_TIME:
-            fallen += [name for name, (load, _) in loads.items() if has_fallen(name, sample.pose(load.part), sample)]
-            looked_at = sample.time_s
-        for name in fallen:
-            loads.pop(name, None)
+            found += look(sample)
+        fallen = [load.name for load in found if load.name not in marked]
+        marked.update(fallen)
         return N_("Dropped the {load}").format(load=fallen[0]) if fallen and sample.machine.lean < TIPPING else None
 
     return unless(
