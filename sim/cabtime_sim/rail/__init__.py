@@ -1,1 +1,1 @@
-"""Trains on wheel/rail contact. `simulation.RailSimulation` is the way in; docs/rail.md tells how it works."""
+"""Trains on wheel/rail contact. `simulation.RailSimulation` is the way in; docs/trains.md tells how it works."""
