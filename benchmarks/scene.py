@@ -39,6 +39,8 @@ Frame = tuple[Sample, Progress]
 def cases() -> Iterator[tuple[str, Level]]:
     yield "yard", load_level("yard")
     yield "first-stop", load_level("first-stop")
+    yield "signals", load_level("signals", settings=["level.world.start_m=760"])
+    yield "heavy-freight", load_level("heavy-freight")
     for km in (2, 200):
         settings = [
             f"level.world.track.segments=[{{kind='straight',length_m={km * 1000}}}]",

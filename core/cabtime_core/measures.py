@@ -1,4 +1,4 @@
-"""Numbers as the player reads them. Everything is reckoned and stored in metric ones; `use` changes only what is shown."""
+"""Numbers as the player reads them. All is reckoned and stored in metric units; `use` changes only what is shown."""
 
 import math
 import re

@@ -6,7 +6,7 @@ Most of a yard lies still, so this keeps a batch quick to write however many loa
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import astuple, is_dataclass
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -56,7 +56,7 @@ class LogWriter:
         columns: list[Any] = [[entry.sample.step for entry in entries]]
         for name in LISTS:
             rows = (getattr(entry.sample if name == "contacts" else entry, name) for entry in entries)
-            columns.append([[astuple(item) if is_dataclass(item) else item for item in row] for row in rows])
+            columns.append([[item if isinstance(item, tuple) else astuple(item) for item in row] for row in rows])
         columns.append(pa.ListArray.from_arrays(np.arange(len(entries) + 1, dtype=np.int32) * len(changed), values))
         about = {ENDING_KEY: self.ending.model_dump_json(), _CHANGED_KEY: changed.astype("<i4").tobytes().hex()}
         self._stream.write_batch(pa.record_batch(columns, schema=self._schema), custom_metadata=about)

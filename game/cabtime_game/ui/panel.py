@@ -17,7 +17,7 @@ MARGIN = 36
 class Panel:
     """`anchor` is where it lies across a screen, from 0 at the left to 1; `tick`, if set, is called every frame.
 
-    A panel hides the HUD, unless it is `docked` below it. `shortcuts` are characters that work it wherever the focus is.
+    A panel hides the HUD, unless it is `docked` below it. `shortcuts` are characters that work it at any time.
     """
 
     def __init__(
