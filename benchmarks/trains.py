@@ -13,8 +13,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cabtime_telemetry.records import Records
-
 from cabtime.recording import record
 from cabtime.run import Run
 from cabtime_core.launcher import RunRequest
@@ -24,6 +22,7 @@ from cabtime_core.sample import Sample
 from cabtime_core.units import STEPS_PER_SECOND
 from cabtime_levels.catalogue import LIBRARY
 from cabtime_levels.level import Level
+from cabtime_telemetry.records import Records
 
 VEHICLES, BENCHMARK_TRAIN = (30, 60, 120, 243, 300), 243
 # In each cycle [s] the driver brakes, and then waits for the release to reach the tail before taking power again.

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Collection, Mapping
 from numbers import Integral, Real
 from types import MappingProxyType
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -40,7 +40,7 @@ def named(what: str, source: str, items: Mapping[str, Value]) -> Mapping[str, Va
 
 
 def number(value: object, source: str, place: str) -> float:
-    if not isinstance(value, Real | np.bool_) or not abs(value) <= sys.float_info.max:
+    if not isinstance(value, Real | np.bool_) or not abs(cast(float, value)) <= sys.float_info.max:
         raise InputError(source, place, f"{value!r:.60} is not allowed", "Give a finite number.")
     return float(value)
 

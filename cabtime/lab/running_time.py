@@ -43,7 +43,8 @@ def fastest_run(path: Path, stock_path: Path) -> Report:
             raise InputError(file, "", "is not a railtoolkit file", "Name a running path, then rolling stock, in YAML.")
     line, stock = read_line(path), read_rolling_stock(stock_path)
     train = _ideal(stock, stock_path)
-    table = railway_table(line._replace(curves=((0.0, 0.0, 0.0),)), train.length_m) | {"friction": 1.0}
+    table = railway_table(line._replace(curves=((0.0, 0.0, 0.0),)), train.length_m)
+    table["friction"] = 1.0
     table["track"]["vertical_curve_m"] = SHARPEST_VERTICAL_CURVE_M
     table["track"]["segments"][0]["gradient_permille"] = line.gradients[0][1]
     railway = LIBRARY.check(Railway, table, path)

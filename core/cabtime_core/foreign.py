@@ -86,7 +86,9 @@ def _size(node: yaml.Node, known: dict[int, int]) -> int:
     if isinstance(node, yaml.ScalarNode):
         return 1
     if id(node) not in known:
-        children = [child for pair in node.value for child in pair] if node.id == "mapping" else node.value
+        children = (
+            [child for pair in node.value for child in pair] if isinstance(node, yaml.MappingNode) else node.value
+        )
         known[id(node)] = 1 + sum(_size(child, known) for child in children)
     return known[id(node)]
 
@@ -102,4 +104,4 @@ def _line_of(place: str, text: str) -> int | None:
             node = node.value[int(number) - 1]
         elif isinstance(node, yaml.MappingNode):
             node = next((value for name, value in node.value if name.value == key), node)
-    return None if node is root else node.start_mark.line + 1
+    return None if node is root or not node else node.start_mark.line + 1
