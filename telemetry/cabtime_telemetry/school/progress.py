@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, func, or_, select
+from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session
 
 from cabtime_levels.level import Level
@@ -65,9 +65,8 @@ class CommonFault(NamedTuple):
 
 def attempts(session: Session, player_ids: Sequence[str]) -> list[Attempt]:
     """Oldest first."""
-    overruled = set(
-        session.scalars(_marks(ResultRow.run_id).where(OverruleRow.event_id.is_not(None), *_of(player_ids)))
-    )
+    marks = EventRow.id.in_(select(OverruleRow.event_id))
+    overruled = set(session.scalars(select(ResultRow.run_id).join(EventRow).where(marks)))
     known = RunRow.id, RunRow.player_id, RunRow.level, RunRow.started_at, RunRow.outcome, RunRow.score
     query = select(*known, ResultRow.score_kind, RunRow.sim_seconds, RunRow.caveats).join(ResultRow)
     rows = session.execute(query.where(*_of(player_ids)).order_by(RunRow.started_at))
@@ -124,10 +123,7 @@ def _of(player_ids: Sequence[str]) -> list[ColumnElement[bool]]:
     return [RunRow.player_id.in_(player_ids), RunRow.driver == PERSON]
 
 
-def _marks(*columns: Any) -> Select[*tuple[Any, ...]]:
-    return select(*columns).select_from(RunRow).join(ResultRow).join(EventRow).outerjoin(OverruleRow)
-
-
 def _faults(*columns: Any) -> Select[*tuple[Any, ...]]:
-    not_struck_out = or_(OverruleRow.event_id.is_(None), OverruleRow.points.is_not(None))
-    return _marks(*columns).where(EventRow.group != "", not_struck_out)
+    struck_out = select(OverruleRow.event_id).where(OverruleRow.points.is_(None))
+    marks = select(*columns).select_from(RunRow).join(ResultRow).join(EventRow)
+    return marks.where(EventRow.group != "", EventRow.id.not_in(struck_out))
