@@ -59,9 +59,9 @@ class StackingPrompts:
     def _set_forks(self, aim: Aim, sample: Sample) -> str:
         if not aim.tilt.is_right:
             tilt = (
-                _("Tap {tilt_forward} until the sight says Forks level.")
+                _("Hold {tilt_forward} until the sight says Forks level.")
                 if aim.tilt.by > 0
-                else _("Tap {tilt_back} until the sight says Forks level.")
+                else _("Hold {tilt_back} until the sight says Forks level.")
             )
             return self.securing(sample) or tilt
         if not aim.rise.is_right:
