@@ -52,8 +52,8 @@ def consent(records, name):
 def drive(records, place, number, seconds=20, outcome="passed", remarks=(), bumps=0, wall_s=None, design=None):
     """One step of the study, sampled each second, drawing 2 kW. It returns the run's id.
 
-    The truck goes east from x = −5 at 0.3 m/s, but for standing idle from 5 s to 8 s and working the lever, up and
-    down and up, from 12 s to 15 s.
+    The truck goes east from x = −5 at 0.3 m/s, from 1 s on, but for standing idle from 5 s to 8 s and working the
+    lever, up and down and up, from 12 s to 15 s.
     """
     design = design or valve()
     request = design.request(place.id, place.ticket, design.steps(place.ticket)[number])

@@ -73,9 +73,10 @@ def read_run(log: RunLog, design: Design) -> Reading:
 def hesitations(log: RunLog) -> list[tuple[float, float]]:
     """When each began, and how long it lasted [s]. The wait before first moving off is not one."""
     times, idle = log.column("time_s"), np.abs(log.column("speed_m_s")) < STANDING
+    idle &= np.logical_or.accumulate(~idle)
     for control in graded_controls(log):
         if control.low < 0 and control.name != "steer":  # Sprung levers: the others are held while standing.
             idle &= np.abs(log.column(control.name)) < LEVER_AT_REST
     edges = np.diff(idle, prepend=False, append=False).nonzero()[0].reshape(-1, 2)
-    spells = [(float(times[start]), float(times[end - 1] - times[start])) for start, end in edges if start]
+    spells = [(float(times[start]), float(times[end - 1] - times[start])) for start, end in edges]
     return [(start, round(seconds, 2)) for start, seconds in spells if seconds >= SHORTEST_HESITATION]
