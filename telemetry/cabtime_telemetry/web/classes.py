@@ -3,6 +3,7 @@
 import tempfile
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from fastapi import UploadFile
 from fastapi.responses import Response
@@ -31,7 +32,7 @@ def class_list(visit: Visiting) -> Response:
     driven = driven.join(RunRow, RunRow.player_id == MemberRow.player_id).group_by(MemberRow.class_id)
     with visit.records.session() as session:
         rows = sorted(session.scalars(select(ClassRow)), key=lambda row: name_key(row.name))
-        figures = {
+        figures: dict[str, dict[Any, Any]] = {
             name: dict(session.execute(query).all())
             for name, query in (("sizes", sizes), ("assigned", assigned), ("driven", driven))
         }
