@@ -84,7 +84,7 @@ def test_idling_does_not_pass(name):
     level = load_level(name, settings=[f"level.time_limit_s={IDLE_SECONDS}"])
     run = drive(RunRequest(level), "idle")
     assert (run.outcome, run.events[-1].fails) == ("failed", True)
-    assert all(event.group for event in run.events)
+    assert Records().log(run.run_id).goals_met == []
 
 
 @pytest.mark.slow

@@ -26,6 +26,8 @@ def report(game, path):
         }
         seen |= {"time_s": drive.sample.time_s, "score": drive.verdict.progress.score, "view": drive.gaze.view}
         seen |= {"heading": drive.sample.machine.heading, "goal": drive.verdict.progress.current}
+    if ghost := game.station.base.render.find("**/phantom chassis"):
+        seen["ghost_x"] = ghost.get_x()
     if hasattr(replay := game.station.activity, "playback"):
         seen |= {"replay_s": replay.time_s, "playing": replay.playing, "view": replay.gaze.view}
     seen["texts"] = texts(game.station.base.render2d)

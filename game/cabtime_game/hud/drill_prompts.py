@@ -35,14 +35,14 @@ def drill_prompt(skill: Skill, sample: Sample, unready: str) -> str:
     if (skill == "lower" and is_low) or (skill == "level_mast" and is_level):
         return _("That is it. Let the lever go.")
     if skill == "level_mast" and sample["tilt_rad"] > 0:
-        return _("Hold {tilt_back} until TILT reads level. Holding {creep} makes every lever gentle.")
+        return _("Too far. Hold {creep} and {tilt_back} until TILT reads level.")
     return {
         "belt": _("Press {seat_belt} to fasten the belt. If a truck tips, the belt is what saves you."),
         "horn": _("Press {horn} for the horn. You will need it at every blind corner."),
         "raise": _("Hold {lift} to raise the forks. Their height is at the bottom right, under FORKS."),
         "lower": _("Go on gently, with {creep} and {lower}, to between 0.10 m and 0.30 m."),
         "tilt_back": _("Hold {tilt_back} to tilt the mast back. That cradles a load as you travel."),
-        "level_mast": _("Hold {tilt_forward} until TILT reads level. Holding {creep} makes every lever gentle."),
+        "level_mast": _("Hold {creep}, which makes every lever gentle, and {tilt_forward} until TILT reads level."),
         "look_round": _(
             "Hold {look_left} to look left, and then {look_right} to look right. Do so whenever you move off."
         ),

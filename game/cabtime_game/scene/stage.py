@@ -138,7 +138,7 @@ class Stage:
 
     def phantom(self, drawn: NodePath) -> NodePath:
         """An unlit, see-through copy of the solid shapes under a node."""
-        copy = self.root.attach_new_node(GeomNode("phantom"))
+        copy = self.root.attach_new_node(GeomNode(f"phantom {drawn.name}"))
         for solid in drawn.find_all_matches("**/solid"):
             shape = solid.copy_to(copy)
             shape.set_transform(solid.get_transform(drawn))

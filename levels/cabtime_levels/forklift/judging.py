@@ -44,7 +44,7 @@ def _goal_watcher(goal: YardGoal, judging: Examiner) -> Watcher:
         case Park():
             return Held(lambda sample: N_("Parked") if _stands_in(goal, sample) and _is_left(sample) else None, SETTLED)
         case Finish():
-            return Held(lambda sample: N_("Reached the end") if _stands_in(goal, sample) else None, SETTLED)
+            return Held(lambda sample: N_("Stopped in the bay") if _stands_in(goal, sample) else None, SETTLED)
         case _:
             return tasks.goal_watcher(goal, judging)
 
