@@ -38,6 +38,7 @@ class Recording:
         self._clocks = time.process_time(), time.perf_counter()
 
     def finish(self) -> None:
+        self._run.sample_remarks()
         self._writer.ending.outcome = self._run.referee.outcome or "abandoned"
         self._writer.ending.completed = self._run.referee.completed
 

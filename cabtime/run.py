@@ -79,6 +79,11 @@ class Run:
         """Logs something with the next sample. It changes neither the machine nor the marks."""
         self._remarks.append(Remark(self.step / STEPS_PER_SECOND, kind, text, by))
 
+    def sample_remarks(self) -> None:
+        """Goes on to the next sample if a remark waits for one, so that a run that ends here does not lose it."""
+        if self._remarks:
+            self.advance(self.sample.step + STEPS_PER_SAMPLE - self.step)
+
     def advance(self, steps: int) -> None:
         """Takes that many steps, or fewer if the referee ends the run."""
         end = self.step + steps

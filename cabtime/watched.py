@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
-from cabtime.run import STEPS_PER_SAMPLE, Run
+from cabtime.run import Run
 from cabtime_core.declaration import FAULT, WEATHER_CONTROL
 from cabtime_core.geometry import Pose
 from cabtime_core.progress import Remark, RemarkKind
@@ -56,9 +56,6 @@ class Watched:
         return not (self.held and self._reporter.connected)
 
     def close(self) -> None:
-        """An order is logged with the next sample, so a run that is given up goes on to that one."""
-        if self._last_order_step >= self._run.sample.step:
-            self._run.advance(self._run.sample.step + STEPS_PER_SAMPLE - self._run.step)
         self._reporter.close()
 
     def _carry_out(self, order: Order) -> None:

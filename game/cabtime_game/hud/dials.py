@@ -2,6 +2,7 @@
 
 import math
 
+from cabtime_core.measures import measure
 from cabtime_core.units import KMH
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import Canvas, arc
@@ -18,8 +19,10 @@ class Speedometer:
     RADIUS = 50
 
     def __init__(self, canvas: Canvas, x: float, y: float, top_speed_kmh: float) -> None:
-        division = next(step for step in (4, 10, 20, 50, 100, math.inf) if top_speed_kmh / step <= 6)
-        self._full_scale = division * math.ceil(top_speed_kmh / division + 0.01)
+        self._per_kmh, unit = measure(1, "km/h")
+        top = top_speed_kmh * self._per_kmh
+        division = next(step for step in (4, 10, 20, 50, 100, math.inf) if top / step <= 6)
+        self._full_scale = division * math.ceil(top / division + 0.01)
         face = canvas.layer(x, y)
         face.line(arc(0, 0, self.RADIUS, -SWEEP, SWEEP), 5, theme.LINE)
         for mark in range(0, int(self._full_scale) + 1, int(division)):
@@ -31,18 +34,18 @@ class Speedometer:
         self._needle = face.layer()
         self._needle.line([(0, -32), (0, -54)], 4, theme.AMBER)
         self._figure = face.text("", 0, 10, 32, bold=True, align="centre")
-        face.text("km/h", 0, 30, 13, theme.MUTED, align="centre")
+        face.text(unit, 0, 30, 13, theme.MUTED, align="centre")
 
     def show(self, speed: float, limit_kmh: float | None = None) -> None:
-        kmh = abs(speed) / KMH
-        self._needle.turn(self._angle(kmh))
-        self._figure.set(f"{kmh:.1f}" if self._full_scale < 50 else f"{kmh:.0f}")
+        shown = abs(speed) / KMH * self._per_kmh
+        self._needle.turn(self._angle(shown))
+        self._figure.set(f"{shown:.1f}" if self._full_scale < 50 else f"{shown:.0f}")
         if limit_kmh is not None:
             self._limit.show(True)
-            self._limit.turn(self._angle(limit_kmh))
+            self._limit.turn(self._angle(limit_kmh * self._per_kmh))
 
-    def _angle(self, kmh: float) -> float:
-        return SWEEP * (2 * min(kmh / self._full_scale, 1) - 1)
+    def _angle(self, shown: float) -> float:
+        return SWEEP * (2 * min(shown / self._full_scale, 1) - 1)
 
 
 class Bar:

@@ -7,6 +7,7 @@ from panda3d.core import NodePath, Point3
 from cabtime_core.declaration import FAULT
 from cabtime_core.forklift import WHEELS, Forklift
 from cabtime_core.geometry import Pose, Triple
+from cabtime_core.measures import measure
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_game.scene import signs
@@ -178,10 +179,11 @@ class Truck:
             self._shift_lever.set_tag(WORKS, "side_shift")
             self._shift_lever.set_pos(self._at(-0.19, -0.43, 1.04))
 
-        step = math.ceil(machine.drive.top_speed_kmh / 4)
-        self._dial_top_kmh = 5 * step
+        per_kmh, unit = measure(1, "km/h")
+        step = math.ceil(machine.drive.top_speed_kmh * per_kmh / 4)
+        self._dial_top_kmh = 5 * step / per_kmh
         speeds = [str(step * index) for index in range(6)]
-        self._speed_dial = Dial(stage, cab, self._at(-0.174, 0.25, 1.137), 31, 0.12, speeds, "km/h")
+        self._speed_dial = Dial(stage, cab, self._at(-0.174, 0.25, 1.137), 31, 0.12, speeds, unit)
         self._steer_dial = Dial(stage, cab, self._at(-0.174, 0.372, 1.137), 31, 0.12, ("L", "", "0", "", "R"), "steer")
         # On the hood beside the seat, where it is near enough to read.
         plate = panel(0.21, 0.14, Finish(roughness=0.4, glow=0.1)).turned(-90, "y").turned(180)
