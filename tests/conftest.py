@@ -1,3 +1,4 @@
+import signal
 from pathlib import Path
 
 import pytest
@@ -5,6 +6,9 @@ import pytest
 from cabtime_core import language, measures
 
 REFERENCE = Path(__file__).parents[2] / "shared" / "reference"
+
+# A shell starts its background jobs deaf to Ctrl-C, and the programs that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

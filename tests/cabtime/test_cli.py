@@ -1,5 +1,6 @@
 import csv
 import shutil
+from decimal import Decimal
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -28,7 +29,7 @@ def test_idle_scores_nothing():
 
 
 def test_the_state_hash_repeats_paced_or_not_and_follows_the_machine():
-    short = "run", "yard", "--seconds", 3, "--seed", 7
+    short = "run", "yard", "--seconds", 6, "--seed", 7
     first, paced, other = as_json(*short), as_json(*short, "--realtime"), as_json(*short, "--set", "drive.power_kw=3")
     assert first["state_hash"] == paced["state_hash"] != other["state_hash"]
     assert first["outcome"] == "abandoned"
@@ -40,7 +41,7 @@ def test_verify_confirms_a_run_and_finds_a_changed_sample(home, tmp_path):
     assert as_json("verify", run_id[:8])["matches"]
     table = pq.read_table(home / "runs" / f"{run_id}.parquet")
     speeds = table["speed_m_s"].to_pylist()
-    speeds[150] += 1e-9
+    speeds[150] += Decimal("0.00001")
     changed = table.set_column(table.column_names.index("speed_m_s"), "speed_m_s", pa.array(speeds))
     pq.write_table(changed, tmp_path / "changed.parquet")
     verdict = as_json("verify", tmp_path / "changed.parquet")
@@ -66,7 +67,13 @@ def test_levels_lists_files_that_check_accepts():
     assert {(level["id"], level["kind"]) for level in levels} >= {("yard", "forklift"), ("first-stop", "rail")}
     shelved = [path for shelf in LIBRARY.shelves.values() for path in shelf.glob("*.toml")]
     assert {level["path"] for level in levels} <= set(map(str, shelved))
-    assert {found["kind"] for found in as_json("check", *shelved)} == {"level", "machine", "rubric", "track"}
+    assert {found["kind"] for found in as_json("check", *shelved)} == {
+        "level",
+        "machine",
+        "rubric",
+        "rule book",
+        "track",
+    }
 
 
 @pytest.mark.parametrize(
@@ -92,7 +99,7 @@ def test_a_missing_file_or_name_is_refused_with_the_nearest(tmp_path):
     assert "Did you mean 'power_kw'?" in refusal("run", "yard", "--set", "drive.power=1")
     assert "Did you mean 'demo'?" in refusal("run", "yard", "--driver", "dmeo")
     assert "Use one of: forklift" in refusal("run", "yard", "--machine", "metro")
-    assert "there is no run 'abc'" in refusal("verify", "abc")
+    assert "there are no runs yet" in refusal("verify", "abc")
 
 
 def test_shot_draws_each_view_without_a_display(tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ def load(tmp_path, text, encoding="utf-8"):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_saved_on_windows_reads_like_a_clean_one(tmp_path, encoding):
-    assert load(tmp_path, YARD.replace("\n", "\r\n"), encoding) == load_level("yard")
+    assert load(tmp_path, YARD.replace("\n", "\r\n"), encoding) == load(tmp_path, YARD)
 
 
 @pytest.mark.parametrize(

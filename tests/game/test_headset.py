@@ -100,7 +100,7 @@ def test_a_forklift_run_from_the_menu_to_the_surveys_without_taking_the_headset_
         player.click("Next")
         player.click("vertigo", across=0.1)
         player.click("Send")
-        window.panel("menu")
+        window.panel("levels")
 
     (run,) = as_json("runs")
     assert (run["player"], [event["rule"] for event in run["events"]]) == ("Jo", ["full_lift", "blind_reverse"])
@@ -126,7 +126,7 @@ def test_the_train_is_driven_to_its_finish_by_its_handles_over_egl(wearing):
         player.click("machine_control", across=0.5)
         player.click("Send")
         player.click("Skip")
-        window.panel("menu")
+        window.panel("levels")
     (run,) = Records().runs()
     assert (run.outcome, run.answers) == ("passed", {"machine-and-simulation": {"machine_control": 3}})
 

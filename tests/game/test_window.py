@@ -35,6 +35,7 @@ def test_a_newcomer_drives_through_a_gate_lifts_and_answers_the_survey(game):
         window.click("Type here")
         window.type("A bit <fast>")
         window.click("Send")
+        window.click("Back")
         window.click("Quit")
         assert window.process.wait() == 0
 
@@ -123,7 +124,7 @@ def test_the_metro_is_driven_to_its_first_stop_by_keyboard(game):
         window.click("Continue")
         window.press("5")
         window.click("Send")
-        window.panel("menu")
+        window.panel("levels")
     (run,) = as_json("runs")
     assert (run["level"], run["events"][-1]["rule"]) == ("first-stop", "stop")
     assert run["answers"] == {"machine-and-simulation": {"machine_performance": 5}}

@@ -121,8 +121,10 @@ def test_a_gamepads_right_stick_works_every_fitting_of_a_cab(devices, level):
             seat.after(pad, axis, 1)
             seat.after(pad, axis, 0)
         moved = {name for name, value in before.items() if seat.controls[name] != value}
-        # A light engine has nowhere else to uncouple.
-        assert moved == {fitting.control} - {"uncouple_behind"}
+        # A light engine has nowhere else to uncouple, and uncoupling puts the couplers away.
+        assert moved == {"uncouple_behind": set(), "uncouple": {"uncouple", "couple"}}.get(
+            fitting.control, {fitting.control}
+        )
         assert all(devices.label("rail", action) for action in fitting.actions)
     before = dict(seat.controls)
     pad.move(RIGHT_X, 0.71)

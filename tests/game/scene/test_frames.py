@@ -4,6 +4,7 @@ from cabtime.run import Run
 from cabtime_game.scene import build_scene, default_quality
 from cabtime_game.scene.census import census
 from cabtime_levels.catalogue import LIBRARY, load_level
+from cabtime_levels.kinds import deal
 
 MOST_CALLS = 300
 
@@ -11,7 +12,7 @@ MOST_CALLS = 300
 @pytest.mark.slow
 @pytest.mark.parametrize("name", LIBRARY.names("level"))
 def test_every_view_of_every_level_is_a_picture_within_the_budget(build, picture, name):
-    level = load_level(name)
+    level = deal(load_level(name), 0)
     scene = build(level, "high")
     with Run(level) as run:
         scene.show(run.sample, run.referee.progress)
