@@ -42,7 +42,7 @@ def real_game(level, folder):
             megabytes(window.seen["dynamics_pid"]),
             sum(map(megabytes, [pid, *children])),
         )
-    print(f"{level}: window {own:.0f} MB, dynamics {dynamics:.0f} MB, with their helpers {total:.0f} MB")
+    print(f"{level}: window {own:.0f} MB, dynamics {dynamics:.0f} MB, with the sound {total:.0f} MB")
 
 
 def long_drive(minutes):

@@ -2,26 +2,22 @@
 
     python benchmarks/railway.py lines FILE... [--machine M]   the demo drives each real line from end to end
     python benchmarks/railway.py course [--seeds N]            the demo drives each rail level
-    python benchmarks/railway.py novices [--seeds N]           three skills sit the exam
 
 `ratio` is CPU time over simulated time, with the referee and the driver but without a log.
 """
 
 import argparse
 import time
-from statistics import mean
 
 from cabtime.run import Run
 from cabtime_levels.catalogue import built_in_levels, load_level
 from cabtime_levels.drivers import built_in_driver
 from cabtime_levels.level import Level
 
-SKILLS = (0.2, 0.5, 0.8)
 
-
-def drive(level: Level, seed: int = 0, driver: str = "demo", skill: float = 1.0) -> tuple[Run, float]:
+def drive(level: Level, seed: int = 0) -> tuple[Run, float]:
     with Run(level, seed) as run:
-        run.driver, start = built_in_driver(driver, run.level, seed, skill), time.process_time()
+        run.driver, start = built_in_driver("demo", run.level), time.process_time()
         run.advance(round(level.time_limit_s * 1000))
         return run, (time.process_time() - start) / run.sample.time_s
 
@@ -37,7 +33,7 @@ def show(name: str, run: Run, ratio: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("what", choices=("lines", "course", "novices"))
+    parser.add_argument("what", choices=("lines", "course"))
     parser.add_argument("files", nargs="*")
     parser.add_argument("--machine")
     parser.add_argument("--seeds", type=int, default=1)
@@ -45,17 +41,10 @@ def main() -> None:
     if asked.what == "lines":
         for file in asked.files:
             show((level := load_level(file, asked.machine)).id, *drive(level))
-    elif asked.what == "course":
+    else:
         for level in (level for level in built_in_levels() if level.kind == "rail" and not level.choices):
             for seed in range(asked.seeds if level.cues else 1):
                 show(f"{level.id}, seed {seed}", *drive(level, seed))
-    else:
-        for skill in SKILLS:
-            referees = [drive(load_level("rail-exam"), seed, "novice", skill)[0].referee for seed in range(asked.seeds)]
-            passed = sum(referee.outcome == "passed" for referee in referees)
-            print(
-                f"skill {skill}: {passed} of {asked.seeds} pass, with {mean(r.score for r in referees):.1f} penalties"
-            )
 
 
 if __name__ == "__main__":
