@@ -37,7 +37,7 @@ SOLVER_ITERATIONS = 20
 # Bullet's own clamp of 100 would brake a fast wheel or train.
 SPEED_CLAMP = 1e4
 
-_OTHER_BODY, _POINT_ON_OTHER, _NORMAL_FORCE = 2, 6, 9
+_BODIES, _POINT_ON_FIRST, _POINT_ON_SECOND, _NORMAL_FORCE = slice(1, 3), 5, 6, 9
 
 
 class Engine:
@@ -111,18 +111,21 @@ class Engine:
     def step(self, watched: Sequence[int]) -> None:
         """Takes one step, and notes what the `watched` bodies touched."""
         bullet.stepSimulation(self.client)
-        for body in watched:
-            forces: dict[int, float] = {}
-            points = {}
-            for point in bullet.getContactPoints(body, physicsClientId=self.client):
-                if point[_NORMAL_FORCE] > 0:
-                    other = point[_OTHER_BODY]
-                    forces[other] = forces.get(other, 0.0) + point[_NORMAL_FORCE]
-                    points[other] = point[_POINT_ON_OTHER]
-            for other, force in forces.items():
-                pair = self._names[body], self._names[other]
-                if pair not in self._hardest or force > self._hardest[pair].force_n:
-                    self._hardest[pair] = Contact(*pair, force, *points[other])
+        forces: dict[tuple[int, int], float] = {}
+        points = {}
+        # One call for all is the quickest, as there are few bodies and most of their contacts are with each other.
+        for point in bullet.getContactPoints(physicsClientId=self.client) if watched else ():
+            if (force := point[_NORMAL_FORCE]) > 0:
+                one, another = point[_BODIES]
+                bodies = (one, another) if one < another else (another, one)
+                forces[bodies], points[bodies] = forces.get(bodies, 0.0) + force, point
+        for bodies, force in forces.items():
+            one, another = (point := points[bodies])[_BODIES]
+            for body, other, place in ((one, another, _POINT_ON_SECOND), (another, one, _POINT_ON_FIRST)):
+                if body in watched:
+                    pair = self._names[body], self._names[other]
+                    if pair not in self._hardest or force > self._hardest[pair].force_n:
+                        self._hardest[pair] = Contact(*pair, force, *point[place])
 
     def take_contacts(self) -> tuple[Contact, ...]:
         contacts = tuple(self._hardest.values())

@@ -42,6 +42,7 @@ class ForkliftSimulation:
     def __init__(self, truck: Forklift, yard: Yard, seed: int = 0) -> None:
         self.declaration = declare(truck, yard)
         self._truck, self._yard, self._support = truck, yard, stability.support_polygon(truck)
+        self._slabs = yard.raised
         self._mechanics, self._terrain = build_mechanics(truck), build_terrain(yard, seed)
         self._hydraulics = build_hydraulics(truck.hydraulics, bodies.linkages(truck))
         self._lumps = [Weight(lump.mass_kg, lump.centre_m) for lump in bodies.lumps(truck).values()]
@@ -178,7 +179,7 @@ class ForkliftSimulation:
         speed = velocity[0] + turning[2] * centre[1]
         steer, rock = (drive["steer"], joints[STEERING]) if drive["pivots"] else (joints[STEERING], 0.0)
         lifts = joints[CARRIAGE], joints[STAGE], joints[CARRIAGE] + joints[STAGE]
-        height = links[-1].z - self._yard.height_at(chassis.x, chassis.y)
+        height = links[-1].z - max((slab.height_at(chassis.x, chassis.y) for slab in self._slabs), default=0.0)
         return [speed, turning[2], steer, rock, joints[MAST], *lifts, height, joints[SIDE_SHIFT]]
 
     def _balance(self, chassis: Pose, links: list[Pose], carried: list[Weight]) -> list[float]:
