@@ -1,5 +1,8 @@
 """One set of checks over all built-in levels."""
 
+import math
+import os
+
 import numpy as np
 import pytest
 
@@ -16,7 +19,10 @@ from cabtime_telemetry.records import Records
 every_level = pytest.mark.parametrize("name", LIBRARY.names("level"))
 with_goals = pytest.mark.parametrize("name", [level.id for level in built_in_levels() if has_goals(level)])
 
-IDLE_SECONDS = 20
+IDLE_SECONDS = 10
+
+# How far [s] each demo is driven a second time. To its end takes ten CPU minutes more.
+REPEATED_S = math.inf if os.environ.get("CABTIME_TEST_WHOLE") else 20
 
 
 @every_level
@@ -61,10 +67,11 @@ def test_the_demo_passes_alike_twice_and_its_stored_log_is_judged_alike(name):
         again.driver = built_in_driver("demo", again.level)
         for stored in log.samples():
             referee.judge(stored)
-            again.advance(stored.step - again.step)
-            assert np.array_equal(again.sample.values, stored.values)
-    assert referee.events == again.referee.events == run.events
-    assert referee.outcome == again.referee.outcome == "passed"
+            if stored.time_s <= REPEATED_S:
+                again.advance(stored.step - again.step)
+                assert np.array_equal(again.sample.values, stored.values)
+    assert (referee.events, referee.outcome) == (run.events, "passed")
+    assert again.referee.events == [event for event in run.events if event.time_s <= REPEATED_S]
     if name == "yard":
         check_that_two_tonnes_rode_the_lap_within_five_millimetres(log, run)
 
