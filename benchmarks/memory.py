@@ -19,7 +19,7 @@ from cabtime_game.cockpit import Cockpit
 from cabtime_game.desktop import Desktop, open_window
 from cabtime_game.keyboard.keys import KeyMap, Keys
 from cabtime_game.scene import build_scene
-from tests.support.window import Window, x_server
+from tests.support.window import Window, is_running, x_server
 
 PASSING_M = 1.32
 FRAMES_A_SECOND, SECONDS_A_PICTURE = 10, 10
@@ -40,7 +40,7 @@ def real_game(level, folder):
         own, dynamics, total = (
             megabytes(pid),
             megabytes(window.seen["dynamics_pid"]),
-            sum(map(megabytes, [pid, *children])),
+            sum(map(megabytes, filter(is_running, [pid, *children]))),
         )
     print(f"{level}: window {own:.0f} MB, dynamics {dynamics:.0f} MB, with the sound {total:.0f} MB")
 
