@@ -1,5 +1,6 @@
 """One PyBullet world: its settings, its boxes, and the contacts between them."""
 
+import locale
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -16,7 +17,7 @@ from cabtime_core.units import GRAVITY, STEP
 def _silenced_stderr() -> Iterator[None]:
     sys.stderr.flush()
     saved = os.dup(2)
-    with Path(os.devnull).open("w") as nowhere:
+    with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)
     try:
         yield
@@ -28,6 +29,10 @@ def _silenced_stderr() -> Iterator[None]:
 # PyBullet prints its build time as it loads.
 with _silenced_stderr():
     import pybullet as bullet
+
+# Bullet opens files with C's fopen, and is given their paths as UTF-8.
+if sys.platform == "win32":
+    locale.setlocale(locale.LC_CTYPE, ".UTF8")
 
 __all__ = ["Engine", "bullet"]
 

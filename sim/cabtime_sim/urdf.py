@@ -1,9 +1,19 @@
 """Writes bodies made of boxes as URDF, the only form in which PyBullet takes a full inertia."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from cabtime_core.geometry import Box
+
+
+class Joint(NamedTuple):
+    """`origin` and `axis` are in the parent's frame."""
+
+    kind: Literal["revolute", "prismatic"]
+    parent: str
+    child: str
+    origin: Sequence[float]
+    axis: Sequence[float]
 
 
 def robot(*elements: str) -> str:
@@ -24,14 +34,8 @@ def link(name: str, mass: float, centre: Sequence[float], inertia: Sequence[floa
     )
 
 
-def joint(
-    kind: Literal["revolute", "prismatic"],
-    parent: str,
-    child: str,
-    origin: Sequence[float],
-    axis: Sequence[float],
-    travel: tuple[float, float],
-) -> str:
+def joint(spec: Joint, travel: tuple[float, float]) -> str:
+    kind, parent, child, origin, axis = spec
     return (
         f'<joint name="{child}" type="{kind}"><parent link="{parent}"/><child link="{child}"/>'
         f'<origin xyz="{_words(origin)}"/><axis xyz="{_words(axis)}"/>'

@@ -57,24 +57,25 @@ def lumps(truck: Forklift) -> dict[str, Mass]:
     }
 
 
-def truck_urdf(truck: Forklift) -> str:
-    solids, travel, masses = truck.solids(), end_stops(truck), lumps(truck)
-    links = [
-        urdf.link(part, m.mass_kg, m.centre_m, m.inertia_kg_m2, solids.get(part, ())) for part, m in masses.items()
-    ]
+def joints(truck: Forklift) -> list[urdf.Joint]:
     (pivot_x, pivot_z), (heel_x, heel_z) = truck.mast.pivot_m, truck.forks.heel_m
     rear_axle, heel = (-truck.chassis.wheelbase_m, 0, truck.rear.tyre_radius_m), (heel_x - pivot_x, 0, heel_z - pivot_z)
     # A swivel's axis points down, because rear wheels swing to the right to turn the truck left.
     swing, left, up = (1, 0, 0) if truck.steering.pivots else (0, 0, -1), (0, 1, 0), (0, 0, 1)
-    joints = [
-        urdf.joint("revolute", "chassis", "steering", rear_axle, swing, travel[STEERING]),
-        urdf.joint("revolute", "chassis", "mast", (pivot_x, 0, pivot_z), left, travel[MAST]),
-        urdf.joint("prismatic", "mast", "stage", (0, 0, 0), up, travel[STAGE]),
-        urdf.joint("prismatic", "stage", "frame" if "frame" in masses else "carriage", heel, up, travel[CARRIAGE]),
+    shifts = truck.forks.side_shift
+    return [
+        urdf.Joint("revolute", "chassis", "steering", rear_axle, swing),
+        urdf.Joint("revolute", "chassis", "mast", (pivot_x, 0, pivot_z), left),
+        urdf.Joint("prismatic", "mast", "stage", (0, 0, 0), up),
+        urdf.Joint("prismatic", "stage", "frame" if shifts else "carriage", heel, up),
+        *([urdf.Joint("prismatic", "frame", "carriage", (0, 0, 0), left)] if shifts else []),
     ]
-    if "frame" in masses:
-        joints.append(urdf.joint("prismatic", "frame", "carriage", (0, 0, 0), left, travel[SIDE_SHIFT]))
-    return urdf.robot(*links, *joints)
+
+
+def truck_urdf(truck: Forklift) -> str:
+    solids, travel, masses = truck.solids(), end_stops(truck), lumps(truck).items()
+    links = [urdf.link(part, m.mass_kg, m.centre_m, m.inertia_kg_m2, solids.get(part, ())) for part, m in masses]
+    return urdf.robot(*links, *(urdf.joint(joint, travel[number]) for number, joint in enumerate(joints(truck))))
 
 
 def piece_inertia(piece: Piece) -> list[float]:

@@ -60,6 +60,21 @@ DRIVES = {
     ),
 }
 
+FORK_HEIGHT = [channel.name for channel in MOTION].index("fork_height_m")
+
+TRUCK_PARTS = "chassis", "steering", "mast", "stage", "carriage", *WHEELS
+
+
+def truck_channels(truck: Forklift) -> tuple[Channel, ...]:
+    return (
+        *MOTION,
+        *BALANCE,
+        *SYSTEMS,
+        *DRIVES[truck.drive.kind],
+        *(Channel(f"{name}_pressure_pa", "Pa", "Oil pressure") for name in truck.hydraulics.volumes_l),
+        *(Channel(f"{valve.name}_flow_m3_s", "m³/s", "Oil from inlet to outlet") for valve in truck.hydraulics.valves),
+    )
+
 
 def declare(truck: Forklift, yard: Yard) -> Declaration:
     faults, people = truck.faults | (VISIBLE_DEFECTS if yard.walk_round else {}), yard.pedestrians
@@ -74,16 +89,10 @@ def declare(truck: Forklift, yard: Yard) -> Declaration:
         *(Control(person.struck, "The pedestrian has been knocked down", notches=2) for person in people),
     )
     channels = (
-        *MOTION,
-        *BALANCE,
-        *SYSTEMS,
-        *DRIVES[truck.drive.kind],
-        *(Channel(f"{name}_pressure_pa", "Pa", "Oil pressure") for name in truck.hydraulics.volumes_l),
-        *(Channel(f"{valve.name}_flow_m3_s", "m³/s", "Oil from inlet to outlet") for valve in truck.hydraulics.valves),
+        *truck_channels(truck),
         *(Channel(f"{frame}_dent_m", "m", "Damage to the frame") for row in yard.racking for frame in row.frames),
         *(Channel(person.walked, "m", "How far along their path the pedestrian is") for person in people),
     )
     cargo = (piece.part for load in yard.loads for piece in load.pieces())
     on_foot = *(person.part for person in people), *([DRIVER] if yard.walk_round else [])
-    parts = "chassis", "steering", "mast", "stage", "carriage", *WHEELS, *cargo, *on_foot
-    return Declaration(controls, channels, parts)
+    return Declaration(controls, channels, (*TRUCK_PARTS, *cargo, *on_foot))
