@@ -1,6 +1,7 @@
 """What the truck is doing, and to which load, as an onlooker would tell from the samples."""
 
 import math
+from itertools import chain
 
 import numpy as np
 
@@ -31,8 +32,8 @@ LOOK_ROUND, FORKS_SWEEP = 0.1, 0.8
 class Handling:
     """`entered` is the load that the forks are in or at, and `carried` the same while they bear it.
 
-    `at_stack` tells that the truck faces a standing load or a place for one, from close by. `speed` [m/s] and the
-    `odometer` [m] are those of the steered wheels. `way` is 1 or -1 while the truck goes the way that is selected.
+    `speed` [m/s] and the `odometer` [m] are those of the steered wheels. `way` is 1 or -1 while the truck goes the way
+    that is selected.
     """
 
     def __init__(self, level: ForkliftLevel) -> None:
@@ -44,12 +45,12 @@ class Handling:
         self._rows = np.zeros(0, int)
         self._seats: list[Pose] = []
         self._nearby: list[Load] = []
+        self._in_line: list[Load] = []
         self._seen: Sample | None = None
         self._sought_at = -math.inf
         self._stood = self._taken_from = Pose(math.inf)
         self.entered: Load | None = None
         self.carried: Load | None = None
-        self.at_stack = False
         self.speed = self.odometer = 0.0
         self.way = 0
 
@@ -58,7 +59,7 @@ class Handling:
         before, self._seen = self._seen, sample
         if sample is before:
             return self
-        truck, forks = sample.machine, sample.pose("carriage")
+        forks = sample.pose("carriage")
         speed = wheel_speed(sample, self._truck.chassis.wheelbase_m)
         self.speed, self.way = abs(speed), int(sample["direction"]) if speed * sample["direction"] > MOVING else 0
         if before and self.speed > MOVING:
@@ -68,11 +69,22 @@ class Handling:
             apart = np.hypot(*(self.pallets(sample)[:, :2] - forks[:2]).T)
             self._nearby = [self._loads[number] for number in np.flatnonzero(apart < self._reach)]
             self._seats = [seat for seat in self._all_seats if math.dist(seat[:2], forks[:2]) < self._reach]
-        pallets = [(load, sample.pose(load.part)) for load in self._nearby]
+            self._in_line = [
+                load
+                for load in self._nearby
+                if abs(forks.to_local(sample.pose(load.part))[1]) < load.size_m[1] / 2 + FORKS_SWEEP
+            ]
+        pallets = ((load, sample.pose(load.part)) for load in self._in_line)
         self._grasp(sample, forks, [each for each in pallets if self._is_at(forks, *each)])
-        standing = (pose for load, pose in pallets if load is not self.carried)
-        self.at_stack = any(self._faces(truck, stack) for stack in (*standing, *self._seats, self._taken_from))
         return self
+
+    @property
+    def at_stack(self) -> bool:
+        """Whether the truck faces a standing load or a place for one, from close by."""
+        if (sample := self._seen) is None:
+            return False
+        standing = (sample.pose(load.part) for load in self._nearby if load is not self.carried)
+        return any(self._faces(sample.machine, stack) for stack in chain(standing, self._seats, [self._taken_from]))
 
     def pallets(self, sample: Sample) -> Floats:
         """A row for the pose of each of the level's loads."""
