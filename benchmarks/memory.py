@@ -26,7 +26,7 @@ FRAMES_A_SECOND, SECONDS_A_PICTURE = 10, 10
 
 
 def megabytes(pid="self", what="VmRSS"):
-    return int(re.search(rf"{what}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) * 1024 / 1e6
+    return int(re.search(rf"{what}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text("utf-8"))[1]) * 1024 / 1e6
 
 
 def real_game(level, folder):
@@ -35,7 +35,9 @@ def real_game(level, folder):
         window.until(lambda seen: seen["time_s"] > 3)
         pid = window.process.pid
         children = [
-            child for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
+            child
+            for task in Path(f"/proc/{pid}/task").iterdir()
+            for child in (task / "children").read_text("utf-8").split()
         ]
         own, dynamics, total = (
             megabytes(pid),
