@@ -2,7 +2,7 @@
 
 import gc
 import time
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -47,9 +47,7 @@ class Ours:
 @contextmanager
 def ours(level):
     records = Records()
-    with Run(level) as run, closing(link := Link(run.declaration)):
-        link.abandon()
-        with record(run, records, "benchmark", RunRequest(level)) as recording:
-            gc.freeze()
-            yield (entrant := Ours(run, link))
+    with Run(level) as run, record(run, records, "benchmark", RunRequest(level)) as recording:
+        gc.freeze()
+        yield (entrant := Ours(run, Link(run.declaration)))
     entrant.log_bytes = records.path(recording.run_id).stat().st_size

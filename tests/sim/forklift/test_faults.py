@@ -95,11 +95,7 @@ def test_an_unknown_fault_is_refused_with_the_nearest_name():
 def test_the_window_cannot_move_a_fault():
     with Bench(STUDY) as bench:
         link = Link(bench.now.declaration)
-    try:
-        link.write_controls({"throttle": 0.5, "fault_blowout": 0.0})
-        controls = link.read_controls()
-    finally:
-        link.abandon()
-        link.close()
+    link.write_controls({"throttle": 0.5, "fault_blowout": 0.0})
+    controls = link.read_controls()
     assert controls["throttle"] == 0.5
     assert not any(name.startswith("fault_") for name in controls)
