@@ -53,14 +53,15 @@ def _in_ordinary_running(watcher: Watcher) -> Watcher:
 
 @RULES.add(None)
 def precise_stop(judging: Judging[RailLevel]) -> Watcher:
-    """The train stands right on a mark."""
+    """The train has been brought to a stand right on a mark. Beginning on one earns nothing."""
 
     def watcher(stop: Stop, mark: float) -> Watcher:
         def on_the_mark(sample: Sample) -> str | None:
             right = abs(sample["distance_m"] - mark) <= stop.precise_m and is_standing(sample)
             return N_("Right on the mark") if right else None
 
-        return Held(on_the_mark, stop.dwell_s)
+        began_there = abs(judging.level.world.start_m - mark) <= stop.precise_m
+        return (lambda sample: None) if began_there else Held(on_the_mark, stop.dwell_s)
 
     return _at_each_stop(judging, watcher)
 

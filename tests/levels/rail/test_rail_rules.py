@@ -36,7 +36,9 @@ def driven(cab, seconds, **controls):
 
 @scene(1.1, 0.9)
 def precise_stop(rules, past):
-    return driven(Cab("emu", rules, stop(), start_m=1000 + past, stations=STATIONS), 8, brake=1)
+    with Cab(speed=10) as trial:
+        way = trial.stop(brake=1)["distance_m"] - 1000
+    return driven(Cab("emu", rules, stop(), speed=10, start_m=1000 + past - way, stations=STATIONS), 12, brake=1)
 
 
 @scene(3.8, 4.2)
@@ -66,12 +68,12 @@ def doors(rules, past):
     return driven(Cab("emu", rules, start_m=1000 + past, stations=STATIONS), 8, doors=1, brake=1)
 
 
-@scene(0.85, 1)
+@scene(0.87, 0.9)
 def discomfort(rules, brake):
     return driven(Cab("emu", rules, speed=60), 8, brake=brake)
 
 
-@scene(0.6, 0.75)
+@scene(0.61, 0.64)
 def jolt(rules, brake):
     return driven(Cab("emu", rules, speed=15), 12, brake=brake)
 
@@ -140,7 +142,7 @@ def gauging(rules, half_width):
     )
 
 
-@scene(80, 100)
+@scene(96, 100)
 def derailment(rules, speed):
     segments = [{"kind": "straight", "length_m": 1050}, {"kind": "arc", "length_m": 500, "radius_m": 150}]
     return driven(Cab("diesel", rules, speed=speed, hold_speed=True, track={"format": 1, "segments": segments}), 12)
@@ -154,26 +156,26 @@ def rough_coupling(rules, speed):
     return driven(cab, 8, hold_speed_m_s=0, independent_brake=1)
 
 
-@scene(0.5, 1)
+@scene(0.56, 0.6)
 def coupler_force(rules, dynamic):
     cab = driven(Cab("heavy-freight", rules, start_m=2000, speed=30), 15, power=1)
     return driven(cab, 20, power=0, dynamic_brake=dynamic)
 
 
-@scene(2, 4)
-def parted(rules, locomotives):
-    """Each pulls with 250 kN, and snatches with more; a screw coupling breaks at 850."""
+@scene(0.65, 0.7)
+def parted(rules, power):
+    """In the lower of these neighbouring notches four locomotives snatch with 720 kN; a coupling breaks at 850."""
     table = small_level("freight").machine.model_dump(mode="json")
-    table["consist"][0]["count"], table["consist"][1]["count"] = locomotives, 30
-    return driven(Cab(table, rules), 12, direction=1, power=1)
+    table["consist"][0]["count"], table["consist"][1]["count"] = 4, 30
+    return driven(Cab(table, rules), 12, direction=1, power=power)
 
 
-@scene(2.5, 4.5)
+@scene(3.4, 3.7)
 def wheel_spin(rules, seconds):
     return driven(driven(Cab("emu", rules, slippery=LEAVES), seconds, direction=1, power=1), 8, power=0)
 
 
-@scene(2.5, 5.5)
+@scene(3, 3.3)
 def wheel_slide(rules, seconds):
     return driven(driven(Cab("emu", rules, speed=60, slippery=LEAVES), seconds, brake=1), 8, brake=0)
 
@@ -204,6 +206,11 @@ def rolling_away(rules, back):
     cab = Cab("diesel", rules, gradient=5)
     cab.until(lambda sample: sample["distance_m"] < 1000 - back + 0.2, direction=1)
     return driven(cab, 8, independent_brake=1)
+
+
+def test_beginning_on_the_mark_is_no_precise_stop():
+    with driven(Cab("emu", ["precise_stop"], stop(), stations=STATIONS), 8, brake=1) as cab:
+        assert cab.rules == ["stop"]
 
 
 def test_every_rule_has_a_scene():
