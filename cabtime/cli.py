@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cabtime import exporting, school, studying, surveying
+from cabtime import console, exporting, school, studying, surveying
 from cabtime.check import check
 from cabtime.lab.commands import app as lab
 from cabtime.lab.forklift.commands import app as forklift_lab
@@ -102,10 +102,9 @@ def run(
     if driver and inputs:
         raise InputError("--inputs", "", "cannot drive together with --driver", "Leave one of them out.")
     _check_seconds("--seconds", seconds)
-    summary = headless.drive(
-        _request(level, seed, machine, settings, player), inputs or driver or "demo", seconds, realtime, skill
-    )
-    for remark in Records().log(summary.run_id).remarks if summary.outcome == "abandoned" else ():
+    request, records = _request(level, seed, machine, settings, player), Records()
+    summary = headless.drive(request, inputs or driver or "demo", seconds, realtime, skill, records)
+    for remark in records.log(summary.run_id).remarks if summary.outcome == "abandoned" else ():
         print(told(remark), file=sys.stderr)
     _print_json(summary.model_dump(mode="json")) if as_json else printing.print_run(summary)
 
@@ -117,9 +116,10 @@ def runs(player: Player = None, as_json: AsJson = False) -> None:
     from cabtime_telemetry.records import Records
 
     summaries = Records().runs(player)
-    _print_json([summary.model_dump(mode="json") for summary in summaries]) if as_json else printing.print_runs(
-        summaries
-    )
+    if as_json:
+        _print_json([summary.model_dump(mode="json") for summary in summaries])
+    else:
+        printing.print_runs(summaries)
 
 
 @app.command()
@@ -218,8 +218,13 @@ for commands in (exporting, school, studying, sweeping):
 
 
 def main() -> None:
+    console.prepare()
     try:
-        app()
+        with console.system_errors_explained():
+            try:
+                app()
+            finally:
+                console.flush()
     except CabtimeError as error:
         print(f"cabtime: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILURE)

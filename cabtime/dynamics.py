@@ -3,23 +3,23 @@
 import gc
 import multiprocessing
 import os
-import signal
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from multiprocessing.connection import Connection as Pipe
 from typing import Any
 
+from cabtime.console import system_errors_explained
 from cabtime.live import ABANDON, FAILED, PAUSE, READY, RESUME, STORED
 from cabtime.pacing import TICK, Pacer
 from cabtime.recording import record
 from cabtime.run import Run
 from cabtime.watched import Watched
 from cabtime_core.errors import CabtimeError
-from cabtime_core.launcher import Retry, RunRequest
-from cabtime_core.link import RECENT_EVENTS, Link, State, Verdict
+from cabtime_core.launcher import KEPT, Retry, RunRequest
+from cabtime_core.link import RECENT_EVENTS, Link, Memory, State, Verdict
 from cabtime_core.progress import Event, Remark
 from cabtime_core.sample import Contact
 from cabtime_levels.drivers import built_in_driver
@@ -36,17 +36,42 @@ class WindowGone(Exception):
     pass
 
 
-def serve(pipe: Pipe) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the window too, which ends the run in order.
-    closed = threading.Event()
+class _Window:
+    """The far end of the pipe. Each call raises WindowGone if it has died."""
+
+    def __init__(self, pipe: Pipe) -> None:
+        self._pipe = pipe
+
+    def has_spoken(self, within_s: float = 0.0) -> bool:
+        try:
+            return self._pipe.poll(within_s)
+        except OSError:
+            raise WindowGone from None
+
+    def receive(self) -> Any:
+        try:
+            return self._pipe.recv()
+        except (EOFError, OSError):
+            raise WindowGone from None
+
+    def report(self, kind: str, detail: object) -> None:
+        try:
+            self._pipe.send((kind, detail))
+        except OSError:
+            raise WindowGone from None
+
+
+def serve(pipe: Pipe, memory: Memory) -> None:
+    window, closed = _Window(pipe), threading.Event()
     (watchdog := threading.Thread(target=_follow_window, args=(closed,), daemon=True)).start()
     try:
         try:
-            warm_up()
-            pipe.send((STORED, _conduct(_receive(pipe), pipe)))
+            with system_errors_explained():
+                warm_up()
+                window.report(STORED, _conduct(window.receive(), window, memory))
         except CabtimeError as error:
-            pipe.send((FAILED, error))
-    except (WindowGone, ConnectionError):
+            window.report(FAILED, error)
+    except WindowGone:
         closed.set()
         watchdog.join()
 
@@ -56,37 +81,34 @@ def _follow_window(log_closed: threading.Event) -> None:
     window = multiprocessing.parent_process()
     assert window
     window.join()
-    print("Cabtime's window has died. Whatever was driven is kept as an interrupted run.", file=sys.stderr, flush=True)
+    with suppress(OSError):  # The terminal may have gone with it.
+        print(f"Cabtime's window has died. {KEPT}", file=sys.stderr, flush=True)
     log_closed.wait(GRACE)
     os._exit(1)
 
 
-def _conduct(request: RunRequest, pipe: Pipe) -> str | None:
+def _conduct(request: RunRequest, window: _Window, memory: Memory) -> str | None:
     """Returns the stored run's id. A showing is not recorded, nor is a run that is given up before it begins."""
     with Run(request.level, request.seed) as run:
         records = Records()
         past = _retrace(run, records, request.retry) if request.retry else []
-        link = Link(run.declaration)
+        link = Link(run.declaration, memory)
         verdicts = _Verdicts(run, link)
         link.write_state(State(run.sample, 0.0, 1.0))
-        pipe.send((READY, run.declaration, link.name))
-        try:
-            if not _wait_for_resume(run, pipe):
-                return None
-        except WindowGone:
-            link.abandon()
-            raise
+        window.report(READY, run.declaration)
+        if not _wait_for_resume(run, window):
+            return None
         gc.freeze()  # A full collection of all that is loaded would stall the loop.
         if request.shown:
             run.driver = built_in_driver("demo", run.level)
-            _drive(run, link, pipe, nullcontext)
+            _drive(run, link, window, nullcontext)
             return None
         with (
             record(run, records, PERSON, request, past) as recording,
             closing(Watched(run, records.folder, recording.run_id, PERSON, request.player)) as watched,
         ):
             watched.on_remark = verdicts.tell
-            _drive(run, link, pipe, recording.paused, watched)
+            _drive(run, link, window, recording.paused, watched)
         return recording.run_id
 
 
@@ -101,16 +123,20 @@ def _retrace(run: Run, records: Records, retry: Retry) -> list[Entry]:
 
 
 def _drive(
-    run: Run, link: Link, pipe: Pipe, paused: Callable[[], AbstractContextManager[None]], watched: Watched | None = None
+    run: Run,
+    link: Link,
+    window: _Window,
+    paused: Callable[[], AbstractContextManager[None]],
+    watched: Watched | None = None,
 ) -> None:
     pacer = Pacer()
     while not run.referee.over:
-        order = _next_order(run, pipe) if pipe.poll() else None
+        order = _next_order(run, window) if window.has_spoken() else None
         if order == ABANDON:
             return
         if order == PAUSE:
             with paused():
-                if not _wait_for_resume(run, pipe, watched):
+                if not _wait_for_resume(run, window, watched):
                     return
             pacer = Pacer()
         pacer.wait()
@@ -155,25 +181,18 @@ class _Verdicts:
         self._link.write_verdict(Verdict(self._run.referee.progress, *latest))
 
 
-def _wait_for_resume(run: Run, pipe: Pipe, watched: Watched | None = None) -> bool:
+def _wait_for_resume(run: Run, window: _Window, watched: Watched | None = None) -> bool:
     order = None
     while order in (PAUSE, None):
         if watched:
-            watched.wait_until(pipe.poll)
-        order = _next_order(run, pipe)
+            watched.wait_until(window.has_spoken)
+        order = _next_order(run, window)
     return order == RESUME
 
 
-def _next_order(run: Run, pipe: Pipe) -> str | None:
+def _next_order(run: Run, window: _Window) -> str | None:
     """A remark is no order: it is logged."""
-    if isinstance(order := _receive(pipe), str):
+    if isinstance(order := window.receive(), str):
         return order
     run.remark(*order)
     return None
-
-
-def _receive(pipe: Pipe) -> Any:
-    try:
-        return pipe.recv()
-    except (EOFError, ConnectionError):
-        raise WindowGone from None

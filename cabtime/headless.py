@@ -29,9 +29,10 @@ def drive(
     seconds: float | None = None,
     paced: bool = False,
     skill: float = USUAL_SKILL,
+    records: Records | None = None,
 ) -> RunSummary:
     """Lets a built-in driver or a table of inputs drive, to the level's end or for `seconds`, and stores the run."""
-    records = Records()
+    records = records or Records()
     samples = math.inf if seconds is None else math.ceil(round(seconds * STEPS_PER_SECOND) / STEPS_PER_SAMPLE)
     with Run(request.level, request.seed) as run:
         if isinstance(driver, Path):

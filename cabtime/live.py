@@ -1,19 +1,22 @@
 """The window's end of a run in another process. State and controls go by shared memory, and orders by a pipe."""
 
 import multiprocessing
+import signal
+import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection as Pipe
 
 from cabtime_core.errors import CabtimeError
 from cabtime_core.launcher import Connection, DynamicsDied, RunRequest
-from cabtime_core.link import Link
+from cabtime_core.link import Link, Memory, shared_memory
 from cabtime_core.progress import RemarkKind
 
 # Orders to the dynamics. A remark is a kind and its text.
 PAUSE, RESUME, ABANDON = "pause", "resume", "abandon"
 
-# Its reports: READY with the declaration and the link's name, STORED with the run's id if it began, FAILED with why.
+# Its reports: READY with the declaration, STORED with the run's id if it began, FAILED with why.
 READY, STORED, FAILED = "ready", "stored", "failed"
 
 
@@ -26,8 +29,10 @@ class DynamicsProcess:
         self.run_id: str | None = None
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=_serve, args=(far_end,), name="cabtime-dynamics")
-        self._process.start()
+        self._memory = shared_memory()
+        self._process = context.Process(target=_serve, args=(far_end, self._memory), name="cabtime-dynamics")
+        with _deaf_to_ctrl_c():
+            self._process.start()
         far_end.close()
 
     def begin(self, request: RunRequest) -> None:
@@ -35,18 +40,20 @@ class DynamicsProcess:
         threading.Thread(target=self._order, args=(request,), daemon=True).start()
 
     def poll(self) -> None:
-        while not self.ended and self._pipe.poll():
+        while not self.ended:
             try:
-                report, *details = self._pipe.recv()
-            except (EOFError, ConnectionError):
-                report, details = FAILED, [DynamicsDied()]
+                if not self._pipe.poll():  # On Windows even this fails once the other end has gone.
+                    return
+                report, detail = self._pipe.recv()
+            except (EOFError, OSError):
+                report, detail = FAILED, DynamicsDied()
             if report == READY:
-                self.connection = Connection(details[0], Link(*details))
+                self.connection = Connection(detail, Link(detail, self._memory))
                 continue
             self.ended = True
             if report == FAILED:
-                raise details[0]
-            self.run_id = details[0]
+                raise detail
+            self.run_id = detail
 
     def set_paused(self, paused: bool) -> None:
         self._order(PAUSE if paused else RESUME)
@@ -58,16 +65,17 @@ class DynamicsProcess:
         self._order(ABANDON)
 
     def close(self) -> None:
-        with suppress(CabtimeError):
-            self.poll()
         if self.connection:
             self.abandon()
         else:
             self._process.kill()  # It has recorded nothing yet, and may be deep in compiling.
         self._process.join()
+        try:
+            if self.connection:
+                self.poll()
+        except CabtimeError as error:  # The window may be gone.
+            print(f"cabtime: {error}", file=sys.stderr)
         self._pipe.close()
-        if self.connection:
-            self.connection.link.close()
 
     def _order(self, order: str | RunRequest | tuple[RemarkKind, str]) -> None:
         with suppress(OSError):  # `poll` reports a dead process.
@@ -90,8 +98,19 @@ class Launcher:
             self._spare.close()
 
 
-def _serve(pipe: Pipe) -> None:
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Ctrl-C reaches both processes, and it is the window that ends the run. What is started here inherits this."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _serve(pipe: Pipe, memory: Memory) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Windows it is not inherited.
     # Imported in the new process only, so that the window never loads the physics.
     from cabtime.dynamics import serve
 
-    serve(pipe)
+    serve(pipe, memory)

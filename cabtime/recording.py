@@ -1,14 +1,16 @@
 """Puts a run on record, with the time that it cost."""
 
+import platform
 import time
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
 
 from cabtime.run import Run
-from cabtime_core.launcher import RunRequest
+from cabtime_core.errors import CabtimeError
+from cabtime_core.launcher import KEPT, RunRequest
 from cabtime_telemetry.entry import Entry
 from cabtime_telemetry.header import Header
 from cabtime_telemetry.records import Records
@@ -19,7 +21,8 @@ _NUMERICAL_BUILD = ("cabtime", "pybullet", "numba", "numpy")
 
 
 def build() -> str:
-    return ", ".join(f"{package} {version(package)}" for package in _NUMERICAL_BUILD)
+    packages = ", ".join(f"{package} {version(package)}" for package in _NUMERICAL_BUILD)
+    return f"{packages} on {platform.system()} {platform.machine()}"
 
 
 class Recording:
@@ -28,7 +31,6 @@ class Recording:
     def __init__(self, run: Run, run_id: str, writer: LogWriter) -> None:
         self.run_id, self._run, self._writer = run_id, run, writer
         self._clocks = time.process_time(), time.perf_counter()
-        self._append(run.entry)
         run.listeners.append(self._append)
 
     @contextmanager
@@ -66,10 +68,18 @@ def record(
         level=run.level,
         declaration=run.declaration,
     )
-    with records.recording(header) as writer:
-        for entry in past:
-            writer.append(entry)
-        recording = Recording(run, header.run_id, writer)
-        yield recording
-        recording.finish()
-    records.put_away(header.run_id)
+    recording = None
+    try:
+        with records.recording(header, [*past, run.entry]) as writer:
+            yield (recording := Recording(run, header.run_id, writer))
+            recording.finish()
+    except CabtimeError as error:
+        if not recording:
+            raise
+        with suppress(CabtimeError):
+            records.put_away(header.run_id)
+        raise CabtimeError(f"{error} {KEPT}") from None
+    try:
+        records.put_away(header.run_id)
+    except CabtimeError as error:
+        raise CabtimeError(f"{error} The run is kept whole, and will then be listed.") from None

@@ -9,10 +9,12 @@ from cabtime_core.errors import CabtimeError
 from cabtime_core.link import Link
 from cabtime_core.progress import RemarkKind
 
+KEPT = "Whatever was driven is kept as an interrupted run."
+
 
 class DynamicsDied(CabtimeError):
     def __str__(self) -> str:
-        return "The simulation's process has died. Whatever was driven is kept as an interrupted run."
+        return f"The simulation's process has died. {KEPT}"
 
 
 class Retry(NamedTuple):

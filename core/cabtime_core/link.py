@@ -1,10 +1,11 @@
 """The shared memory between the window and the dynamics. Neither side ever waits for the other."""
 
+import ctypes
+import multiprocessing
 import struct
 import zlib
-from contextlib import suppress
 from dataclasses import dataclass
-from multiprocessing.shared_memory import SharedMemory
+from typing import TypeAlias
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -17,6 +18,10 @@ from cabtime_core.units import Floats
 # A window that misses more events than these still finds them in the result.
 RECENT_EVENTS = 8
 VERDICT_BYTES = 2**18
+# It is made before the machine is known. This holds the poses of 70,000 parts, more than any level can have.
+MEMORY_BYTES = 2**22
+
+Memory: TypeAlias = "ctypes.Array[ctypes.c_ubyte]"
 
 _FLOAT_BYTES = 8
 _FRAME = struct.Struct("<II")  # length, checksum
@@ -45,9 +50,8 @@ class Verdict:
 class Slot:
     """One writer's latest message. A checksum exposes a half-written one, however the processor orders its stores."""
 
-    def __init__(self, memory: SharedMemory, start: int, capacity: int) -> None:
-        assert memory.buf is not None
-        self._buffer, self._start, self._capacity = memory.buf, start, capacity
+    def __init__(self, buffer: memoryview, start: int, capacity: int) -> None:
+        self._buffer, self._start, self._capacity = buffer, start, capacity
         self._body = start + _FRAME.size
         self.end = self._body + capacity
 
@@ -63,27 +67,21 @@ class Slot:
         return message if message and zlib.crc32(message) == checksum else None
 
 
+def shared_memory() -> Memory:
+    """To hand to a process as it is started. It has no name, so nothing is left behind however the two sides end."""
+    return multiprocessing.get_context("spawn").RawArray(ctypes.c_ubyte, MEMORY_BYTES)
+
+
 class Link:
-    """Without a name it makes the memory; with one it joins it.
+    """Each side makes one on the same `memory`."""
 
-    Joining removes the name. The memory then lasts as long as either side has it open, so nothing is left behind
-    however they end.
-    """
-
-    def __init__(self, declaration: Declaration, name: str | None = None) -> None:
+    def __init__(self, declaration: Declaration, memory: "Memory | None" = None) -> None:
         self._declaration = declaration
-        sizes = (
-            len(declaration.driver_controls) * _FLOAT_BYTES,
-            _STATE.size + len(declaration.columns) * _FLOAT_BYTES,
-            VERDICT_BYTES,
-        )
-        self._memory = SharedMemory(name, create=name is None, size=sum(sizes) + len(sizes) * _FRAME.size)
-        self.name = self._memory.name
-        if name:
-            self._memory.unlink()
-        self._controls = Slot(self._memory, 0, sizes[0])
-        self._state = Slot(self._memory, self._controls.end, sizes[1])
-        self._verdict = Slot(self._memory, self._state.end, sizes[2])
+        buffer = memoryview(shared_memory() if memory is None else memory).cast("B")
+        self._controls = Slot(buffer, 0, len(declaration.driver_controls) * _FLOAT_BYTES)
+        self._state = Slot(buffer, self._controls.end, _STATE.size + len(declaration.columns) * _FLOAT_BYTES)
+        self._verdict = Slot(buffer, self._state.end, VERDICT_BYTES)
+        assert self._verdict.end <= len(buffer)
         self._verdict_json = TypeAdapter(Verdict)
 
     def write_controls(self, controls: dict[str, float]) -> None:
@@ -110,14 +108,6 @@ class Link:
     def read_verdict(self) -> Verdict | None:
         message = self._verdict.read()
         return self._verdict_json.validate_json(message) if message else None
-
-    def close(self) -> None:
-        self._memory.close()
-
-    def abandon(self) -> None:
-        """Removes the name of memory that the other side may never have joined."""
-        with suppress(FileNotFoundError):
-            self._memory.unlink()
 
 
 def _floats(message: bytes) -> Floats:

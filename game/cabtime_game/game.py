@@ -1,6 +1,6 @@
 """The game from start to quit: its frames, its headset, and what it does when something fails."""
 
-import time
+import signal
 from dataclasses import replace
 from functools import partial
 from typing import cast, get_args
@@ -8,6 +8,7 @@ from typing import cast, get_args
 from cabtime_core.errors import CabtimeError
 from cabtime_core.language import _
 from cabtime_core.launcher import DynamicsDied, Launcher, RunRequest
+from cabtime_game import last_words
 from cabtime_game.desktop import has_display
 from cabtime_game.headset.availability import HeadsetError, find_headset
 from cabtime_game.lessons import seeded
@@ -22,14 +23,22 @@ from cabtime_game.ui.panel import Command
 from cabtime_telemetry.records import Records
 
 # How long [s] the window stays to say that the dynamics have died.
-LAST_WORDS = 0.7
+DEATH_NOTICE = 0.7
+
+# A player is shown no more than these. The terminal has them all.
+MOST_NOTICES = 3
 
 
 class Game:
     """Opens at the menu; or at the briefing of a request; or in the replay of a run, named as on the command line."""
 
     def __init__(self, launch: Launcher, opening: RunRequest | str | None = None, vr: bool = False) -> None:
-        records, settings = Records(), SettingsFile()
+        settings, request = SettingsFile(), opening if isinstance(opening, RunRequest) else None
+        try:
+            self._trainee = trainee = Trainee(records := Records(), request.player if request else None)
+        except CabtimeError as error:
+            last_words.say_in_a_new_window(settings.values, error)
+            raise
         replayed = records.marked(opening) if isinstance(opening, str) else None
         if replayed and not replayed[0].steps:
             raise CabtimeError("That run ended before it began, so there is nothing to replay.")
@@ -37,13 +46,13 @@ class Game:
             find_headset()
         elif not has_display():
             raise CabtimeError("There is no display for a window. `cabtime run` and `cabtime report` need none.")
-        request = opening if isinstance(opening, RunRequest) else None
-        self._trainee = trainee = Trainee(records, request.player if request else None)
         request = request and seeded(replace(request, player=trainee.player))
         self._running, self._headset_wanted = True, vr
+        self._unsaved: str | None = None
 
         # The dynamics start up while the window does.
-        running = launch(request) if request and not request.level.choices and not settings.problem else None
+        at_once = not (settings.problem or records.notices)
+        running = launch(request) if request and not request.level.choices and at_once else None
         try:
             self.station = Station(settings, vr)
             self.station.desktop.on_focus_lost = self._window_lost_focus
@@ -53,31 +62,37 @@ class Game:
                 begin = partial(self._lobby.lessons.begin, request, running)
             elif replayed:
                 begin = partial(replay, self.station, *replayed, self._quit)
-            if settings.problem:
-                self.station.complain(_("The settings could not be read"), settings.problem, begin)
-            else:
-                begin()
+            self._tell_what_is_amiss(records.notices, begin)
         except BaseException:
             if running:
                 running.close()
             raise
 
     def play(self) -> None:
+        signal.signal(signal.SIGTERM, lambda *_: self._quit())  # So that the run is stored, and a wheel goes slack.
         try:
             while self._running:
                 self._guarded_frame()
         except DynamicsDied as death:
             self.station.peripherals.take_off_headset()
             self.station.peripherals.rest()
-            self.station.show(dialogs.notice(_("Cabtime has to close"), str(death), None))
-            deadline = time.monotonic() + LAST_WORDS
-            while time.monotonic() < deadline:
-                self.station.base.graphics_engine.render_frame()
+            last_words.say(self.station.desktop, death, DEATH_NOTICE)
             raise
         finally:
             self._lobby.lessons.leave()
             self.station.peripherals.close()
             self._trainee.desk.close()
+
+    def _tell_what_is_amiss(self, notices: list[str], then: Action) -> None:
+        def tell(text: str, onward: Action) -> None:
+            self.station.show(dialogs.notice(_("About the records"), text, onward))
+
+        for notice in reversed(notices[:MOST_NOTICES]):
+            then = partial(tell, notice, then)
+        if problem := self.station.settings.problem:
+            self.station.complain(_("The settings could not be read"), problem, then)
+        else:
+            then()
 
     def _guarded_frame(self) -> None:
         try:
@@ -97,11 +112,15 @@ class Game:
             self._lobby.menu()
         station.update()
         self._lobby.update()
-        for signal in peripherals.poll():
-            if station.desktop.panel and signal in get_args(Command):
-                station.desktop.panel.command(cast(Command, signal))
+        if station.settings.unsaved != self._unsaved:
+            self._unsaved = station.settings.unsaved
+            if self._unsaved:
+                station.desktop.mention(self._unsaved)
+        for given in peripherals.poll():
+            if station.desktop.panel and given in get_args(Command):
+                station.desktop.panel.command(cast(Command, given))
             elif station.activity:
-                station.activity.signal(signal)
+                station.activity.signal(given)
         if station.activity and peripherals.headset and not peripherals.headset.attended:
             station.activity.pause(_("The headset is off"))
         sight = station.activity.update(clock.dt) if station.activity else None

@@ -2,6 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 
+from cabtime_core.errors import InputError
+from cabtime_core.language import _
 from cabtime_core.weather import weather_now
 from cabtime_game.activity import Sight
 from cabtime_game.cockpit import Cockpit
@@ -11,7 +13,7 @@ from cabtime_game.screens.parts import Action
 from cabtime_game.screens.transport import transport
 from cabtime_game.station import Station
 from cabtime_telemetry.debrief.findings import faults
-from cabtime_telemetry.playback import Playback
+from cabtime_telemetry.playback import Playback, without_models
 
 # A jump to a fault lands this long [s] before it, to show how it came about.
 LEAD_IN = 3.0
@@ -23,7 +25,14 @@ class Replay:
     def __init__(self, playback: Playback, station: Station, close: Action) -> None:
         self.playback, self._station = playback, station
         self.time_s, self.speed, self.playing = 0.0, 1.0, True
-        self.scene = station.scene(playback.level, playback.seed)
+        self._level = playback.level
+        try:
+            self.scene = station.scene(self._level, playback.seed)
+        except InputError as error:
+            self._level = without_models(self._level)
+            self.scene = station.scene(self._level, playback.seed)
+            told = _("The model {path} cannot be read, so built-in shapes are drawn.")
+            station.desktop.mention(told.format(path=error.source))
         self.gaze = Gaze(self.scene.views)
         self._cues = sorted({max(fault.time_s - LEAD_IN, 0) for fault in faults(playback.events)})
         self._cockpit = Cockpit(playback.level, station.keys(playback.level.kind), "replay")
@@ -37,7 +46,7 @@ class Replay:
             self.playing = self.time_s < self.playback.seconds
         before, after = self.playback.around(self.time_s)
         share = (self.time_s - before.time_s) / (after.time_s - before.time_s) if after.step > before.step else 0
-        sample, level = blend(before, after, share), self.playback.level
+        sample, level = blend(before, after, share), self._level
         weather = weather_now(level.world.weather, sample["world_weather"])
         self.scene, verdict = self._station.scene(level, self.playback.seed, weather), self.playback.verdict(sample)
         self.scene.show(sample, verdict.progress)

@@ -1,7 +1,6 @@
 """The player's settings, kept as settings.toml in the data folder."""
 
-import shutil
-from contextlib import suppress
+import os
 from datetime import datetime
 from operator import attrgetter
 from typing import Annotated, Any, Literal
@@ -12,7 +11,7 @@ from pydantic import Field
 from cabtime_core import measures
 from cabtime_core.documents import Library, read_toml
 from cabtime_core.errors import InputError
-from cabtime_core.folders import data_folder
+from cabtime_core.folders import data_folder, write_whole
 from cabtime_core.language import speak
 from cabtime_core.spec import Document, Spec
 from cabtime_core.translations import translations
@@ -21,6 +20,7 @@ from cabtime_game.keyboard.keys import KeyMap
 from cabtime_game.outsim import OutSimTarget
 from cabtime_game.sound import Volumes
 
+FORMAT = 1
 ENGLISH = "en"
 
 Pixels = Annotated[int, Field(ge=320, le=16384)]
@@ -34,7 +34,7 @@ class HeadsetSettings(Spec):
 
 
 class Settings(Document):
-    format: int = 1
+    format: int = FORMAT
     quality: Literal["auto", "low", "medium", "high"] = "auto"
     window_px: tuple[Pixels, Pixels] = (1280, 720)
     language: Annotated[str, Field(max_length=40)] = ENGLISH
@@ -49,23 +49,26 @@ class Settings(Document):
     headset: HeadsetSettings = HeadsetSettings()
 
 
+class _Newer(InputError):
+    pass
+
+
 class SettingsFile:
     """`problem` says why the file could not be used, if so. The defaults then apply, and the file is not lost.
 
-    Its language and units take effect as it is read or changed.
+    `unsaved` says why the latest change lasts only until the game ends, if so. The language and the units take effect
+    as the file is read or changed.
     """
 
     def __init__(self) -> None:
         self.path = data_folder() / "settings.toml"
         self.values = Settings()
         self.problem: str | None = None
-        self._damaged = False
-        if self.path.exists():
-            try:
-                table, text = read_toml(self.path)
-                self.values = Library({}).check(Settings, table, self.path, text)
-            except InputError as error:
-                self.problem, self._damaged = f"{error} The file is kept, and the default settings are used.", True
+        self.unsaved: str | None = None
+        try:
+            self.values = self._read()
+        except InputError as error:
+            self.problem = f"{error} The file is kept, and the default settings are used."
         try:
             self._localise()
         except InputError as error:
@@ -79,16 +82,33 @@ class SettingsFile:
         self.values = _with(self.values, key, value)
         if key in ("language", "units"):
             self._localise()
-        table = {"format": self.values.format} | self.values.model_dump(
-            mode="json", exclude_defaults=True, exclude_none=True
-        )
-        with suppress(OSError):
-            if self._damaged:
-                shutil.copy2(self.path, self.path.with_suffix(f".damaged-{datetime.now():%Y%m%d-%H%M%S}.toml"))
-                self._damaged = False
-            partial = self.path.with_suffix(".partial")
-            partial.write_text(tomli_w.dumps(table), encoding="utf-8")
-            partial.replace(self.path)
+        try:
+            self._save(key, value)
+            self.unsaved = None
+        except OSError as error:
+            self.unsaved = f"{self.path}: the change cannot be saved ({error.strerror})."
+        except _Newer:
+            self.unsaved = f"{self.path}: a newer Cabtime wrote it, so the change is not saved."
+
+    def _read(self) -> Settings:
+        if not os.path.exists(self.path):  # noqa: PTH110  Path.exists raises in a folder that is closed to us.
+            return Settings()
+        table, text = read_toml(self.path)
+        if isinstance(found := table.get("format"), int) and found > FORMAT:
+            raise _Newer(self.path, "", f"format {found} is newer than this Cabtime reads", "Upgrade Cabtime.")
+        return Library({}).check(Settings, table, self.path, text)
+
+    def _save(self, key: str, value: Any) -> None:
+        """Into the file as it is now, which another game may have changed."""
+        try:
+            saved = self._read()
+        except _Newer:
+            raise
+        except InputError:
+            saved, aside = self.values, self.path.with_suffix(f".damaged-{datetime.now():%Y%m%d-%H%M%S}.toml")
+            write_whole(aside, self.path.read_bytes())
+        table = _with(saved, key, value).model_dump(mode="json", exclude_defaults=True, exclude_none=True)
+        write_whole(self.path, tomli_w.dumps({"format": FORMAT} | table).encode())
 
     def _localise(self) -> None:
         measures.use(self.values.units)

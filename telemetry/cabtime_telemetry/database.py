@@ -5,9 +5,12 @@ from pathlib import Path
 
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, MetaData, NullPool, Table, create_engine, event, inspect, make_url, text
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
+from sqlalchemy.orm import Session
 
 from cabtime_core.errors import InputError
+from cabtime_telemetry.schema import Base
 
 URL_VARIABLE = "CABTIME_DATABASE"
 SQLITE_FILE = "cabtime.sqlite"
@@ -16,25 +19,35 @@ SQLITE_FILE = "cabtime.sqlite"
 REVISION = max(path.name[:4] for path in (Path(__file__).parent / "migrations" / "versions").glob("0*.py"))
 
 # How long [s] to wait for another process to finish with a SQLite file, and for PostgreSQL to answer.
-BUSY_S, CONNECT_S = 30, 5
+BUSY_S, CONNECT_S = 15, 5
 
 
 def open_database(folder: Path, url: str | None = None) -> Engine:
-    engine = _postgresql(url) if url else _sqlite(folder / SQLITE_FILE)
+    """It writes nothing unless the tables are out of date, so a folder that is read-only can be read."""
+    engine, source = (_postgresql(url), URL_VARIABLE) if url else (_sqlite(path := folder / SQLITE_FILE), path)
+    with engine.connect() as connection:
+        if _is_up_to_date(connection, source):
+            return engine
     with FileLock(folder / "cabtime.lock"), engine.begin() as connection:
-        if (found := revision_of(connection)) > REVISION:
-            source = URL_VARIABLE if url else folder / SQLITE_FILE
-            raise InputError(source, "", f"a newer Cabtime wrote it (revision {found})", "Upgrade Cabtime.")
-        if found != REVISION:
+        if not _is_up_to_date(connection, source):  # Another process may have seen to it meanwhile.
             begin(connection)
             migrate(connection, REVISION)
     return engine
 
 
-def revision_of(connection: Connection) -> str:
-    if not inspect(connection).has_table("alembic_version"):
-        return ""
-    return connection.scalar(text("SELECT version_num FROM alembic_version")) or ""
+def _is_up_to_date(connection: Connection, source: object) -> bool:
+    found = ""
+    if inspect(connection).has_table("alembic_version"):
+        found = connection.scalar(text("SELECT version_num FROM alembic_version")) or ""
+    if found > REVISION:
+        raise InputError(source, "", f"a newer Cabtime wrote it (revision {found})", "Upgrade Cabtime.")
+    return found == REVISION
+
+
+def insert_if_new(session: Session, table: type[Base], **values: object) -> None:
+    """Another process may be adding the same row at this moment."""
+    insert = sqlite.insert if session.get_bind().dialect.name == "sqlite" else postgresql.insert
+    session.execute(insert(table).values(values).on_conflict_do_nothing())
 
 
 def reflected(connection: Connection) -> list[Table]:

@@ -7,6 +7,7 @@ from cabtime_core.link import RECENT_EVENTS, Verdict
 from cabtime_core.sample import Sample
 from cabtime_core.units import STEPS_PER_SECOND
 from cabtime_levels.goals import progress_with
+from cabtime_levels.level import Level
 from cabtime_telemetry.runlog import RunLog
 from cabtime_telemetry.summary import RunSummary
 
@@ -40,3 +41,18 @@ class Playback:
     def _sample(self, row: int) -> Sample:
         page = bisect_right(self._starts, row) - 1
         return self._page(page).sample(row - self._starts[page])
+
+
+def without_models(level: Level) -> Level:
+    """With built-in shapes for the user's own models, the only files that a log names and does not hold."""
+    if level.kind != "forklift":
+        return level
+    things = {
+        name: tuple(
+            thing.model_copy(update={"model": None}) if getattr(thing, "model", None) else thing
+            for thing in getattr(level.world, name)
+        )
+        for name in ("props", "loads")
+    }
+    machine, world = level.machine.model_copy(update={"models": {}}), level.world.model_copy(update=things)
+    return level.model_copy(update={"machine": machine, "world": world})

@@ -1,36 +1,45 @@
 """Everything kept in the data folder: players, runs, their logs, results and survey answers."""
 
+import logging
 import os
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from cabtime_core.errors import CabtimeError, InputError, suggest
 from cabtime_core.folders import data_folder
+from cabtime_core.units import STEPS_PER_SECOND
 from cabtime_levels.rubric import Rubric
-from cabtime_telemetry.database import URL_VARIABLE, open_database
+from cabtime_telemetry.database import SQLITE_FILE, URL_VARIABLE, insert_if_new, open_database
+from cabtime_telemetry.entry import Entry
 from cabtime_telemetry.header import Header
+from cabtime_telemetry.log_folder import DAMAGED, FINISHED, STREAM, LogFolder
 from cabtime_telemetry.names import name_key, tidy_name
 from cabtime_telemetry.parcels import Parcel
 from cabtime_telemetry.results import Result, run_columns
 from cabtime_telemetry.runlog import RunLog
-from cabtime_telemetry.schema import OutboxRow, PlayerRow, RubricRow, RunRow
+from cabtime_telemetry.schema import ErasedRow, OutboxRow, PlayerRow, RubricRow, RunRow
 from cabtime_telemetry.school.address import JOINED
 from cabtime_telemetry.stream import LogWriter
 from cabtime_telemetry.summary import PERSON, RunSummary
+from cabtime_telemetry.trouble import explain
 
 LATEST = "latest"
 
+# The command line prints what is logged here; a program that uses the Python API hears nothing unless it asks.
+_LOGGER = logging.getLogger("cabtime")
+_LOGGER.addHandler(logging.NullHandler())
+
 
 class Records:
-    """Opening it puts away any run whose process died, as `interrupted`.
+    """Opening it puts away any run whose process died, as `interrupted`. `notices` tell of what it found amiss.
 
     With no `folder`, it is the user's data folder, with the database that the environment names, if any.
     """
@@ -38,9 +47,14 @@ class Records:
     def __init__(self, folder: Path | None = None, url: str | None = None) -> None:
         self.folder, self._url = (folder, url) if folder else (data_folder(), os.environ.get(URL_VARIABLE))
         self.logs = self.folder / "runs"
+        self.notices: list[str] = []
+        self._log_folder = LogFolder(self.logs)
+        self.path, self.files = self._log_folder.path, self._log_folder.files
         with self.explained():
-            self.logs.mkdir(parents=True, exist_ok=True)
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self._notice_a_lost_database()
             self.engine = open_database(self.folder, self._url)
+            self.logs.mkdir(exist_ok=True)
         self.put_away_the_dead()
 
     @property
@@ -57,7 +71,9 @@ class Records:
     def player_id(self, name: str) -> str:
         """Enrols the player if the name is new."""
         with self.session() as session:
-            return (player_called(session, name) or enrol(session, name)).id
+            while not (player := player_called(session, name)):
+                insert_if_new(session, PlayerRow, id=str(uuid.uuid4()), name=tidy_name(name), name_key=name_key(name))
+            return player.id
 
     def last_player(self) -> str | None:
         with self.session() as session:
@@ -65,42 +81,45 @@ class Records:
             return session.scalar(driven.order_by(RunRow.started_at.desc()).limit(1))
 
     @contextmanager
-    def recording(self, header: Header) -> Iterator[LogWriter]:
+    def recording(self, header: Header, first: Sequence[Entry] = ()) -> Iterator[LogWriter]:
         """Keeps a run as it is driven. Afterwards `put_away` lists it; failing that, the next start does."""
-        with self.explained(), self._lock(header.run_id):
-            writer = LogWriter(self.path(header.run_id, ".arrows"), header)
+        stream = self.path(header.run_id, STREAM)
+        with self.explained(), self._log_folder.held(header.run_id), closing(LogWriter(stream, header)) as writer:
             try:
+                for entry in first:
+                    writer.append(entry)
                 writer.flush()
                 with self.session() as session:
-                    session.add(RunRow(**run_columns(header), player_id=header.player_id))
-                    if self.joined:
-                        session.flush()
-                        session.add(OutboxRow(run_id=header.run_id))
-                yield writer
-            finally:
-                writer.close()
+                    self._enter(header, session)
+            except (OSError, CabtimeError):  # It never began.
+                with suppress(OSError):
+                    writer.close()
+                stream.unlink()
+                raise
+            yield writer
 
     def put_away(self, run_id: str, patience_s: float = -1) -> None:
         """Compresses the run's log and stores its result. If it is cut short, it can be done again."""
-        stream, finished = self.path(run_id, ".arrows"), self.path(run_id)
-        with self.explained(), self._lock(run_id).acquire(timeout=patience_s), self.session() as session:
-            if not (run := session.get(RunRow, run_id)):  # Its driver was erased meanwhile.
-                stream.unlink(missing_ok=True)
-            elif run.outcome is None:
-                if not finished.exists():
-                    RunLog.read(stream).save(finished)
-                stream.unlink(missing_ok=True)
-                Result.of(RunLog.read(finished)).enter(run, session)
-        with suppress(OSError):
-            self.path(run_id, ".lock").unlink()
+        with self.explained(), self._log_folder.held(run_id, patience_s):
+            with self.session() as session:
+                self._list(run_id, session)
+            self._log_folder.tidy(run_id)
 
     def put_away_the_dead(self) -> None:
+        """No trouble with one of them locks out the other records."""
         with self.session() as session:
-            unfinished = session.scalars(select(RunRow.id).where(RunRow.outcome.is_(None))).all()
-        for run_id in unfinished:
-            # Its process still holds the lock, or it left no readable log; that must not lock out the other records.
-            with suppress(Timeout, InputError):
+            begun = session.scalars(select(RunRow.id).where(RunRow.outcome.is_(None)))
+            unfinished = {*filter(self.files, begun), *self._log_folder.loose_ends()}
+        for run_id in sorted(unfinished):
+            try:
                 self.put_away(run_id, patience_s=0)
+            except Timeout:  # It is being driven.
+                continue
+            except InputError as error:
+                self._notice(f"A run is not listed. {error}")
+            except CabtimeError as error:
+                self._notice(f"A run is kept, but cannot be listed yet. {error}")
+                return
 
     def runs(self, player: str | None = None) -> list[RunSummary]:
         """Newest first."""
@@ -135,7 +154,7 @@ class Records:
 
     def log(self, reference: str) -> RunLog:
         """A stored run's log, or the log at a path."""
-        if Path(reference).suffix.lower() in (".parquet", ".arrows"):
+        if Path(reference).suffix.lower() in (FINISHED, STREAM):
             return RunLog.read(Path(reference))
         return RunLog.read(self.path(self.run(reference).run_id))
 
@@ -160,9 +179,6 @@ class Records:
                 body = parcel.model_dump_json()
                 session.add(OutboxRow(parcel_id=str(uuid.uuid4()), kind=parcel.kind, body=body, **owners))
 
-    def path(self, run_id: str, suffix: str = ".parquet") -> Path:
-        return self.logs / f"{run_id}{suffix}"
-
     @contextmanager
     def explained(self) -> Iterator[None]:
         """Turns trouble with the disk or the database into a message."""
@@ -171,17 +187,42 @@ class Records:
         except Timeout:
             raise
         except (OSError, DBAPIError) as error:
-            cause = error.orig if isinstance(error, DBAPIError) else error.strerror or error
-            source: object = self.folder
-            remedy = "Check the disk and your right to write there, or set CABTIME_HOME to another folder."
-            if self._url and isinstance(error, DBAPIError):
-                source, remedy = URL_VARIABLE, "Check the address, and that PostgreSQL is running."
-            reason = str(cause).partition("\n")[0]
-            raise CabtimeError(f"{source}: the records cannot be used ({reason}). {remedy}") from None
+            raise explain(error, self.folder, bool(self._url)) from None
 
-    def _lock(self, run_id: str) -> FileLock:
-        """The system lets go of it when its holder dies, which is how a dead run is told from a live one."""
-        return FileLock(self.path(run_id, ".lock"))
+    def _list(self, run_id: str, session: Session) -> None:
+        run = session.get(RunRow, run_id)
+        if session.get(ErasedRow, run_id):  # while it was driven
+            for file in self.files(run_id):
+                file.unlink()
+        elif not (run and run.outcome) and (log := self._log_folder.finish(run_id)):
+            Result.of(log).enter(run or self._enter(log.header, session), session)
+            if log.damaged:
+                kept = f"Its run is listed as far as the damage, at {log.steps / STEPS_PER_SECOND:.1f} s."
+                self._notice(f"{self.path(run_id, DAMAGED)}: the log is damaged. {kept}")
+
+    def _enter(self, header: Header, session: Session) -> RunRow:
+        """A log names no one, so a driver whom the database has lost is called after their id."""
+        if header.player_id and not session.get(PlayerRow, header.player_id):
+            name = f"Unknown {header.player_id[:8]}"
+            insert_if_new(session, PlayerRow, id=header.player_id, name=name, name_key=name_key(name))
+        session.add(run := RunRow(**run_columns(header), player_id=header.player_id))
+        session.flush()
+        if self.joined:
+            session.add(OutboxRow(run_id=header.run_id))
+        return run
+
+    def _notice_a_lost_database(self) -> None:
+        path = self.folder / SQLITE_FILE
+        if not (self._url or (path.exists() and path.stat().st_size)) and self._log_folder.mark_all_unlisted():
+            self._notice(
+                f"{path}: the database is missing. A new one lists the runs from their logs, without names, classes, "
+                "overrules or answers. To have those back, restore a backup into a new folder."
+            )
+
+    def _notice(self, text: str) -> None:
+        if text not in self.notices:
+            self.notices.append(text)
+            _LOGGER.warning(text)
 
 
 def player_called(session: Session, name: str) -> PlayerRow | None:

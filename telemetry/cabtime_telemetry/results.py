@@ -3,13 +3,13 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
 from cabtime_core.progress import Event, Outcome
 from cabtime_core.units import STEPS_PER_SECOND
 from cabtime_levels.rubric import Rubric
 from cabtime_telemetry import conditions
+from cabtime_telemetry.database import insert_if_new
 from cabtime_telemetry.header import Header
 from cabtime_telemetry.runlog import RunLog
 from cabtime_telemetry.schema import EventRow, ResultRow, RubricRow, RunRow
@@ -42,10 +42,7 @@ class Result:
         return cls(log.header.level.rubric, log.events, ending.outcome, ending.completed, caveats, measures)
 
     def enter(self, run: RunRow, session: Session) -> None:
-        rubric = self.rubric
-        insert = sqlite.insert if session.get_bind().dialect.name == "sqlite" else postgresql.insert
-        kept = insert(RubricRow).values(version=rubric.version, document=rubric.model_dump_json())
-        session.execute(kept.on_conflict_do_nothing())
+        insert_if_new(session, RubricRow, version=self.rubric.version, document=self.rubric.model_dump_json())
         self.fill(run)
 
     def fill(self, run: RunRow) -> None:

@@ -1,16 +1,15 @@
 """A run's log. It stays packed, and is unpacked a page or a column at a time, so an hour's takes little memory.
 
-docs/formats.md describes it.
+docs/data.md describes it.
 """
 
 import hashlib
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +17,7 @@ import pyarrow.parquet as pq
 
 from cabtime_core.declaration import Declaration
 from cabtime_core.errors import InputError
+from cabtime_core.folders import write_whole
 from cabtime_core.progress import Event, Remark
 from cabtime_core.sample import Contact, Sample
 from cabtime_core.units import Floats
@@ -25,6 +25,8 @@ from cabtime_telemetry.entry import GoalMet, Input
 from cabtime_telemetry.header import ENDING_KEY, HEADER_KEY, Ending, Header, read_header
 from cabtime_telemetry.packing import numbers, packed
 from cabtime_telemetry.stream import LogReader
+
+Record = TypeVar("Record")
 
 
 class Page(NamedTuple):
@@ -42,12 +44,13 @@ class Page(NamedTuple):
 
 @dataclass(frozen=True)
 class RunLog:
-    """`source` names it in errors."""
+    """`source` names it in errors. It is `damaged` if it is the part of a stream that came before some damage."""
 
     header: Header
     ending: Ending
     parquet: bytes = field(repr=False)
     source: object = ""
+    damaged: bool = False
 
     @classmethod
     def read(cls, path: Path) -> "RunLog":
@@ -55,24 +58,22 @@ class RunLog:
         with _explained(path):
             if path.suffix.lower() == ".parquet":
                 return cls.parse(path.read_bytes(), path)
-            with pa.OSFile(str(path)) as file:
-                return cls.parse(packed(LogReader(file, path)), path)
+            with path.open("rb") as file:
+                reader = LogReader(file, path)
+                return replace(cls.parse(packed(reader), path), damaged=reader.damaged)
 
     @classmethod
     def parse(cls, parquet: bytes, source: object) -> "RunLog":
         with _explained(source):
-            about = pq.read_metadata(pa.BufferReader(parquet)).metadata or {}
+            metadata = pq.read_metadata(pa.BufferReader(parquet))
+            about = metadata.metadata or {}
             header = read_header(about[HEADER_KEY], source)
+            if not metadata.num_rows:
+                raise ValueError("every run has the sample that it starts with")
             return cls(header, Ending.model_validate_json(about[ENDING_KEY]), parquet, source)
 
     def save(self, path: Path) -> None:
-        """The file appears whole or not at all."""
-        partial = path.with_suffix(".partial")
-        with partial.open("wb") as file:
-            file.write(self.parquet)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
+        write_whole(path, self.parquet)
 
     @property
     def length(self) -> int:
@@ -81,11 +82,12 @@ class RunLog:
 
     @cached_property
     def steps(self) -> int:
-        return int(self.column("step")[-1]) if self.length else 0
+        return int(self.column("step")[-1])
 
     def column(self, name: str) -> Floats:
         """`step`, `time_s`, a control, a channel or a pose's column."""
-        return numbers(self._read([name])[name])
+        with _explained(self.source):
+            return numbers(self._read([name])[name])
 
     @property
     def table(self) -> pa.Table:
@@ -96,19 +98,19 @@ class RunLog:
 
     @property
     def inputs(self) -> list[Input]:
-        return [Input(**row) for row in self._flattened("inputs")]
+        return self._listed("inputs", Input)
 
     @cached_property
     def events(self) -> list[Event]:
-        return [Event(**row) for row in self._flattened("events")]
+        return self._listed("events", Event)
 
     @cached_property
     def remarks(self) -> list[Remark]:
-        return [Remark(**row) for row in self._flattened("remarks")]
+        return self._listed("remarks", Remark)
 
     @cached_property
     def goals_met(self) -> list[GoalMet]:
-        return [GoalMet(**row) for row in self._flattened("goals_met")]
+        return self._listed("goals_met", GoalMet)
 
     @cached_property
     def page_starts(self) -> list[int]:
@@ -148,14 +150,20 @@ class RunLog:
         with _explained(self.source):
             return self._file.read(columns, use_threads=False)
 
-    def _flattened(self, column: str) -> list[dict[str, Any]]:
-        return [row for chunk in self._read([column])[column].chunks for row in chunk.flatten().to_pylist()]
+    def _listed(self, column: str, record: Callable[..., Record]) -> list[Record]:
+        with _explained(self.source):
+            chunks = self._read([column])[column].chunks
+            return [record(**row) for chunk in chunks for row in chunk.flatten().to_pylist()]
 
 
 @contextmanager
 def _explained(source: object) -> Iterator[None]:
     try:
         yield
-    except (OSError, pa.ArrowException, KeyError, ValueError) as error:
-        cause = "the run's log is missing" if isinstance(error, FileNotFoundError) else "not a whole Cabtime log"
-        raise InputError(source, "", cause, "Restore it from a backup, or name another run.") from None
+    except FileNotFoundError:
+        raise InputError(source, "", "the run's log is missing", "Check the path, or restore it.") from None
+    except PermissionError as error:
+        raise InputError(source, "", f"cannot be read ({error.strerror})", "Get the right to read it.") from None
+    except (OSError, pa.ArrowException, LookupError, TypeError, ValueError):
+        cause = "not a whole Cabtime log: it is cut short or damaged"
+        raise InputError(source, "", cause, "Restore it from a backup, or delete it.") from None

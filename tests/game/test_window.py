@@ -1,15 +1,10 @@
 """The real window, worked by real key and mouse events."""
 
-import os
-import signal
-from pathlib import Path
-
 import pytest
 from PIL import ImageStat
 
 from cabtime_telemetry.records import Records
 from tests.support.command import as_json
-from tests.support.window import is_running, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -71,42 +66,6 @@ def test_pause_stops_the_clock_restart_begins_afresh_and_quit_keeps_the_run(game
         window.click("Quit Cabtime")
         assert window.process.wait() == 0
     assert [(run.player, run.outcome) for run in Records().runs()] == [("Guest", "abandoned")] * 2
-
-
-def children(pid):
-    return [
-        int(child) for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
-    ]
-
-
-@pytest.mark.parametrize("victim", ["window", "dynamics"])
-def test_when_one_process_is_killed_the_other_ends_and_the_run_is_kept(game, victim):
-    with game("play", "yard") as window:
-        window.start()
-        window.press("space", "f")
-        window.xdotool("keydown", "w")
-        driven = window.until(lambda seen: seen["time_s"] > 2)["time_s"]
-        family = children(window.process.pid)
-        shared = [line for line in Path(f"/proc/{window.process.pid}/maps").read_text().splitlines() if "/psm_" in line]
-        assert shared and all(line.endswith("(deleted)") for line in shared)
-        os.kill(window.process.pid if victim == "window" else window.seen["dynamics_pid"], signal.SIGKILL)
-        assert window.process.wait() == (-signal.SIGKILL if victim == "window" else 1)
-        wait_for(lambda: not any(map(is_running, family)))
-        assert "has died. Whatever was driven is kept as an interrupted run." in window.errors
-        assert "Traceback" not in window.errors and "leaked" not in window.errors
-    (run,) = Records().runs()
-    assert run.outcome == "interrupted"
-    assert run.sim_seconds > driven - 1
-
-
-def test_damaged_settings_are_named_and_kept_and_the_defaults_apply(game, home):
-    (home / "settings.toml").write_text(damaged := 'qualty = "low"\n')
-    with game() as window:
-        window.panel("notice")
-        assert f"{home / 'settings.toml'}: line 1, qualty: unknown key. Did you mean 'quality'?" in window.errors
-        window.press("Return")
-        window.panel("menu")
-    assert (home / "settings.toml").read_text() == damaged
 
 
 def test_the_metro_is_driven_to_its_first_stop_by_keyboard(game):

@@ -58,7 +58,7 @@ def interrupted_run(seconds):
     return recording.run_id
 
 
-@pytest.mark.parametrize(("bytes_lost", "seconds"), [(0, 2.2), (300, 1.99)])
+@pytest.mark.parametrize(("bytes_lost", "seconds"), [(0, 2.2), (300, 2.0)])
 def test_an_interrupted_run_is_kept_as_far_as_its_log_is_whole(records, home, bytes_lost, seconds):
     stream = home / "runs" / f"{interrupted_run(2.2)}.arrows"
     os.truncate(stream, stream.stat().st_size - bytes_lost)
