@@ -10,7 +10,7 @@ from cabtime_core.progress import Progress
 from cabtime_core.sample import Sample
 from cabtime_core.tables import read_table
 from cabtime_levels.forklift.demo import ForkliftDemo
-from cabtime_levels.forklift.novice import Novice
+from cabtime_levels.forklift.novice import ForkliftNovice
 from cabtime_levels.level import Level
 from cabtime_levels.rail.demo import RailDemo
 from cabtime_levels.rail.novice import RailNovice
@@ -21,12 +21,18 @@ REMARKS = ("note", "comment", "remark")
 
 USUAL_SKILL = 0.5
 
+_DRIVERS: dict[str, tuple[Callable[..., Driver], Callable[..., Driver]]] = {
+    "forklift": (ForkliftDemo, ForkliftNovice),
+    "rail": (RailDemo, RailNovice),
+}
+
 
 def built_in_driver(name: str, level: Level, seed: int = 0, skill: float = USUAL_SKILL) -> Driver:
     """`level` has been dealt. Only the novice heeds the seed, and a `skill` from 0 to 1."""
+    demo, novice = _DRIVERS[level.kind]
     drivers: dict[str, Callable[[], Driver]] = {
-        "demo": lambda: ForkliftDemo(level) if level.kind == "forklift" else RailDemo(level),
-        "novice": lambda: Novice(level, seed, skill) if level.kind == "forklift" else RailNovice(level, seed, skill),
+        "demo": lambda: demo(level),
+        "novice": lambda: novice(level, seed, skill),
         "idle": lambda: lambda sample, progress: {},
     }
     if name not in drivers:

@@ -1,4 +1,4 @@
-"""What each kind of machine brings to a level: its goals, rules, director and drivers."""
+"""What each kind of machine brings to a level: its goals, rules and director."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, get_args

@@ -4,13 +4,17 @@ from cabtime_core.language import N_
 from cabtime_core.sample import Sample
 from cabtime_levels.forklift.goals import Finish, FullLift, Gate, Park, PickUp, Place, YardGoal, parking_omissions
 from cabtime_levels.forklift.handling import MOVING
-from cabtime_levels.forklift.rules import accidents, observation, placing, stacking, travel
+from cabtime_levels.forklift.rules import accidents, decisions, observation, pedestrians, placing, stacking, travel
 from cabtime_levels.forklift.rules.travel import limit_kmh as limit_kmh
 from cabtime_levels.forklift.rules.watching import Examiner, onlooker
 from cabtime_levels.forklift.tasks import judging as tasks
 from cabtime_levels.watcher import Held, Watcher
 
-RULES = observation.RULES | travel.RULES | stacking.RULES | placing.RULES | accidents.RULES | tasks.RULES
+RULES = {
+    name: rule
+    for subject in (observation, travel, stacking, placing, accidents, pedestrians, decisions)
+    for name, rule in subject.RULES.items()
+}
 
 NEAR_THE_TOP = 0.02  # m short of full lift
 SETTLED = 0.5  # s for which a load or a parked truck must stay as it is

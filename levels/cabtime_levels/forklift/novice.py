@@ -35,7 +35,7 @@ VARIETY = 0.2
 LEAST_ERROR = 0.15
 
 
-class Novice(ForkliftDemo):
+class ForkliftNovice(ForkliftDemo):
     """The seed makes the person and their lapses. With the same seed, less `skill` adds lapses to the same ones."""
 
     def __init__(self, level: ForkliftLevel, seed: int, skill: float) -> None:

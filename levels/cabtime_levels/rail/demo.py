@@ -11,8 +11,8 @@ from cabtime_core.rail.rule_book import AUTHORITIES, PROTECTIONS, REPORTS
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH, STEPS_PER_SECOND
 from cabtime_levels.rail import goals
+from cabtime_levels.rail.judging import CHARGED
 from cabtime_levels.rail.level import RailLevel
-from cabtime_levels.rail.meeting import CHARGED
 from cabtime_levels.rail.outlook import is_standing, obstruction_in_sight
 from cabtime_levels.rail.pilot import DECISION_S, Pilot
 from cabtime_levels.script import GiveUp, Manoeuvre, ScriptedDriver

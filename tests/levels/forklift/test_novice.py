@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cabtime_levels.forklift.novice import ODDS, Novice
+from cabtime_levels.forklift.novice import ODDS, ForkliftNovice
 from tests.support.rigs import Rig, open_yard
 
 
@@ -11,14 +11,14 @@ def test_less_skill_adds_lapses_to_the_same_ones_and_another_seed_has_others():
     level = open_yard()
 
     def lapses(seed, skill):
-        novice = Novice(level, seed, skill)
+        novice = ForkliftNovice(level, seed, skill)
         return {(mistake, chance) for mistake in ODDS for chance in range(20) if novice.slips(mistake)}
 
     assert set() == lapses(1, 1) < lapses(1, 0.8) < lapses(1, 0.5) < lapses(1, 0) == lapses(1, 0)
     assert lapses(2, 0.5) != lapses(1, 0.5)
 
 
-class Lifter(Novice):
+class Lifter(ForkliftNovice):
     done = False
 
     def script(self):

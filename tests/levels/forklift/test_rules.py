@@ -7,13 +7,13 @@ import pytest
 
 from cabtime_core.units import KMH
 from cabtime_levels.forklift.driving.operator import Operator
-from cabtime_levels.forklift.tasks import judging as tasks
 from cabtime_levels.kinds import KINDS
 from cabtime_levels.referee import Referee
+from tests.levels.forklift.test_tasks import RULES as TASK_RULES
 from tests.support.rigs import ON_THE_FORKS, Rig, bricks, open_yard
 
 # The pedestrians', the inspection's and the data plate's rules are tested with their lessons.
-RULES = KINDS["forklift"].rules.keys() - tasks.RULES.keys()
+RULES = KINDS["forklift"].rules.keys() - TASK_RULES
 TIPS = 1.49  # m ahead of the study truck's front axle
 FAR_GATE = {"kind": "gate", "text": "Far", "at_m": [90, 0]}
 

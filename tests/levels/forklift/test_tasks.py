@@ -6,11 +6,13 @@ from contextlib import contextmanager
 import pytest
 
 from cabtime_levels.catalogue import LIBRARY
-from cabtime_levels.forklift.tasks.judging import RULES
+from cabtime_levels.forklift.rules import decisions, pedestrians
 from cabtime_levels.level import Level
 from tests.support.rigs import Rig, open_yard
 
 pytestmark = pytest.mark.slow
+
+RULES = [*pedestrians.RULES, *decisions.RULES, "early_tip", "unbelted_tip"]
 
 HALF_WIDTH, BODY = 0.57, 0.25  # m, of the truck and of a person
 KMH = 1 / 16  # of the throttle

@@ -12,6 +12,7 @@ from cabtime_core.units import KMH, MM, Floats
 from cabtime_core.yard import Load
 from cabtime_levels.forklift.handling import Handling
 from cabtime_levels.forklift.rules.watching import Examiner, Recent, onlooker, unless
+from cabtime_levels.forklift.tasks.goals import Overturn
 from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import SCRAPE_GAP, Episode, Watcher
 
@@ -32,6 +33,29 @@ _OBSTACLES = {"load": N_("pallet"), "racking": N_("racking")}
 def tip_over(judging: Examiner) -> Watcher:
     """The truck leans too far to right itself."""
     return Episode(lambda sample: N_("The truck tipped over") if sample.machine.lean > TIPPED else None, math.inf)
+
+
+@RULES.add("safety")
+def early_tip(judging: Examiner) -> Watcher:
+    """The truck tips over before an `overturn` goal asks for it. Such a level lists this in place of `tip_over`."""
+
+    def watch(sample: Sample) -> str | None:
+        current = judging.progress.current
+        asked = current is not None and isinstance(judging.level.goals[current], Overturn)
+        return N_("The truck tipped over") if sample.machine.lean > TIPPED and not asked else None
+
+    return Episode(watch, math.inf)
+
+
+@RULES.add("safety")
+def unbelted_tip(judging: Examiner) -> Watcher:
+    """The truck goes over, and the driver is off the seat or has the belt open."""
+
+    def watch(sample: Sample) -> str | None:
+        loose = not (sample["seated"] and sample["seat_belt"]) and sample.machine.lean > TIPPED
+        return N_("Not belted in as the truck went over") if loose else None
+
+    return Episode(watch, math.inf)
 
 
 @RULES.add("care")

@@ -1,1 +1,1 @@
-"""What a forklift course asks besides driving and stacking: drills, inspection, pedestrians, weights, tipping."""
+"""The goals that are not about driving and stacking: drills, inspection, pedestrians, weights and tipping."""

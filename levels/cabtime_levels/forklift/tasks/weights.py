@@ -32,3 +32,7 @@ def load_in_front(yard: Yard, sample: Sample) -> Load | None:
         if 0 < ahead < AHEAD and abs(aside) < ASIDE and (distance := math.hypot(ahead, 2 * aside)) < nearest:
             nearest, found = distance, load
     return found
+
+
+def refused(yard: Yard, sample: Sample) -> Load | None:
+    return load_in_front(yard, sample) if sample["refuse"] and sample["seated"] else None

@@ -7,14 +7,10 @@ from cabtime_core.rail.rule_book import PROTECTIONS, REPORTS
 from cabtime_core.sample import FLOOR, MACHINE, Sample
 from cabtime_core.units import KMH
 from cabtime_levels.rail.goals import BrakeStep, Report
-from cabtime_levels.rail.level import RailLevel
-from cabtime_levels.rail.meeting import Counted, brake_findings
 from cabtime_levels.rail.outlook import is_standing, limit_in_force, obstruction_in_sight
-from cabtime_levels.rules import Judging, Rules
+from cabtime_levels.rail.rules.watching import LAPSE_GAP, Counted, Examiner, brake_findings
+from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import SCRAPE_GAP, Episode, Held, Watcher
-
-# A speed that hovers at the margin, or a handle thrown twice in one stop, is one fault within this time [s].
-LAPSE_GAP = 5.0
 
 INTERVENTIONS = {
     "vigilance": N_("Braked by the vigilance device"),
@@ -27,7 +23,7 @@ RULES = Rules()
 
 
 @RULES.add("safety")
-def overspeed(judging: Judging[RailLevel], *, margin_kmh: float = 3) -> Watcher:
+def overspeed(judging: Examiner, *, margin_kmh: float = 3) -> Watcher:
     """The train is over the limit by more than the margin."""
 
     def speeding(sample: Sample) -> str | None:
@@ -39,25 +35,25 @@ def overspeed(judging: Judging[RailLevel], *, margin_kmh: float = 3) -> Watcher:
 
 
 @RULES.add("safety")
-def signal_passed(judging: Judging[RailLevel]) -> Watcher:
+def signal_passed(judging: Examiner) -> Watcher:
     """The train passes a signal at stop without authority."""
     return Counted("signals_passed_at_stop", lambda sample: N_("Passed a signal at stop"))
 
 
 @RULES.add("safety")
-def intervention(judging: Judging[RailLevel]) -> Watcher:
+def intervention(judging: Examiner) -> Watcher:
     """The vigilance device, the signal warning or the speed supervision has to brake the train."""
     return Episode(lambda sample: INTERVENTIONS.get(PROTECTIONS[int(sample["protection"])]), SCRAPE_GAP)
 
 
 @RULES.add("safety")
-def run_through(judging: Judging[RailLevel]) -> Watcher:
+def run_through(judging: Examiner) -> Watcher:
     """The train forces a switch that is set against it."""
     return Counted("switches_run_through", lambda sample: N_("Ran through a switch"))
 
 
 @RULES.add("safety")
-def slow_reaction(judging: Judging[RailLevel], *, within_s: float = 2.5) -> Watcher:
+def slow_reaction(judging: Examiner, *, within_s: float = 2.5) -> Watcher:
     """An obstruction has been in sight of the moving train for this long, and the emergency brake is not on."""
 
     def unheeded(sample: Sample) -> str | None:
@@ -69,7 +65,7 @@ def slow_reaction(judging: Judging[RailLevel], *, within_s: float = 2.5) -> Watc
 
 
 @RULES.add("care")
-def emergency_brake(judging: Judging[RailLevel]) -> Watcher:
+def emergency_brake(judging: Examiner) -> Watcher:
     """The driver has the emergency brake on while the train moves, though there is no emergency."""
 
     def needless(sample: Sample) -> str | None:
@@ -81,7 +77,7 @@ def emergency_brake(judging: Judging[RailLevel]) -> Watcher:
 
 
 @RULES.add("safety")
-def untested_brake(judging: Judging[RailLevel], *, speed_kmh: float = 3) -> Watcher:
+def untested_brake(judging: Examiner, *, speed_kmh: float = 3) -> Watcher:
     """The train moves off before its brake test is finished and reported."""
 
     def moving(sample: Sample) -> str | None:
@@ -94,7 +90,7 @@ def untested_brake(judging: Judging[RailLevel], *, speed_kmh: float = 3) -> Watc
 
 
 @RULES.add("safety")
-def wrong_report(judging: Judging[RailLevel]) -> Watcher:
+def wrong_report(judging: Examiner) -> Watcher:
     """While a report on the brakes is due, the signaller is told something that is not so."""
 
     def wrong(sample: Sample) -> str | None:
@@ -107,7 +103,7 @@ def wrong_report(judging: Judging[RailLevel]) -> Watcher:
 
 
 @RULES.add("safety")
-def collision(judging: Judging[RailLevel]) -> Watcher:
+def collision(judging: Examiner) -> Watcher:
     """The train hits a buffer stop, another train or an obstruction."""
 
     def hit(sample: Sample) -> str | None:
@@ -120,13 +116,13 @@ def collision(judging: Judging[RailLevel]) -> Watcher:
 
 
 @RULES.add("safety")
-def gauging(judging: Judging[RailLevel]) -> Watcher:
+def gauging(judging: Examiner) -> Watcher:
     """A body fouls a gauging gate."""
     return Episode(lambda sample: N_("Fouled a gauging gate") if sample["gauge_clearance_m"] < 0 else None, SCRAPE_GAP)
 
 
 @RULES.add("safety")
-def derailment(judging: Judging[RailLevel]) -> Watcher:
+def derailment(judging: Examiner) -> Watcher:
     """A wheel leaves the rails."""
 
     def derailed(sample: Sample) -> str | None:

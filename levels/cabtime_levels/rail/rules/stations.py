@@ -8,10 +8,9 @@ from cabtime_core.language import N_
 from cabtime_core.rail.conditions import POWER_CUTS
 from cabtime_core.sample import Sample
 from cabtime_levels.rail.goals import Stop
-from cabtime_levels.rail.level import RailLevel
-from cabtime_levels.rail.line_rules import LAPSE_GAP
 from cabtime_levels.rail.outlook import STANDSTILL, is_standing
-from cabtime_levels.rules import Judging, Rules
+from cabtime_levels.rail.rules.watching import LAPSE_GAP, Examiner
+from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import Episode, Held, Watcher
 
 # Passengers feel the acceleration over this long [s], and a stop by its last half metre a second.
@@ -20,7 +19,7 @@ FELT_OVER, LAST_SPEED = 1.0, 0.5
 RULES = Rules()
 
 
-def _at_each_stop(judging: Judging[RailLevel], watcher: Callable[[Stop, float], Watcher], behind: int = 0) -> Watcher:
+def _at_each_stop(judging: Examiner, watcher: Callable[[Stop, float], Watcher], behind: int = 0) -> Watcher:
     """Lets each stop's watcher speak once, while that stop is the goal, or is so many goals `behind` it."""
     level = judging.level
     stops = ((index, goal) for index, goal in enumerate(level.goals) if isinstance(goal, Stop))
@@ -52,7 +51,7 @@ def _in_ordinary_running(watcher: Watcher) -> Watcher:
 
 
 @RULES.add(None)
-def precise_stop(judging: Judging[RailLevel]) -> Watcher:
+def precise_stop(judging: Examiner) -> Watcher:
     """The train has been brought to a stand right on a mark. Beginning on one earns nothing."""
 
     def watcher(stop: Stop, mark: float) -> Watcher:
@@ -67,7 +66,7 @@ def precise_stop(judging: Judging[RailLevel]) -> Watcher:
 
 
 @RULES.add("precision")
-def overshoot(judging: Judging[RailLevel]) -> Watcher:
+def overshoot(judging: Examiner) -> Watcher:
     """The train runs past a mark at which it has not yet made its stop."""
 
     def watcher(stop: Stop, mark: float) -> Watcher:
@@ -78,7 +77,7 @@ def overshoot(judging: Judging[RailLevel]) -> Watcher:
 
 
 @RULES.add("efficiency")
-def late(judging: Judging[RailLevel], *, margin_s: float = 30) -> Watcher:
+def late(judging: Examiner, *, margin_s: float = 30) -> Watcher:
     """The train is not standing at a station by this long after the timetable's time."""
 
     def watcher(stop: Stop, mark: float) -> Watcher:
@@ -98,7 +97,7 @@ def late(judging: Judging[RailLevel], *, margin_s: float = 30) -> Watcher:
 
 
 @RULES.add("precision")
-def early_departure(judging: Judging[RailLevel], *, margin_s: float = 2) -> Watcher:
+def early_departure(judging: Examiner, *, margin_s: float = 2) -> Watcher:
     """The train leaves a station before the timetable's time, by more than the margin."""
 
     def watcher(stop: Stop, mark: float) -> Watcher:
@@ -109,7 +108,7 @@ def early_departure(judging: Judging[RailLevel], *, margin_s: float = 2) -> Watc
 
 
 @RULES.add("safety")
-def doors(judging: Judging[RailLevel], *, margin_m: float = 2) -> Watcher:
+def doors(judging: Examiner, *, margin_m: float = 2) -> Watcher:
     """The doors are open while the train moves, or while it overhangs the platform by more than the margin."""
     platforms = [station.platform for station in judging.level.world.stations]
 
@@ -126,7 +125,7 @@ def doors(judging: Judging[RailLevel], *, margin_m: float = 2) -> Watcher:
 
 
 @RULES.add("care")
-def discomfort(judging: Judging[RailLevel], *, acceleration_m_s2: float = 1.0) -> Watcher:
+def discomfort(judging: Examiner, *, acceleration_m_s2: float = 1.0) -> Watcher:
     """Over one second, the speed changes faster than standing passengers can bear, short of an emergency."""
     recent: deque[tuple[float, float]] = deque()
 
@@ -141,7 +140,7 @@ def discomfort(judging: Judging[RailLevel], *, acceleration_m_s2: float = 1.0) -
 
 
 @RULES.add("care")
-def jolt(judging: Judging[RailLevel], *, deceleration_m_s2: float = 0.7) -> Watcher:
+def jolt(judging: Examiner, *, deceleration_m_s2: float = 0.7) -> Watcher:
     """The train comes to rest with its service brake still hard on."""
     last_moving = -math.inf
 

@@ -5,11 +5,9 @@ import math
 from cabtime_core.language import N_
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH, KN
-from cabtime_levels.rail.level import RailLevel
-from cabtime_levels.rail.line_rules import LAPSE_GAP
-from cabtime_levels.rail.meeting import Counted
 from cabtime_levels.rail.outlook import is_standing
-from cabtime_levels.rules import Judging, Rules
+from cabtime_levels.rail.rules.watching import LAPSE_GAP, Counted, Examiner
+from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import Episode, Held, Watcher
 
 BAR = 1e5  # Pa
@@ -24,7 +22,7 @@ RULES = Rules()
 
 
 @RULES.add("care")
-def rough_coupling(judging: Judging[RailLevel], *, speed_kmh: float = 5) -> Watcher:
+def rough_coupling(judging: Examiner, *, speed_kmh: float = 5) -> Watcher:
     """Vehicles meet at more than this speed."""
 
     def rough(sample: Sample) -> str | None:
@@ -35,7 +33,7 @@ def rough_coupling(judging: Judging[RailLevel], *, speed_kmh: float = 5) -> Watc
 
 
 @RULES.add("care")
-def coupler_force(judging: Judging[RailLevel], *, tension_kn: float = 550, compression_kn: float = 500) -> Watcher:
+def coupler_force(judging: Examiner, *, tension_kn: float = 550, compression_kn: float = 500) -> Watcher:
     """A coupler is pulled or pushed harder than this."""
 
     def strained(sample: Sample) -> str | None:
@@ -47,7 +45,7 @@ def coupler_force(judging: Judging[RailLevel], *, tension_kn: float = 550, compr
 
 
 @RULES.add("safety")
-def parted(judging: Judging[RailLevel]) -> Watcher:
+def parted(judging: Examiner) -> Watcher:
     """A coupler breaks."""
     return Episode(lambda sample: N_("The train has parted") if sample["parted"] else None, math.inf)
 
@@ -65,27 +63,27 @@ def _slipping(text: str, sign: int, slip_m_s: float, for_s: float) -> Watcher:
 
 
 @RULES.add("care")
-def wheel_spin(judging: Judging[RailLevel], *, slip_m_s: float = 0.3, for_s: float = 3) -> Watcher:
+def wheel_spin(judging: Examiner, *, slip_m_s: float = 0.3, for_s: float = 3) -> Watcher:
     """Wheels spin for this long, steadily or in the bursts that their protection allows."""
     return _slipping(N_("Let the wheels spin"), 1, slip_m_s, for_s)
 
 
 @RULES.add("care")
-def wheel_slide(judging: Judging[RailLevel], *, slip_m_s: float = 0.3, for_s: float = 3) -> Watcher:
+def wheel_slide(judging: Examiner, *, slip_m_s: float = 0.3, for_s: float = 3) -> Watcher:
     """Wheels slide for this long, steadily or in bursts, and not in an emergency."""
     sliding = _slipping(N_("Let the wheels slide"), -1, slip_m_s, for_s)
     return lambda sample: None if sample["applied_emergency_brake"] else sliding(sample)
 
 
 @RULES.add("care")
-def hot_brakes(judging: Judging[RailLevel], *, temperature_c: float = 300) -> Watcher:
+def hot_brakes(judging: Examiner, *, temperature_c: float = 300) -> Watcher:
     """A brake shoe is hotter than this."""
     text = N_("Overheated the brakes")
     return Episode(lambda sample: text if sample["shoe_temperature_c"] > temperature_c else None, RECOVERY_GAP)
 
 
 @RULES.add("safety")
-def low_air(judging: Judging[RailLevel], *, reservoir_bar: float = 4.5, speed_kmh: float = 15) -> Watcher:
+def low_air(judging: Examiner, *, reservoir_bar: float = 4.5, speed_kmh: float = 15) -> Watcher:
     """Above this speed, the brake is applied again before every wagon's reservoir has refilled to this pressure."""
     was_applied = True
 
@@ -99,7 +97,7 @@ def low_air(judging: Judging[RailLevel], *, reservoir_bar: float = 4.5, speed_km
 
 
 @RULES.add("care")
-def dragging_brake(judging: Judging[RailLevel], *, speed_kmh: float = 5) -> Watcher:
+def dragging_brake(judging: Examiner, *, speed_kmh: float = 5) -> Watcher:
     """The train runs at more than this speed with its parking brake on."""
 
     def dragging(sample: Sample) -> str | None:
@@ -110,7 +108,7 @@ def dragging_brake(judging: Judging[RailLevel], *, speed_kmh: float = 5) -> Watc
 
 
 @RULES.add("safety")
-def rolling_away(judging: Judging[RailLevel], *, distance_m: float = 2) -> Watcher:
+def rolling_away(judging: Examiner, *, distance_m: float = 2) -> Watcher:
     """From a stand, the train rolls this far against its reverser, or in neutral."""
     stood_at: float | None = None
 

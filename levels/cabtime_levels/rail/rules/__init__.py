@@ -1,0 +1,1 @@
+"""The train examiner's rules. docs/rail.md lists them."""
