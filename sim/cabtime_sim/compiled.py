@@ -24,7 +24,9 @@ def subroutine(function: Function) -> Function:
     return cast(Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function))
 
 
-def record(**fields: Any) -> np.dtype[Any]:
+def record(reals: str = "", /, **fields: Any) -> np.dtype[Any]:
+    """Fields that are plain reals may be listed first, with spaces between their names."""
+    fields = dict.fromkeys(reals.split(), REAL) | fields
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 

@@ -16,8 +16,8 @@ import numpy as np
 from cabtime_core.forklift import Forklift
 from cabtime_core.powertrain import MOST_POINTS
 from cabtime_core.units import LITRE, RPM, STEP, Floats
+from cabtime_sim.compiled import record
 from cabtime_sim.forklift.drive import steered_speed
-from cabtime_sim.forklift.records import record
 from cabtime_sim.kernel import kernel
 from cabtime_sim.vectors import clamp
 
@@ -29,10 +29,15 @@ PEDAL_BAND, CLUTCH_BAND = 0.1, 0.25
 # The clutch takes up in this time [s] once a direction is selected.
 ENGAGING = 0.4
 
+CURVE = f"{MOST_POINTS}f8"
 ENGINE = record(
     "idle governed droop inertia indicated tank gear_ratio efficiency speed fuel fuel_flow gear",
-    arrays="speeds full_load friction speed_ratios torque_ratios capacities",
-    length=MOST_POINTS,
+    speeds=CURVE,
+    full_load=CURVE,
+    friction=CURVE,
+    speed_ratios=CURVE,
+    torque_ratios=CURVE,
+    capacities=CURVE,
 )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from cabtime_core.forklift import Forklift
 from cabtime_core.powertrain import CLUTCH_OPEN
 from cabtime_core.units import KMH, STEP
-from cabtime_sim.forklift.records import record
+from cabtime_sim.compiled import WHOLE, record
 from cabtime_sim.kernel import kernel
 from cabtime_sim.vectors import clamp
 
@@ -20,7 +20,7 @@ DRIVE = record(
     "wheelbase tyre_radius top_speed curve_acceleration raised_above raised_speed steer_rate"
     " throttle direction brake parked clutch brake_torque steer_target flat_battery"
     " steer speed_limit supply_power energy_drawn",
-    integers="pivots",
+    pivots=WHOLE,
 )
 
 

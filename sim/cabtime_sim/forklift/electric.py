@@ -17,8 +17,8 @@ import numpy as np
 from cabtime_core.forklift import Forklift
 from cabtime_core.powertrain import RESERVE
 from cabtime_core.units import KMH, KW, KWH, STEP
+from cabtime_sim.compiled import record
 from cabtime_sim.forklift.drive import steered_speed
-from cabtime_sim.forklift.records import record
 from cabtime_sim.kernel import kernel
 from cabtime_sim.vectors import clamp
 

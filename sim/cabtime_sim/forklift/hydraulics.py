@@ -21,7 +21,7 @@ import numpy as np
 from cabtime_core.circuit import FAULT_POSITIONS, TANK, Circuit, Position
 from cabtime_core.declaration import FAULT
 from cabtime_core.units import KW, LITRE, LITRE_PER_MIN, MM, MPA, STEP, Floats
-from cabtime_sim.forklift.records import record
+from cabtime_sim.compiled import WHOLE, record
 from cabtime_sim.kernel import kernel
 from cabtime_sim.vectors import clamp
 
@@ -48,16 +48,19 @@ PASSES = 4
 
 SUPPLY = record(
     "bulk_modulus spool_lag full_flow leakage most_power efficiency speed_share felt_pressure flow power",
-    integers="outlet may_lift",
-    arrays="levers spools",
-    length=len(LEVERS),
+    outlet=WHOLE,
+    may_lift=WHOLE,
+    levers=f"{len(LEVERS)}f8",
+    spools=f"{len(LEVERS)}f8",
 )
 VOLUME = record("fixed size pressure inflow")
 LAND = record("opening pump_demand")
-VALVE = record("coefficient cracking most_flow conductance flow", integers="inlet outlet land one_way")
+VALVE = record("coefficient cracking most_flow conductance flow", inlet=WHOLE, outlet=WHOLE, land=WHOLE, one_way=WHOLE)
 CYLINDER = record(
     "ratio retracted travel cap_area rod_area friction share leakage damping cushion cushion_drag",
-    integers="joint cap_side rod_side",
+    joint=WHOLE,
+    cap_side=WHOLE,
+    rod_side=WHOLE,
 )
 
 

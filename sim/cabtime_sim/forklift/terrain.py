@@ -17,7 +17,7 @@ from cabtime_core.geometry import Pose, Triple
 from cabtime_core.ground import SURFACES, Roughness
 from cabtime_core.units import Floats
 from cabtime_core.yard import Yard
-from cabtime_sim.forklift.records import record
+from cabtime_sim.compiled import VECTOR, record
 from cabtime_sim.kernel import kernel
 from cabtime_sim.vectors import add, clamp, cross, dot, length, scale, sub
 
@@ -35,7 +35,7 @@ FIELD_CELLS, CELL = 512, 0.05  # the field repeats after this many cells of this
 # A patch's roughness grows over this distance [m] from its edge, where there would otherwise be a step.
 FADE = 0.5
 
-FACE = record("reach", arrays="centre half_length half_width")
+FACE = record("reach", centre=VECTOR, half_length=VECTOR, half_width=VECTOR)
 PATCH = record("x y cos sin half_length half_width friction rolling roughness")
 
 

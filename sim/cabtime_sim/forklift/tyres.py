@@ -23,7 +23,7 @@ import numpy as np
 from cabtime_core.forklift import Forklift
 from cabtime_core.geometry import Triple
 from cabtime_core.units import KN, STEP
-from cabtime_sim.forklift.records import record
+from cabtime_sim.compiled import record
 from cabtime_sim.forklift.terrain import Terrain, bump_at, surface_at, touch
 from cabtime_sim.kernel import kernel
 from cabtime_sim.vectors import add, cross, dot, length, scale, sub

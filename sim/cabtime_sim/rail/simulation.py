@@ -12,7 +12,7 @@ from cabtime_core.rail.train import Train
 from cabtime_core.sample import MACHINE, Contact
 from cabtime_core.units import Floats
 from cabtime_sim.compiled import compile_for
-from cabtime_sim.rail.channels import WHEEL_CHANNELS, declare
+from cabtime_sim.rail.declaration import WHEEL_CHANNELS, declare
 from cabtime_sim.rail.gauging import WIDE_CLEARANCE
 from cabtime_sim.rail.train.model import HANDLES
 from cabtime_sim.rail.train.readings import CHANNELS, READINGS, measure
