@@ -1,0 +1,3 @@
+@echo off
+rem Double-click this on Windows to play in an OpenXR headset.
+"%~dp0Cabtime.bat" --vr
