@@ -11,6 +11,20 @@ REFERENCE = Path(__file__).parents[2] / "shared" / "reference"
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """For several workers. The slow tests go first, so that all workers end together. Tests that share a module's or
+    a folder's fixture go to one worker, so that it is set up once."""
+    if not hasattr(config, "workerinput"):
+        return
+    items.sort(key=lambda item: item.get_closest_marker("slow") is None)
+    for item in items:
+        scopes = {fixtures[-1].scope for fixtures in item._fixtureinfo.name2fixturedefs.values()}
+        if scopes & {"module", "package"}:
+            sharing = item.path.parent if "package" in scopes else item.path
+            item.add_marker(pytest.mark.xdist_group(sharing.stem))
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Keeps every test out of the user's own data folder."""

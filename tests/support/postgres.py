@@ -7,6 +7,9 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+# Each database is hundreds of small files, and a disk may take a second to delete them.
+MEMORY, ROOM_NEEDED = Path("/dev/shm"), 2e9
+
 
 def find_programs():
     """The folder of its server programs, which Debian keeps off the PATH."""
@@ -18,7 +21,8 @@ def find_programs():
 def running_postgres():
     """Yields the folder of its socket. The user `cabtime` needs no password there."""
     programs, user = find_programs(), "nobody" if os.geteuid() == 0 else None  # It refuses to run as root.
-    with tempfile.TemporaryDirectory(prefix="cabtime-pg-") as folder:
+    roomy = MEMORY.is_dir() and shutil.disk_usage(MEMORY).free > ROOM_NEEDED
+    with tempfile.TemporaryDirectory(prefix="cabtime-pg-", dir=MEMORY if roomy else None) as folder:
         if user:
             shutil.chown(folder, user)
 
