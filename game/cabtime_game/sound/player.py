@@ -11,7 +11,7 @@ import time
 from collections import deque
 from contextlib import suppress
 from threading import Thread
-from typing import Any
+from typing import Any, BinaryIO
 
 from cabtime_game.sound.mix import Mix
 from cabtime_game.sound.mixer import BLOCK, Mixer
@@ -25,10 +25,17 @@ MOST_GAPS, GAPS_WITHIN = 2, 30.0  # s
 LAST_FADE = 0.2  # s
 
 
-def listen(mixes: deque[Mix]) -> None:
+def take_input() -> BinaryIO:
+    """Moves it to a descriptor of its own. On Windows, no library loads while a thread waits on the standard one."""
+    pipe = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return pipe
+
+
+def listen(pipe: BinaryIO, mixes: deque[Mix]) -> None:
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
-            mixes.append(pickle.load(sys.stdin.buffer))
+            mixes.append(pickle.load(pipe))
     mixes.append(Mix())
     time.sleep(LAST_FADE)
     os._exit(0)  # The other thread may be held by a device that has hung.
@@ -76,6 +83,6 @@ def report(word: str, detail: str) -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the game's to handle.
     waiting: deque[Mix] = deque(maxlen=256)
-    Thread(target=listen, args=[waiting], daemon=True).start()
+    Thread(target=listen, args=[take_input(), waiting], daemon=True).start()
     report(FAILED, play(waiting))
     os._exit(1)
