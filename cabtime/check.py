@@ -19,8 +19,8 @@ def check(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")] = False,
 ) -> None:
-    """Check any file that Cabtime reads. In a yard, it also finds what overlaps or cannot be reached."""
-    from cabtime.checking import check_file, draw_plan
+    """Find the mistakes in any file but a table. In a yard, it also finds what overlaps or cannot be reached."""
+    from cabtime.checking import check_file
 
     if plan and len(files) > 1:
         raise InputError("--plan", "", "draws one level", "Name one file.")
@@ -31,8 +31,10 @@ def check(
         for number, problem in enumerate(finding.problems, 1):
             print(f"cabtime: {f'({number}) ' if plan and finding.level else ''}{problem}", file=sys.stderr)
         if not (finding.problems or as_json):
-            print(f"{finding.file}: a sound {finding.kind}")
+            print(f"{finding.file}: a {finding.kind}, with no mistakes found")
     if plan and (findings[0].level or not findings[0].problems):
+        from cabtime.checked_plan import draw_plan
+
         draw_plan(findings[0], plan)
     if any(finding.problems for finding in findings):
         raise typer.Exit(BAD_INPUT)

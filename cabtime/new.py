@@ -1,7 +1,7 @@
 """`cabtime new`: writes files for the user to edit."""
 
 import json
-import shlex
+import re
 from enum import StrEnum
 from itertools import count
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from cabtime_core.errors import InputError, suggest
+from cabtime_core.errors import InputError, suggest, writing
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -29,12 +29,12 @@ def level(
 ) -> None:
     """Write a small level that runs, with a comment on each key."""
     _write(path := file or output, (TEMPLATES / f"{kind}.toml").read_bytes())
-    print(f"Wrote {path}. Drive it with: cabtime play {shlex.quote(str(path))}")
+    print(f"Wrote {path}. Drive it with: cabtime play {_typed(path)}")
 
 
 @app.command()
 def schema(
-    kind: Annotated[str, typer.Argument(help="level, rubric, machine, track or survey.")] = "level",
+    kind: Annotated[str, typer.Argument(help="Such as level, machine, track, rubric or survey.")] = "level",
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE")] = None,
 ) -> None:
     """Write a JSON Schema, with which an editor completes and checks that kind of file."""
@@ -51,36 +51,41 @@ def schema(
 @app.command()
 def machine(
     datasheet: Annotated[
-        Path, typer.Option("--from-datasheet", metavar="CSV", help="VDI 2198 figures, one truck a row.")
+        Path, typer.Option("--from-datasheet", metavar="CSV", help="VDI 2198 figures, one truck a row: CSV or .xlsx.")
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The machine file to write.")],
     model: Annotated[str | None, typer.Option(metavar="NAME", help="Which row, by its `model` column.")] = None,
 ) -> None:
     """Write a forklift's machine file from its data sheet. What the sheet lacks is estimated, and marked so."""
-    import tomllib
-
-    from cabtime_assets.twin.sheet import read_sheet
+    from cabtime_assets.twin.sheet import REAR_TRACKS, read_sheet
     from cabtime_assets.twin.sizing import machine_file
     from cabtime_core.forklift import Forklift
+    from cabtime_core.toml_files import parse_toml
     from cabtime_levels.catalogue import LIBRARY
 
     text = machine_file(sheet := read_sheet(datasheet, model))
-    truck = LIBRARY.check(Forklift, tomllib.loads(text), datasheet)
+    truck = LIBRARY.check(Forklift, parse_toml(text, datasheet), datasheet)
     if output.exists() and output.samefile(datasheet):
         raise InputError(output, "", "is the data sheet itself", "Name another file, such as truck.toml.")
     _write(output, text.encode())
-    print(f"Wrote {output}: {truck.title}. Drive it with: cabtime play proving-ground --machine {output}")
+    print(f"Wrote {output}: {truck.title}. Drive it with: cabtime play proving-ground --machine {_typed(output)}")
     if sheet.unused:
         print(f"Columns that were not used: {', '.join(sheet.unused)}.")
-        print(f"Columns that it would have used: {', '.join(sheet.missing) or 'no others'}.")
+    if sheet.missing:
+        print(f"Estimated, since the sheet does not give them: {', '.join(sheet.missing)}.")
+    if REAR_TRACKS[0] in sheet.missing:
+        print("The rear wheels are a guess. Give track_rear_twin_mm for three wheels, or track_rear_mm for four.")
+
+
+def _typed(path: Path) -> str:
+    """As any system's shell takes it."""
+    return f'"{path}"' if re.search(r"[^\w./\\:-]", str(path)) else str(path)
 
 
 def _write(path: Path, content: bytes) -> None:
     """A file that is in the way may hold someone's edits, so it is kept under another name."""
-    try:
+    with writing(path):
         if path.is_file() and path.read_bytes() not in (b"", content):
             backups = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
             print(f"Kept the earlier {path} as {path.rename(next(name for name in backups if not name.exists()))}.")
         path.write_bytes(content)
-    except OSError as error:
-        raise InputError(path, "", f"cannot be written ({error.strerror})", "Name another file.") from None

@@ -1,6 +1,6 @@
 """Collects all that a player reads into a gettext catalogue, for a translator."""
 
-import tomllib
+import io
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from pathlib import Path
@@ -11,8 +11,9 @@ from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import write_po
 
-from cabtime_core.documents import read_toml
-from cabtime_core.errors import InputError
+from cabtime_core.errors import InputError, writing
+from cabtime_core.folders import write_whole
+from cabtime_core.toml_files import read_toml
 from cabtime_core.translations import read_po_file, translations_folder
 
 PACKAGES = "cabtime_game", "cabtime_telemetry", "cabtime_levels", "cabtime_sim", "cabtime_assets", "cabtime_core"
@@ -36,13 +37,10 @@ def write_translation(language: str, own_files: Sequence[Path] = ()) -> tuple[Pa
     path = translations_folder() / f"{language}.po"
     catalogue = read_po_file(path) if path.exists() else catalogue
     catalogue.update(template(own_files), no_fuzzy_matching=True)
-    try:
+    write_po(written := io.BytesIO(), catalogue)
+    with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with (partial := path.with_suffix(".partial")).open("wb") as file:
-            write_po(file, catalogue)
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(path, "", f"cannot be written ({error.strerror})", "Check the data folder.") from None
+        write_whole(path, written.getvalue())
     return path, sum(not any(message.string or "") for message in catalogue if message.id)
 
 
@@ -61,7 +59,7 @@ def template(own_files: Sequence[Path] = ()) -> Catalog:
 
 def _texts(path: Path) -> Iterator[str | tuple[str, ...]]:
     if path.suffix == ".toml":
-        yield from _in_table(tomllib.loads(path.read_text(encoding="utf-8")))
+        yield from _in_table(read_toml(path)[0])
     elif path.suffix == ".py" or (path.suffix == ".html" and path.parent.name == "debrief"):
         method = "python" if path.suffix == ".py" else "jinja2"
         yield from (found[1] for found in extract_from_file(method, path, KEYWORDS) if found[1])

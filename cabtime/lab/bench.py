@@ -6,17 +6,12 @@ from typing import Any
 
 import numpy as np
 
-import cabtime_assets
-from cabtime_core.documents import Library, read_toml
-from cabtime_core.errors import InputError
-from cabtime_core.foreign import is_foreign
-from cabtime_core.overrides import override
+from cabtime.lab import machines
+from cabtime.lab.machines import LIBRARY
 from cabtime_core.rail.railway import Railway
 from cabtime_core.rail.train import Train
 from cabtime_core.units import Floats
 from cabtime_sim.rail.simulation import RailSimulation
-
-LIBRARY = Library(cabtime_assets.SHELVES)
 
 # A machine's track is this much [mm] wider than its flanges' backs, as 1435 is to 1360.
 GAUGE_BEYOND_BACKS_MM = 75
@@ -29,16 +24,7 @@ Channels = dict[str, float]
 
 
 def load_train(reference: str, settings: Iterable[str] | None = None) -> Train:
-    path = LIBRARY.find("machine", reference)
-    if not is_foreign(path) and read_toml(path)[0].get("kind") == "forklift":
-        raise InputError(reference, "", "is not a rail machine", "Name one such as 'metro-car'.")
-    train = LIBRARY.load(Train, "machine", reference)
-    if not settings:
-        return train
-    table = train.model_dump(mode="json")
-    for setting in settings:
-        override(table, setting)
-    return LIBRARY.check(Train, table, "--set")
+    return machines.load(Train, reference, settings)
 
 
 def load_in_3d(reference: str, settings: Iterable[str] | None = None) -> Train:

@@ -9,9 +9,9 @@ from scipy.optimize import brentq
 
 from cabtime.lab.report import Chart, Report
 from cabtime_core.errors import InputError
+from cabtime_core.notation import parse_number
 from cabtime_core.rail.profiles import load_rail, load_wheel
 from cabtime_core.rail.shapes import TAPE_CIRCLE_MM
-from cabtime_core.tables import parse_number
 from cabtime_core.units import MM, Floats
 from cabtime_sim.compiled import Record, records
 from cabtime_sim.rail.contact import Touch, load

@@ -12,6 +12,8 @@ from cabtime_sim.rail import hertz
 from cabtime_sim.rail.creep import creep_forces
 from cabtime_sim.rail.creep_table import creep_table
 
+MOST_ROWS = 200_000
+
 # Each column, with its least and its largest value.
 COLUMNS = {
     "a_mm": (0.01, 1000),
@@ -39,11 +41,8 @@ def press(along_per_mm: float, across_per_mm: float, load: float) -> Report:
 
 def roll(path: Path, load: float, friction: float, theory: str) -> Report:
     """A force opposes its creepage, and a positive spin gives a negative lateral force."""
-    table = read_table(path, list(COLUMNS))
-    columns = [table.numbers(name) for name in COLUMNS]
-    for values, (name, (low, high)) in zip(columns, COLUMNS.items(), strict=True):
-        for row in np.flatnonzero((values < low) | (values > high))[:1]:
-            raise table.error(name, row, f"{values[row]:g} is out of range", f"Give {low:g} to {high:g}.")
+    table = read_table(path, list(COLUMNS), MOST_ROWS)
+    columns = [table.numbers(name, within=ends) for name, ends in COLUMNS.items()]
     forces = np.array(
         [
             creep_forces(creep_table(theory), a / b, a * b * MM**2, friction * load, (along, across, spin / MM))

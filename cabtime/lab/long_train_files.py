@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Field, model_validator
 
-from cabtime.lab.bench import LIBRARY
+from cabtime.lab.machines import LIBRARY
 from cabtime_core.errors import InputError, suggest
-from cabtime_core.foreign import check_foreign, read_foreign
+from cabtime_core.foreign import ForeignTable, check_foreign, read_foreign
 from cabtime_core.rail.railway import Railway
-from cabtime_core.rail.track import TOP_SPEED_KMH
+from cabtime_core.rail.track import MOST_SEGMENTS, TOP_SPEED_KMH
 from cabtime_core.rail.train import MOST_VEHICLES, Train
 from cabtime_core.rail.vehicle import AIR_DENSITY
 from cabtime_core.spec import NonNegative, Number, Positive, require_known
@@ -29,8 +29,10 @@ LEADING = 3.2
 STIFFNESS_KN_M, UNBREAKABLE_KN = 7e5, 1e9
 GAP_M, RUN_OFF_M = 0.5, 200.0
 
+_Rake = tuple[str, Annotated[int, Field(ge=1, le=MOST_VEHICLES)]]
 
-class _Vehicle(BaseModel):
+
+class _Vehicle(ForeignTable):
     mass_t: Annotated[Positive, Field(ge=20)]
     axle_load_t: Positive
     length_m: Annotated[Positive, Field(ge=6)]
@@ -42,9 +44,9 @@ class _Vehicle(BaseModel):
     v_db_max_m_s: Positive = 1.0
 
 
-class _Setup(BaseModel):
+class _Setup(ForeignTable):
     vehicles: dict[str, _Vehicle]
-    trains: dict[str, list[tuple[str, Annotated[int, Field(ge=1, le=MOST_VEHICLES)]]]]
+    trains: dict[str, Annotated[list[_Rake], Field(min_length=1, max_length=MOST_VEHICLES)]]
     curves_start_m_radius_m: list[tuple[NonNegative, Number]]
     curve_transition_m: Positive
     curve_arc_m: Positive
@@ -53,7 +55,7 @@ class _Setup(BaseModel):
     remote_loco_delay_s: NonNegative
     coupler_total_slack_m: NonNegative
     drawbar_slack_m: NonNegative
-    control_repeat_start_s_period_s: dict[str, tuple[NonNegative, Positive]] = {}
+    control_repeat_start_s_period_s: dict[str, tuple[NonNegative, Positive]] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _knows_its_vehicles(self) -> Self:
@@ -71,9 +73,10 @@ class Benchmark:
             raise InputError(path, "trains", f"there is no train '{name}'", suggest(name, self._setup.trains))
         self.duration_s, self._repeat = self._setup.duration_s, self._setup.control_repeat_start_s_period_s.get(name)
         controls = read_table(folder / f"controls_train{name}.csv", ("t_s", "notch"))
-        self._times, self._notches = controls.numbers("t_s").tolist(), controls.numbers("notch").clip(-NOTCHES, NOTCHES)
-        gradients = read_table(folder / "gradient.csv", ("location_m", "gradient_pct"))
-        places = gradients.numbers("location_m").tolist()
+        self._times = controls.rising("t_s", strictly=False).tolist()
+        self._notches = controls.numbers("notch", within=(-NOTCHES, NOTCHES))
+        gradients = read_table(folder / "gradient.csv", ("location_m", "gradient_pct"), MOST_SEGMENTS)
+        places = gradients.rising("location_m", strictly=False).tolist()
         self.end_m = max(places)
         track = {"format": 1, "segments": self._segments(places, 10 * gradients.numbers("gradient_pct"))}
         # The locomotives' efforts are given, whatever the rail.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cabtime_core.errors import InputError
+from cabtime_core.errors import InputError, writing
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 # Text shows no more rows than this, evenly picked; JSON has them all.
@@ -70,10 +70,8 @@ class Report:
             axes.grid(alpha=0.3)
             if len(chart.series) > 1:
                 axes.legend()
-        try:
+        with writing(path):
             figure.savefig(path)
-        except OSError as error:
-            raise InputError(path, "", f"cannot be written ({error.strerror})", "Name another file.") from None
 
 
 def check_plot(path: Path | None) -> Path | None:

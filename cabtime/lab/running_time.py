@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cabtime.lab.bench import LIBRARY
+from cabtime.lab.machines import LIBRARY
 from cabtime.lab.report import Chart, Report
 from cabtime_core.errors import InputError
 from cabtime_core.foreign import is_foreign

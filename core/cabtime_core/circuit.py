@@ -4,14 +4,28 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from cabtime_core.spec import Fault, Fraction, Name, NonNegative, Positive, Spec, require_distinct, require_known
+from cabtime_core.spec import (
+    Fault,
+    Fraction,
+    Name,
+    NonNegative,
+    Positive,
+    Spec,
+    between,
+    require_distinct,
+    require_known,
+)
 
 TANK = "tank"
 RELIEF = "relief"
-MOST_VOLUMES = 16
+MOST_VOLUMES, MOST_VALVES, MOST_CYLINDERS = 16, 100, 20
 
 # Below this [L] the oil in a volume is too stiff a spring for the time step.
 SMALLEST_VOLUME = 0.2
+
+Volume = Annotated[Positive, between(SMALLEST_VOLUME, 10_000)]
+Flow = Annotated[Positive, between(0.001, 10_000)]
+Leakage = Annotated[NonNegative, between(0, 100)]
 
 Joint = Literal["tilt", "stage", "free_lift", "side_shift"]
 Position = Literal["raise", "lower", "forward", "back", "left", "right", "centre", "burst_hose", "leaking_cylinder"]
@@ -27,9 +41,9 @@ class Pump(Spec):
     """
 
     outlet: Name
-    flow_l_min: Positive
-    leakage_l_min_per_mpa: NonNegative
-    power_kw: Positive
+    flow_l_min: Flow
+    leakage_l_min_per_mpa: Leakage
+    power_kw: Annotated[Positive, between(0.01, 1000)]
     efficiency: Annotated[Fraction, Field(ge=0.1)] = 0.85
     demand: dict[Position, Fraction]
 
@@ -46,11 +60,11 @@ class Valve(Spec):
     name: Name
     inlet: Name
     outlet: Name
-    flow_l_min: Positive
-    drop_mpa: Positive
+    flow_l_min: Flow
+    drop_mpa: Annotated[Positive, between(0.001, 100)]
     open_at: Position | None = None
-    cracking_mpa: NonNegative | None = None
-    regulated_l_min: Positive | None = None
+    cracking_mpa: Annotated[NonNegative, between(0, 100)] | None = None
+    regulated_l_min: Flow | None = None
 
 
 class Cylinder(Spec):
@@ -62,12 +76,12 @@ class Cylinder(Spec):
     cap_side: Name
     rod_side: Name | None = None
     rod_mm: NonNegative = 0.0
-    seal_friction_n: NonNegative = 0.0
+    seal_friction_n: Annotated[NonNegative, between(0, 1e6)] = 0.0
     seal_friction_share: Annotated[Fraction, Field(le=0.1)] = 0.0
-    leakage_l_min_per_mpa: NonNegative = 0.0
-    damping_n_s_m: NonNegative = 0.0
-    cushion_mm: NonNegative = 0.0
-    cushion_n_s2_m2: NonNegative = 0.0
+    leakage_l_min_per_mpa: Leakage = 0.0
+    damping_n_s_m: Annotated[NonNegative, between(0, 1e7)] = 0.0
+    cushion_mm: Annotated[NonNegative, between(0, 5000)] = 0.0
+    cushion_n_s2_m2: Annotated[NonNegative, between(0, 1e8)] = 0.0
 
     @model_validator(mode="after")
     def _rod_fits(self) -> Self:
@@ -79,12 +93,12 @@ class Cylinder(Spec):
 class Circuit(Spec):
     """`volumes_l` holds the oil of hoses and retracted cylinders; the tank needs no entry."""
 
-    bulk_modulus_mpa: Annotated[Positive, Field(le=3000)]
-    spool_time_constant_s: Positive
-    volumes_l: Annotated[dict[Name, Annotated[Positive, Field(ge=SMALLEST_VOLUME)]], Field(max_length=MOST_VOLUMES)]
+    bulk_modulus_mpa: Annotated[Positive, between(10, 3000)]
+    spool_time_constant_s: Annotated[Positive, between(0.001, 10)]
+    volumes_l: Annotated[dict[Name, Volume], Field(max_length=MOST_VOLUMES)]
     pump: Pump
-    valves: Annotated[tuple[Valve, ...], Field(min_length=1, max_length=100)]
-    cylinders: Annotated[tuple[Cylinder, ...], Field(min_length=1, max_length=20)]
+    valves: Annotated[tuple[Valve, ...], Field(min_length=1, max_length=MOST_VALVES)]
+    cylinders: Annotated[tuple[Cylinder, ...], Field(min_length=1, max_length=MOST_CYLINDERS)]
 
     @model_validator(mode="after")
     def _ports_exist(self) -> Self:

@@ -8,14 +8,19 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from cabtime_core.errors import InputError, suggest
-from cabtime_core.spec import Fault
+from cabtime_core.errors import InputError, is_like, suggest
+from cabtime_core.notation import parse_number
+from cabtime_core.spec import PATTERNS, Fault
 
 Key = tuple[str | int, ...]
 
-_HEADER = re.compile(r"\s*(\[\[?)\s*([\w.\- ]+?)\s*\]")
+DEEPEST = 32  # tables and lists within one another
+LARGEST_WHOLE = 2**63
+
+_HEADER = re.compile(r"\s*(\[\[?)([\w.\- ]+)\]")
 _ASSIGNMENT = re.compile(r"\s*([\w.-]+)\s*=")
 _LONGEST_QUOTE = 60
+_LONGEST_TUPLE = 5  # A list that may be no longer than this has a fixed shape, not a limit.
 
 
 def complain(error: ValidationError, table: dict[str, Any], source: object, text: str) -> InputError:
@@ -24,6 +29,17 @@ def complain(error: ValidationError, table: dict[str, Any], source: object, text
     cause, remedy, further = _explain(detail)
     key = _key_in(table, detail["loc"], missing=detail["type"] == "missing") + further
     return InputError(source, place_of(key, text), cause, remedy)
+
+
+def require_modest(value: Any, *key: str | int) -> None:
+    """Refuses what is nested too deeply to be walked, and whole numbers too long to be printed."""
+    if len(key) > DEEPEST:
+        raise Fault(f"is nested over the limit of {DEEPEST} deep", "Make it flatter.", *key[:3])
+    if isinstance(value, int) and abs(value) > LARGEST_WHOLE:
+        raise Fault("the number is far too large", "Correct it.", *key)
+    if isinstance(value, dict | list):
+        for part, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            require_modest(inner, *key, part if isinstance(value, list) else str(part))
 
 
 def place_of(key: Key, text: str) -> str:
@@ -43,7 +59,7 @@ def _explain(detail: ErrorDetails) -> tuple[str, str, Key]:
         case "union_tag_not_found":
             tag = context["discriminator"].strip("'")
             for key in given if isinstance(given, dict) else ():
-                if f"'{tag}'" in suggest(key, [tag]):
+                if isinstance(key, str) and is_like(key, tag):
                     return "unknown key", suggest(key, [tag]), (key,)
             return "is missing", "Add it.", (tag,)
         case "union_tag_invalid":
@@ -51,6 +67,20 @@ def _explain(detail: ErrorDetails) -> tuple[str, str, Key]:
             return f"'{context['tag']}' is unknown", remedy, (context["discriminator"].strip("'"),)
         case "literal_error":
             return f"{quoted} is unknown", suggest(str(given), re.findall(r"'(.*?)'", context["expected"])), ()
+        case "float_type" | "int_type" if isinstance(given, str) and parse_number(given) is not None:
+            return f"{quoted} is text", "Write the number without quotes, with a point for decimals.", ()
+        case "bool_type":
+            return f"{quoted} is not allowed", "Write true or false, in lower case and without quotes.", ()
+        case "string_pattern_mismatch" if context["pattern"] in PATTERNS:
+            return f"{quoted} is not allowed", PATTERNS[context["pattern"]], ()
+        case "model_type" | "model_attributes_type" | "dict_type":
+            return f"{quoted} is not allowed", "It should be a table of keys.", ()
+        case "tuple_type" | "list_type":
+            return f"{quoted} is not allowed", "It should be a list, in square brackets.", ()
+        case "too_long" if context["max_length"] > _LONGEST_TUPLE:
+            return f"is over the limit of {context['max_length']:,} entries", "Use fewer.", ()
+        case "string_too_long":
+            return f"is over the limit of {context['max_length']:,} characters", "Shorten it.", ()
         case "too_long" | "too_short":
             return "has the wrong number of entries", re.sub(r"^\w+", "It", detail["msg"]) + ".", ()
     return f"{quoted} is not allowed", re.sub(r"^(Input|String)", "It", detail["msg"]) + ".", ()

@@ -1,9 +1,15 @@
 """The errors that reach a user as a message instead of a traceback."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 MOST_NAMES_LISTED = 12
+
+# In characters. A message may quote what was in a file, which could be anything.
+LONGEST_NAME_COMPARED, LONGEST_PHRASE = 100, 1000
+_UNPRINTABLE = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class CabtimeError(Exception):
@@ -14,8 +20,8 @@ class InputError(CabtimeError):
     """Bad input, told as file, place, cause and remedy. Exit status 2."""
 
     def __init__(self, source: object, place: str, cause: str, remedy: str) -> None:
-        super().__init__(str(source), place, cause, remedy)
-        self.source, self.place, self.cause, self.remedy = str(source), place, cause, remedy
+        super().__init__(*map(_printable, (str(source), place, cause, remedy)))
+        self.source, self.place, self.cause, self.remedy = (str(part) for part in self.args)
 
     def __str__(self) -> str:
         where = f"{self.source}: {self.place}" if self.place else self.source
@@ -25,9 +31,33 @@ class InputError(CabtimeError):
 def suggest(name: str, valid: Iterable[str]) -> str:
     """The remedy for an unknown name: the nearest valid one, or else the list of them."""
     names = {option.lower(): option for option in sorted(valid)}
-    if nearest := get_close_matches(name.lower(), names, n=1, cutoff=0.5):
+    if nearest := _nearest(name, names):
         return f"Did you mean '{names[nearest[0]]}'?"
     if not names:
         return "Check the name."
     listed = ", ".join(list(names.values())[:MOST_NAMES_LISTED])
     return f"Use one of: {listed}{', …' if len(names) > MOST_NAMES_LISTED else '.'}"
+
+
+def is_like(name: str, other: str) -> bool:
+    return bool(_nearest(name, [other.lower()]))
+
+
+@contextmanager
+def writing(path: object) -> Iterator[None]:
+    """Round the writing of a file that the user named."""
+    try:
+        yield
+    except OSError as error:
+        remedy = "Close it if another program has it open, or name another file."
+        raise InputError(path, "", f"cannot be written ({error.strerror})", remedy) from None
+
+
+def _nearest(name: str, options: Iterable[str]) -> list[str]:
+    return get_close_matches(name[:LONGEST_NAME_COMPARED].lower(), options, n=1, cutoff=0.5)
+
+
+def _printable(text: str) -> str:
+    if len(text) > LONGEST_PHRASE:
+        text = f"{text[: LONGEST_PHRASE // 2]}…{text[-LONGEST_PHRASE // 2 :]}"
+    return _UNPRINTABLE.sub(lambda character: ascii(character[0])[1:-1], text)

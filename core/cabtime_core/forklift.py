@@ -19,7 +19,7 @@ from cabtime_core.faults import FORKLIFT_FAULTS
 from cabtime_core.geometry import Box
 from cabtime_core.models import Model
 from cabtime_core.powertrain import DieselDrive, ElectricDrive
-from cabtime_core.spec import Colour, Document, Fault, NonNegative, Number, Positive, Size, Spec, Text
+from cabtime_core.spec import Colour, Document, Fault, Flag, NonNegative, Number, Positive, Spec, Text, between
 
 WHEELS = ("wheel_front_left", "wheel_front_right", "wheel_rear_left", "wheel_rear_right")
 
@@ -33,30 +33,33 @@ GUARD_GAP = 0.03  # m
 
 # Beyond any truck, and so a sign of millimetres or grams.
 LONGEST, HEAVIEST_LUMP = 15, 50_000  # m, kg
+MOST_LUMPS = 100
 
-Length = Annotated[Positive, Field(le=LONGEST)]
+Length = Annotated[Positive, between(0.001, LONGEST)]
+Breadth = Annotated[Positive, between(0.05, LONGEST)]
 Offset = Annotated[Number, Field(ge=-LONGEST, le=LONGEST)]
 Place = tuple[Offset, Offset, Offset]
-Switch = Annotated[bool, Field(strict=True)]
+Inertia = Annotated[Positive, between(1e-3, 1e6)]
+Switch = Flag
 
 
 class Mass(Spec):
     """A rigid lump, in its part's frame. The moments of inertia are about its own centre."""
 
-    mass_kg: Annotated[Positive, Field(le=HEAVIEST_LUMP)]
+    mass_kg: Annotated[Positive, between(0.1, HEAVIEST_LUMP)]
     centre_m: Place
-    inertia_kg_m2: Size
+    inertia_kg_m2: tuple[Inertia, Inertia, Inertia]
 
 
 class Chassis(Spec):
-    wheelbase_m: Length
+    wheelbase_m: Breadth
     rear_overhang_m: Length
-    width_m: Length
+    width_m: Breadth
     clearance_m: Length
     hood_height_m: Length
     guard_height_m: Length
     eye_m: Place
-    masses: Annotated[dict[str, Mass], Field(min_length=1)]
+    masses: Annotated[dict[str, Mass], Field(min_length=1, max_length=MOST_LUMPS)]
 
     @property
     def tail(self) -> list[tuple[float, float]]:
@@ -69,17 +72,17 @@ class Axle(Spec):
     Pneumatic tyres have a pressure, and the stiffnesses are those at `rated_pressure_kpa`.
     """
 
-    track_m: Length
-    tyre_radius_m: Length
+    track_m: Annotated[Positive, Field(le=LONGEST)]  # next to nothing for a single wheel
+    tyre_radius_m: Breadth
     tyre_width_m: Length
-    wheel_inertia_kg_m2: Positive
-    vertical_stiffness_kn_m: Positive
-    vertical_damping_kn_s_m: NonNegative
-    slip_stiffness_kn: Positive
-    cornering_stiffness_kn_rad: Positive
+    wheel_inertia_kg_m2: Annotated[Positive, between(0.01, 1e4)]
+    vertical_stiffness_kn_m: Annotated[Positive, between(10, 1e5)]
+    vertical_damping_kn_s_m: Annotated[NonNegative, between(0, 1000)]
+    slip_stiffness_kn: Annotated[Positive, between(1, 1e4)]
+    cornering_stiffness_kn_rad: Annotated[Positive, between(1, 1e4)]
     relaxation_length_m: Length
-    rolling_resistance: NonNegative
-    rated_pressure_kpa: Positive | None = None
+    rolling_resistance: Annotated[NonNegative, between(0, 0.5)]
+    rated_pressure_kpa: Annotated[Positive, between(50, 5000)] | None = None
     pressure_kpa: Positive | None = None
 
     @model_validator(mode="after")
@@ -108,10 +111,10 @@ class Steering(Spec):
     wheel turns on its own kingpin. `lock_deg` is then the angle of a wheel imagined at the axle's middle.
     """
 
-    lock_deg: Annotated[Positive, Field(le=90)]
-    rate_deg_s: Positive
-    torque_n_m: Positive | None = None
-    pivot_stop_deg: Annotated[Positive, Field(le=15)] | None = None
+    lock_deg: Annotated[Positive, between(1, 90)]
+    rate_deg_s: Annotated[Positive, between(1, 1000)]
+    torque_n_m: Annotated[Positive, between(1, 1e6)] | None = None
+    pivot_stop_deg: Annotated[Positive, between(0.01, 15)] | None = None
     axle: Mass
 
     @model_validator(mode="after")
@@ -129,13 +132,13 @@ class Steering(Spec):
 class Options(Spec):
     """What the controller does for the driver's safety."""
 
-    curve_speed_reduction: Switch = False
-    curve_acceleration_m_s2: Positive = 2.0
-    height_speed_reduction: Switch = False
-    raised_above_m: Positive = 1.0
-    raised_speed_kmh: Positive = 3.0
-    seat_interlock: Switch = False  # an empty seat cuts drive and hydraulics
-    belt_interlock: Switch = False  # an open belt cuts the drive
+    curve_speed_reduction: Flag = False
+    curve_acceleration_m_s2: Annotated[Positive, between(0.01, 100)] = 2.0
+    height_speed_reduction: Flag = False
+    raised_above_m: Length = 1.0
+    raised_speed_kmh: Annotated[Positive, between(0.1, 60)] = 3.0
+    seat_interlock: Flag = False  # an empty seat cuts drive and hydraulics
+    belt_interlock: Flag = False  # an open belt cuts the drive
 
 
 class Mast(Spec):
@@ -143,13 +146,13 @@ class Mast(Spec):
 
     pivot_m: tuple[Offset, Length]
     height_m: Length
-    width_m: Length
+    width_m: Breadth
     depth_m: Length
     tilt_forward_deg: Annotated[NonNegative, Field(le=20)]
     tilt_back_deg: Annotated[NonNegative, Field(le=20)]
     tilt_arm_m: Length
     free_lift_m: Length
-    chain_ratio: Positive
+    chain_ratio: Annotated[Positive, between(1, 10)]
     stage_lift_m: Length
     outer: Mass
     stage: Mass
@@ -162,7 +165,7 @@ class Mast(Spec):
 class SideShift(Spec):
     """The carriage slides `travel_m` each way on a `frame`, which rises with it."""
 
-    travel_m: Annotated[Positive, Field(le=0.5)]
+    travel_m: Annotated[Positive, between(0.001, 0.5)]
     frame: Mass
 
 
@@ -186,8 +189,8 @@ class Forklift(Document):
     kind: Literal["forklift"]
     title: Text
     colour: Colour = "#f2a900"
-    capacity_kg: Positive
-    load_centre_m: Length
+    capacity_kg: Annotated[Positive, between(10, 100_000)]
+    load_centre_m: Breadth
     chassis: Chassis
     front: Axle
     rear: Axle

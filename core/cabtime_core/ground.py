@@ -16,7 +16,7 @@ STEEPEST = 0.5
 # The top layer [m] of whatever is made to bear a load. Touching it counts as touching the floor.
 SKIN = 0.02
 
-Friction = Annotated[Positive, Field(le=2)]
+Friction = Annotated[Positive, Field(ge=0.001, le=2)]
 Height = Annotated[NonNegative, Field(le=30)]
 Side = Annotated[Positive, Field(ge=0.01, le=1000)]
 

@@ -1,10 +1,10 @@
 """Changes one value of a loaded document, as `--set KEY=VALUE` asks."""
 
 import re
-import tomllib
 from typing import Any
 
 from cabtime_core.errors import InputError, suggest
+from cabtime_core.toml_files import parse_toml
 
 
 def override(table: dict[str, Any], setting: str) -> None:
@@ -13,7 +13,9 @@ def override(table: dict[str, Any], setting: str) -> None:
     if not equals:
         raise InputError("--set", setting, "is not KEY=VALUE", "Write it like drive.top_speed_kmh=12.")
     holder, slot = locate(table, key)
-    holder[slot] = _value(text)
+    value = _value(text)
+    # A title such as 2024 is still text.
+    holder[slot] = text if isinstance(holder[slot], str) and not isinstance(value, str) else value
 
 
 def locate(table: dict[str, Any], key: str) -> tuple[Any, str | int]:
@@ -31,13 +33,15 @@ def _slot(holder: Any, part: str, key: str) -> str | int:
         slots[str(index + 1)] = index
         if isinstance(entry, dict) and isinstance(entry.get("name"), str):
             slots[entry["name"]] = index
-    if part not in slots:
+    if (name := part if part in slots else part.lower()) not in slots:
         raise InputError("--set", key, f"unknown key '{part}'", suggest(part, slots))
-    return slots[part]
+    return slots[name]
 
 
 def _value(text: str) -> Any:
+    """What is not one TOML value is text, which so needs no quotes."""
     try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except (ValueError, RecursionError):
+        table = parse_toml(f"value = {text}", "--set")
+    except InputError:
         return text
+    return table["value"] if len(table) == 1 else text

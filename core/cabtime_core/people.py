@@ -9,9 +9,9 @@ from pydantic import Field, model_validator
 from cabtime_core.declaration import WORLD
 from cabtime_core.forklift import Forklift
 from cabtime_core.geometry import Pose
-from cabtime_core.spec import Colour, Fault, Name, NonNegative, Point, Positive, Spec
+from cabtime_core.spec import Colour, Fault, Flag, Name, NonNegative, Point, Positive, Spec, between
 
-MOST_PEDESTRIANS = 30
+MOST_PEDESTRIANS, MOST_WAYPOINTS = 30, 50
 BODY_RADIUS = 0.25  # m
 
 # The recorded part that is the driver's eye in a yard with `walk_round`. It faces the truck from beside it.
@@ -28,11 +28,11 @@ class Pedestrian(Spec):
     """
 
     name: Name
-    path_m: Annotated[tuple[Point, ...], Field(min_length=2, max_length=50)]
-    speed_m_s: Annotated[Positive, Field(le=3)] = 1.3
+    path_m: Annotated[tuple[Point, ...], Field(min_length=2, max_length=MOST_WAYPOINTS)]
+    speed_m_s: Annotated[Positive, between(0.05, 3)] = 1.3
     cue_m: Positive | None = None
     delay_s: NonNegative = 0.0
-    heeds_horn: Annotated[bool, Field(strict=True)] = True
+    heeds_horn: Flag = True
     colour: Colour = "#d8f018"  # of the vest
 
     @model_validator(mode="after")

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from cabtime_core.spec import Fault, Fraction, NonNegative, Number, Positive, Spec
+from cabtime_core.spec import Fault, Fraction, NonNegative, Number, Positive, Spec, between
 
 MOST_POINTS = 12
 
@@ -16,21 +16,25 @@ RESERVE = 0.1
 CLUTCH_OPEN = 0.6
 
 Efficiency = Annotated[Fraction, Field(ge=0.1)]
+Torque = Annotated[NonNegative, between(0, 1e7)]
+EngineTorque = Annotated[Positive, between(0.1, 1e5)]
+Rpm = Annotated[Positive, between(100, 20_000)]
+Ramp = Annotated[Positive, between(0.01, 20)]
 _POINTS = Field(min_length=2, max_length=MOST_POINTS)
 
 
 class Drive(Spec):
     """The brakes' torques are for one front wheel."""
 
-    top_speed_kmh: Annotated[Positive, Field(le=60)]
-    service_brake_n_m: NonNegative
-    parking_brake_n_m: NonNegative
+    top_speed_kmh: Annotated[Positive, between(1, 60)]
+    service_brake_n_m: Torque
+    parking_brake_n_m: Torque
 
 
 class Battery(Spec):
-    capacity_kwh: Positive
+    capacity_kwh: Annotated[Positive, between(0.001, 10_000)]
     charge: Fraction = 0.9
-    standby_w: NonNegative = 150.0
+    standby_w: Annotated[NonNegative, between(0, 1e5)] = 150.0
 
 
 class ElectricDrive(Drive):
@@ -40,12 +44,12 @@ class ElectricDrive(Drive):
     """
 
     kind: Literal["electric"]
-    wheel_torque_n_m: Positive
-    power_kw: Positive
+    wheel_torque_n_m: Annotated[Positive, between(1, 1e6)]
+    power_kw: Annotated[Positive, between(0.01, 1000)]
     efficiency: Efficiency = 0.88
-    stall_loss_kw: NonNegative = 1.5
-    acceleration_m_s2: Positive
-    release_braking_m_s2: Positive
+    stall_loss_kw: Annotated[NonNegative, between(0, 1000)] = 1.5
+    acceleration_m_s2: Ramp
+    release_braking_m_s2: Ramp
     battery: Battery
 
 
@@ -61,15 +65,15 @@ def _check_curves(table: Spec, along: str, *curves: str) -> None:
 class Engine(Spec):
     """The pedal sets an all-speed governor, which gives full fuel `droop_rpm` below the speed that is asked for."""
 
-    speeds_rpm: Annotated[tuple[NonNegative, ...], _POINTS]
-    full_load_n_m: Annotated[tuple[Positive, ...], _POINTS]
-    friction_n_m: Annotated[tuple[Positive, ...], _POINTS]
-    idle_rpm: Positive
-    governed_rpm: Positive
-    droop_rpm: Annotated[Positive, Field(ge=20)]
-    inertia_kg_m2: Positive
+    speeds_rpm: Annotated[tuple[Annotated[NonNegative, between(0, 20_000)], ...], _POINTS]
+    full_load_n_m: Annotated[tuple[EngineTorque, ...], _POINTS]
+    friction_n_m: Annotated[tuple[EngineTorque, ...], _POINTS]
+    idle_rpm: Rpm
+    governed_rpm: Rpm
+    droop_rpm: Annotated[Positive, between(20, 5000)]
+    inertia_kg_m2: Annotated[Positive, between(0.01, 100)]
     indicated_efficiency: Efficiency
-    tank_l: Positive
+    tank_l: Annotated[Positive, between(0.001, 10_000)]
     fuel_level: Fraction = 0.9
 
     @model_validator(mode="after")
@@ -83,9 +87,9 @@ class Engine(Spec):
 class Converter(Spec):
     """By the turbine's speed over the impeller's: the torque ratio, and the impeller's torque at 1000 rpm."""
 
-    speed_ratios: Annotated[tuple[NonNegative, ...], _POINTS]
-    torque_ratios: Annotated[tuple[Positive, ...], _POINTS]
-    impeller_n_m: Annotated[tuple[Number, ...], _POINTS]
+    speed_ratios: Annotated[tuple[Annotated[NonNegative, between(0, 10)], ...], _POINTS]
+    torque_ratios: Annotated[tuple[Annotated[Positive, between(0.01, 10)], ...], _POINTS]
+    impeller_n_m: Annotated[tuple[Annotated[Number, between(-1e5, 1e5)], ...], _POINTS]
 
     @model_validator(mode="after")
     def _makes_no_energy(self) -> Self:
@@ -101,7 +105,7 @@ class DieselDrive(Drive):
     """`gear_ratio` is from the turbine to the wheels, which share its torque through an open differential."""
 
     kind: Literal["diesel"]
-    gear_ratio: Positive
+    gear_ratio: Annotated[Positive, between(1, 500)]
     efficiency: Efficiency = 0.9
     engine: Engine
     converter: Converter

@@ -7,9 +7,9 @@ from pydantic import Field, model_validator
 
 from cabtime_core.geometry import Box
 from cabtime_core.placed import Placed
-from cabtime_core.spec import Fault, Name, Positive
+from cabtime_core.spec import Fault, Name, Positive, between
 
-MOST_RACKING = 20
+MOST_RACKING, MOST_BAYS, MOST_BEAMS = 20, 20, 8
 
 # Sections [m].
 POST = 0.09
@@ -21,6 +21,8 @@ HEADROOM = 0.8
 # A frame with a dent this deep [m] buckles, and the bays on either side come down.
 COLLAPSE_DENT = 0.15
 
+BeamHeight = Annotated[Positive, Field(le=15)]
+
 
 class Racking(Placed):
     """A row of bays along its x axis, open to both sides. `beams_m` are the heights of the beams' tops.
@@ -29,11 +31,11 @@ class Racking(Placed):
     """
 
     name: Name
-    bays: Annotated[int, Field(strict=True, ge=1, le=20)] = 2
+    bays: Annotated[int, Field(strict=True, ge=1, le=MOST_BAYS)] = 2
     bay_width_m: Annotated[Positive, Field(ge=0.8, le=6)] = 2.8
     depth_m: Annotated[Positive, Field(ge=0.4, le=3)] = 1.0
-    beams_m: Annotated[tuple[Annotated[Positive, Field(le=15)], ...], Field(min_length=1, max_length=8)] = (1.4, 2.8)
-    yield_force_kn: Positive = 30.0
+    beams_m: Annotated[tuple[BeamHeight, ...], Field(min_length=1, max_length=MOST_BEAMS)] = (1.4, 2.8)
+    yield_force_kn: Annotated[Positive, between(0.1, 1e6)] = 30.0
 
     @model_validator(mode="after")
     def _beams_rise(self) -> Self:

@@ -9,17 +9,38 @@ from cabtime_core.errors import suggest
 
 # Beyond any real figure in the files' units, and small enough that products of them stay finite.
 LARGEST = 1e12
+LONGEST_NAME, LONGEST_TEXT = 40, 2000  # characters
+LONGEST_SIDE = 5000  # m, of a yard or of anything in it
+
+# The forms that text may be held to, and how to tell them to someone who has missed one.
+_NAME, _COLOUR, _ID = r"^[a-z][a-z0-9_-]*$", r"^#[0-9a-fA-F]{6}$", r"^[^/\\\x00-\x1f]*$"
+PATTERNS = {
+    _NAME: "Use small letters a to z, digits, hyphens and underscores, and start with a letter.",
+    _COLOUR: 'Write it like "#f2a900".',
+    _ID: "Leave out slashes and line breaks.",
+}
 
 Number = Annotated[float, Field(strict=True, ge=-LARGEST, le=LARGEST)]
 Positive = Annotated[float, Field(strict=True, gt=0, le=LARGEST)]
 NonNegative = Annotated[float, Field(strict=True, ge=0, le=LARGEST)]
 Fraction = Annotated[float, Field(strict=True, ge=0, le=1)]
-Point = tuple[Number, Number]
-Vector = tuple[Number, Number, Number]
-Size = tuple[Positive, Positive, Positive]
-Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]*$", max_length=40)]
-Text = Annotated[str, Field(max_length=2000)]
-Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+Coordinate = Annotated[Number, Field(ge=-LONGEST_SIDE, le=LONGEST_SIDE)]
+Extent = Annotated[Positive, Field(ge=0.001, le=LONGEST_SIDE)]
+Point = tuple[Coordinate, Coordinate]
+Vector = tuple[Coordinate, Coordinate, Coordinate]
+Size = tuple[Extent, Extent, Extent]
+Flag = Annotated[bool, Field(strict=True)]
+Name = Annotated[str, Field(pattern=_NAME, max_length=LONGEST_NAME)]
+Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
+Colour = Annotated[str, Field(pattern=_COLOUR)]
+
+
+def between(low: float, high: float) -> Any:
+    """The range in which a figure could be real: `Annotated[Positive, between(0.1, 50)]`.
+
+    It is set wide, to catch a wrong unit or a slip and to keep the physics finite, and not to judge a design.
+    """
+    return Field(ge=low, le=high)
 
 
 class Fault(ValueError):
@@ -61,7 +82,7 @@ class Spec(BaseModel):
             raise Fault(f"'{kind}' is not the kind that is needed here", suggest(kind, kinds), "kind")
         for key in table:
             if key not in cls.model_fields:
-                raise Fault("unknown key", suggest(key, cls.model_fields), key)
+                raise Fault("unknown key", suggest(str(key), cls.model_fields), str(key))
         return table
 
 
@@ -69,7 +90,7 @@ class Document(Spec):
     """A whole file. Its `id` is the file's name, unless it sets another."""
 
     format: Annotated[int, Field(strict=True, ge=1)]
-    id: Text = ""
+    id: Annotated[Text, Field(pattern=_ID)] = ""
 
     @model_validator(mode="before")
     @classmethod

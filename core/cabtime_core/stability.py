@@ -93,14 +93,6 @@ def support_polygon(truck: Forklift) -> list[tuple[float, float]]:
     return [(0.0, -front), (0.0, front), *rear]
 
 
-def margin(polygon: list[tuple[float, float]], x: float, y: float) -> float:
-    """How far [m] a point lies inside the nearest edge; negative outside."""
-    edges = zip(polygon, polygon[1:] + polygon[:1], strict=True)
-    return min(
-        ((bx - ax) * (y - ay) - (by - ay) * (x - ax)) / math.hypot(bx - ax, by - ay) for (ax, ay), (bx, by) in edges
-    )
-
-
 def downhill(truck: Forklift, sideways: bool) -> tuple[float, float]:
     """Which way a tilt table falls: forward, or to the left and square to the side of the stability triangle."""
     angle = math.atan2(truck.chassis.wheelbase_m, -truck.front.track_m / 2) if sideways else 0.0

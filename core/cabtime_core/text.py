@@ -1,6 +1,7 @@
-"""Reads a text file, however an editor or a spreadsheet saved it."""
+"""Reads a file, however an editor or a spreadsheet saved it."""
 
 import codecs
+import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +11,10 @@ MEGABYTE = 2**20
 
 
 def read_text(path: Path, most_bytes: int) -> str:
-    """The text of a UTF-8, UTF-16 or Windows-1252 file, without its BOM and with newlines as LF."""
+    return decoded(path, read_bytes(path, most_bytes))
+
+
+def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
             raw = file.read(most_bytes + 1)
@@ -18,25 +22,37 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise InputError(path, "", "there is no such file", suggest(path.name, neighbours(path))) from None
     except OSError as error:
         raise InputError(path, "", f"cannot be read ({error.strerror})", "Name a file that you may read.") from None
+    except ValueError:
+        raise InputError(path, "", "cannot be a file's name", "Check the path.") from None
     if len(raw) > most_bytes:
         raise InputError(path, "", f"is over the limit of {most_bytes / MEGABYTE:g} MB", "Make it smaller.")
-    text = _decode(raw)
+    return raw
+
+
+def decoded(path: Path, raw: bytes) -> str:
+    """UTF-8, UTF-16 or Windows-1252 as text: without its BOM, with newlines as LF, and with accents composed."""
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = raw.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = raw.decode("utf-8")
+        except UnicodeDecodeError:
+            text = raw.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
     if "\0" in text:
-        raise InputError(path, "", "is not a text file", "Save it as plain text, in UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        cause = "is not a text file, or is UTF-16 without a byte-order mark"
+        raise InputError(path, "", cause, "Save it as plain text, in UTF-8.")
+    # Windows's `copy` ends a text file with Ctrl-Z.
+    text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text)
 
 
 def neighbours(path: Path) -> list[str]:
     """The files of the same type beside a path, one of which may have been meant."""
-    with suppress(OSError):
+    with suppress(OSError, ValueError):
         return [other.name for other in path.parent.iterdir() if other.suffix.lower() == path.suffix.lower()]
     return []
 
 
-def _decode(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", errors="replace")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", errors="replace")
+def listed(folder: Path, suffix: str) -> list[Path]:
+    """A folder's files of one type, in any letter case, without the hidden ones that macOS and editors leave."""
+    return sorted(folder / name for name in neighbours(folder / f"any{suffix}") if not name.startswith("."))

@@ -11,12 +11,15 @@ from typing import TYPE_CHECKING
 
 from cabtime_core.errors import InputError
 from cabtime_core.folders import data_folder
-from cabtime_core.text import MEGABYTE, read_text
+from cabtime_core.text import MEGABYTE, listed, read_text
 
 if TYPE_CHECKING:
     from babel.messages.catalog import Catalog
 
 MOST_BYTES = 5 * MEGABYTE
+PLURALS_TRIED = 200
+
+_MEND = "Mend it in a .po editor."
 
 
 def translations_folder() -> Path:
@@ -24,19 +27,19 @@ def translations_folder() -> Path:
 
 
 def translations() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(translations_folder().glob("*.po"))}
+    return {path.stem: path for path in listed(translations_folder(), ".po")}
 
 
 def read_po_file(path: Path) -> "Catalog":
     from babel.messages.pofile import PoFileError, read_po
 
     # The text is decoded already, whatever its header says.
-    text = re.sub(r"charset=[\w-]+", "charset=UTF-8", read_text(path, MOST_BYTES), count=1)
+    text = re.sub(r"(?i)charset=[\w-]+", "charset=UTF-8", read_text(path, MOST_BYTES), count=1)
     try:
         return read_po(io.BytesIO(text.encode()), abort_invalid=True)
-    except (PoFileError, ValueError) as error:
+    except Exception as error:  # Babel checks little, so damage surfaces as any kind of error.
         place = f"line {error.lineno + 1}" if isinstance(error, PoFileError) else ""
-        raise InputError(path, place, "not as gettext writes it", "Mend it in a .po editor.") from None
+        raise InputError(path, place, "not as gettext writes it", _MEND) from None
 
 
 def read_translation(path: Path) -> tuple[gettext.GNUTranslations, list[str]]:
@@ -52,9 +55,14 @@ def read_translation(path: Path) -> tuple[gettext.GNUTranslations, list[str]]:
             remedy = "Keep what is in braces as it is in the English."
             raise InputError(path, f"line {message.lineno}", f"the English has no {min(stray)}", remedy)
         originals += english[:1] if translated[0] else []
-    compiled = io.BytesIO()
-    write_mo(compiled, catalogue)
-    return gettext.GNUTranslations(io.BytesIO(compiled.getvalue())), originals
+    try:
+        write_mo(compiled := io.BytesIO(), catalogue)
+        translation = gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+        for count in range(PLURALS_TRIED):
+            translation.plural(count)  # type: ignore[attr-defined]
+    except (ValueError, LookupError, ArithmeticError):
+        raise InputError(path, "the header", "its Plural-Forms cannot be worked out", _MEND) from None
+    return translation, originals
 
 
 def _forms(text: str | tuple[str, ...] | list[str]) -> list[str]:

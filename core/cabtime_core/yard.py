@@ -4,6 +4,7 @@ The boxes that `solids` gives are what the physics collides with and what the sc
 """
 
 import math
+from functools import cached_property
 from itertools import product
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -16,12 +17,26 @@ from cabtime_core.models import Model
 from cabtime_core.people import MOST_PEDESTRIANS, Pedestrian
 from cabtime_core.placed import Placed as Placed
 from cabtime_core.racking import MOST_RACKING, Racking
-from cabtime_core.spec import Colour, Fault, Name, Positive, Size, Spec, Vector, require_distinct
+from cabtime_core.spec import (
+    LONGEST_SIDE,
+    Colour,
+    Extent,
+    Fault,
+    Flag,
+    Name,
+    Positive,
+    Size,
+    Spec,
+    Vector,
+    between,
+    require_distinct,
+)
 from cabtime_core.weather import Weather
 
 MOST_PROPS = 5000
 MOST_LOADS = 500
 MOST_PIECES = 12  # of one loose load
+MOST_BODIES = 1000  # pallets and loose pieces together
 
 WALL_THICKNESS = 0.3  # m
 
@@ -71,8 +86,8 @@ class Warehouse(Placed):
 
     kind: Literal["warehouse"]
     size_m: Size
-    door_width_m: Positive = 5.0
-    door_height_m: Positive = 5.4
+    door_width_m: Extent = 5.0
+    door_height_m: Extent = 5.4
     colour: Colour | None = None
 
     @property
@@ -111,6 +126,8 @@ class Piece(NamedTuple):
     solids: list[Box]
 
 
+YardSide = Annotated[Positive, between(2, LONGEST_SIDE)]
+LoadSide = Annotated[Positive, between(0.1, 30)]
 Count = Annotated[int, Field(strict=True, ge=1)]
 
 
@@ -122,8 +139,8 @@ class Load(Placed):
     """
 
     name: Name
-    mass_kg: Annotated[Positive, Field(le=50_000)]
-    size_m: Size = (1.2, 1.2, 0.9)
+    mass_kg: Annotated[Positive, between(1, 50_000)]
+    size_m: tuple[LoadSide, LoadSide, LoadSide] = (1.2, 1.2, 0.9)
     goods: Literal["bricks", "cartons", "drums", "crate"] = "cartons"
     model: Model | None = None  # drawn in place of pallet and goods, stretched to their size
     elevation_m: Height = 0.0
@@ -189,11 +206,11 @@ class Load(Placed):
 class Yard(Spec):
     """`size_m` is the paved area, centred on the origin; `start` is where the truck's front axle stands."""
 
-    size_m: tuple[Positive, Positive]
+    size_m: tuple[YardSide, YardSide]
     start: Placed
     weather: Weather = "day"
-    belt_fastened: Annotated[bool, Field(strict=True)] = True  # at the start
-    walk_round: Annotated[bool, Field(strict=True)] = False  # a driver who leaves the seat is on foot
+    belt_fastened: Flag = True  # at the start
+    walk_round: Flag = False  # a driver who leaves the seat is on foot
     friction: Friction = 0.8
     roughness: Roughness | None = None
     slabs: Annotated[tuple[Slab, ...], Field(max_length=MOST_SLABS)] = ()
@@ -214,7 +231,14 @@ class Yard(Spec):
         require_distinct((person.name for person in self.pedestrians), "pedestrians", "pedestrians")
         return self
 
-    @property
+    @model_validator(mode="after")
+    def _bodies_are_few(self) -> Self:
+        if (count := sum(1 + math.prod(load.loose or [0]) for load in self.loads)) > MOST_BODIES:
+            cause = f"they are {count:,} pallets and loose pieces, over the limit of {MOST_BODIES:,}"
+            raise Fault(cause, "Leave fewer of them loose.", "loads")
+        return self
+
+    @cached_property
     def raised(self) -> tuple[Slab, ...]:
         """All that can be driven on above the floor: the slabs, and the trailers' decks."""
         return (*self.slabs, *(prop.deck for prop in self.props if prop.kind == "trailer"))

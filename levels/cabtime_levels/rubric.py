@@ -9,15 +9,17 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, ValidationInfo, field_validator
 
 from cabtime_core.progress import Event, Outcome
-from cabtime_core.spec import Document, Fault, Name, NonNegative, Number, Spec, Text, require_known
+from cabtime_core.spec import Document, Fault, Name, NonNegative, Number, Spec, Text, between, require_known
 from cabtime_levels.rules import Group
+
+Points = Annotated[Number, between(-1_000_000, 1_000_000)]
 
 
 class Mark(Spec):
     """A fault has a `group`, and a reward has none. It disqualifies if it `fails`, or comes more than `most` times."""
 
     title: Text
-    points: Number = 0
+    points: Points = 0
     advice: Text = ""
     group: Group | None = None
     fails: bool = False
@@ -37,7 +39,7 @@ class Rubric(Document):
 
     kind: Literal["forklift", "rail"]
     score_kind: Literal["points", "penalties"] = "points"
-    pass_mark: Number | None = None
+    pass_mark: Points | None = None
     rules: dict[str, Mark]
 
     @field_validator("rules")

@@ -80,6 +80,7 @@ def test_five_figures_are_enough(tmp_path):
         sheet_text(SMALL, delimiter="\t").encode("utf-16"),
         sheet_text(SMALL | {"service_weight_kg": '"2,500"', "wheelbase_mm": "1 040 mm", "drive_motors_kW": "2 × 2.0"}),
         sheet_text(SMALL | {"travel_speed_kmh": "12/12.5", "lift_mm": "n/a", "notes": "as new"}),
+        sheet_text(SMALL).replace("travel_speed_kmh", "Travel speed (km/h)"),
         sheet_text(SMALL).replace("capacity_kg", "Capacity (kg)") + ",,,,\n",
     ],
 )
@@ -140,4 +141,4 @@ def test_other_columns_are_listed_beside_those_that_are_missing(tmp_path):
     arguments = ["machine", "--from-datasheet", str(tmp_path / "sheet.csv"), "-o", str(tmp_path / "twin.toml")]
     said = CliRunner().invoke(new.app, arguments, catch_exceptions=False).stdout
     assert "not used: lift_speed, lift_height_mm." in said
-    assert "lift_mm" in said.partition("would have used")[2]
+    assert "lift_mm" in said.partition("does not give them")[2]

@@ -30,7 +30,7 @@ def test_a_file_saved_on_windows_reads_like_a_clean_one(tmp_path, encoding):
         ("at_m = [5, 15]", "at_m = [5, 15, 0]", "goals[4].at_m", "at most 2"),
         ('load = "bricks"', 'load = "brick"', "goals[2].load", "Did you mean 'bricks'?"),
         ("at_m = [-13, -15]", "at_m = [-130, -15]", "goals[1].at_m", "within ±34"),
-        ("size_m = [68, 48]", "size_m = [68, -48]", "world.size_m[2]", "greater than 0"),
+        ("size_m = [68, 48]", "size_m = [68, -48]", "world.size_m[2]", "greater than or equal to 2"),
     ],
 )
 def test_a_fault_is_told_with_its_line_key_and_remedy(tmp_path, right, wrong, key, words):

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from cabtime_core.errors import InputError
-from cabtime_core.stability import Weight, downhill, load_chart, margin, safe_load, support_polygon, tipping_slope
+from cabtime_core.stability import Weight, downhill, load_chart, safe_load, tipping_slope
 from cabtime_levels.catalogue import load_level
 
 
@@ -21,7 +21,6 @@ def test_a_rigid_truck_tips_forward_when_the_slope_is_its_distance_over_its_heig
 def test_a_rigid_tricycle_tips_sideways_by_its_distance_from_the_triangles_side():
     tricycle = truck("study-20", "rear.track_m=1e-9")
     inside = 0.465 * (1 - 0.5 / 1.422) * downhill(tricycle, True)[1]
-    assert margin(support_polygon(tricycle), -0.5, 0) == approx(inside)
     assert tipping_slope(tricycle, Weight(4000, (-0.5, 0, 1.5)), True, rigid=True) == approx(inside / 1.5)
 
 

@@ -6,9 +6,13 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from cabtime_core.errors import InputError, suggest
-from cabtime_core.tables import Table, parse_number, read_table
+from cabtime_core.notation import parse_number
+from cabtime_core.tables import Table, read_table
 
+MOST_TRUCKS = 10_000
 REQUIRED = ("capacity_kg", "load_centre_mm", "load_distance_x_mm", "wheelbase_mm", "service_weight_kg")
+
+REAR_TRACKS = "track_rear_mm", "track_rear_twin_mm"
 
 # Every figure that is used, with the range that a counterbalance truck can have.
 RANGES = {
@@ -60,7 +64,10 @@ class Sheet:
 
     @property
     def missing(self) -> list[str]:
-        return [column for column in RANGES if column not in self.figures]
+        """Either rear track stands for the other."""
+        has_rear_track = any(column in self.figures for column in REAR_TRACKS)
+        absent = (column for column in RANGES if column not in self.figures)
+        return [column for column in absent if not (has_rear_track and column in REAR_TRACKS)]
 
     def refuse(self, column: str, cause: str, remedy: str = "Check it against the data sheet.") -> InputError:
         return self.table.error(column, self.row, cause, remedy)
@@ -68,10 +75,10 @@ class Sheet:
 
 def read_sheet(path: Path, model: str | None = None) -> Sheet:
     """The row of that `model`, which need not be named if there is only one."""
-    table = read_table(path, REQUIRED)
+    table = read_table(path, REQUIRED, MOST_TRUCKS)
     for column in list(table.cells):
-        if column.endswith("_k_w"):  # "kW", once a header has been split into words
-            table.cells.setdefault(column.removesuffix("k_w") + "kw", table.cells.pop(column))
+        if (joined := re.sub(r"_(k_w|km_h)$", lambda unit: "_" + unit[1].replace("_", ""), column)) != column:
+            table.cells.setdefault(joined, table.cells.pop(column))  # "km/h", once a heading is split into words
     for column in table.cells:
         nearest = [name for name in RANGES if name not in table.cells and _is_slip_for(column, name)]
         if column not in RANGES and nearest:
@@ -112,7 +119,7 @@ def _choose(table: Table, names: list[str], model: str | None) -> int:
 
 def _figure(sheet: Sheet, column: str, cell: str) -> float:
     unit = column.rpartition("_")[2]
-    text, count = re.sub(rf"\s*({_UNIT[unit]})\s*", "", cell.lower()), 1
+    text, count = re.sub(rf" ?({_UNIT[unit]}) ?", "", " ".join(cell.lower().split())), 1
     if unit == "kmh":
         text = text.rpartition("/")[2]  # laden/unladen
     elif unit == "kw" and (several := _SEVERAL.fullmatch(text)):

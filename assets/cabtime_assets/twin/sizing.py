@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cabtime_assets.twin.layout import ROLLING_RESISTANCE, Layout, lay_out
-from cabtime_assets.twin.sheet import RANGES, Sheet
+from cabtime_assets.twin.sheet import RANGES, REAR_TRACKS, Sheet
 from cabtime_core.units import GRAVITY, KW, LITRE_PER_MIN, MM, MPA
 
 TEMPLATE = Path(__file__).with_name("machine.toml.in")
@@ -36,27 +36,21 @@ def machine_file(sheet: Sheet) -> str:
     values = _body(sheet, layout) | _wheels(layout) | _mast(sheet, layout)
     values |= _chassis_masses(sheet, layout, values) | _circuit(sheet, layout, values)
     sources = {column.rpartition("_")[0]: "sheet" if column in sheet.figures else "estimate" for column in RANGES}
-    sources["track_rear"] = (
-        "sheet" if values["rear_track"] == layout.rear_track and _has_rear_track(sheet) else "estimate"
-    )
+    as_given = values["rear_track"] == layout.rear_track and REAR_TRACKS[0] not in sheet.missing
+    sources["track_rear"] = "sheet" if as_given else "estimate"
     axle_loads = any(column.endswith(("front_kg", "rear_kg")) for column in sheet.figures)
     sources["balance"] = "the sheet's axle loads" if axle_loads else "an estimate of the axle loads"
     return TEMPLATE.read_text(encoding="utf-8").format(source=sources, **{key: _toml(values[key]) for key in values})
 
 
-def _has_rear_track(sheet: Sheet) -> bool:
-    return "track_rear_mm" in sheet.figures or "track_rear_twin_mm" in sheet.figures
-
-
 def _body(sheet: Sheet, layout: Layout) -> dict[str, Any]:
     figures, size = sheet.figures, layout.scale
     kind = "three-wheel" if layout.three_wheel else "four-wheel"
+    name = "".join(filter(str.isprintable, sheet.model[:80]))
     # The driver is the same size in every truck, so the cab grows far less than the rest.
     rise = max(0.6 * (size - 1), 0.0)
     return {
-        "title": json.dumps(
-            f"{sheet.model[:80]}: {figures['capacity_kg'] / 1000:g} t {kind} electric", ensure_ascii=False
-        ),
+        "title": json.dumps(f"{name}: {figures['capacity_kg'] / 1000:g} t {kind} electric", ensure_ascii=False),
         "capacity": figures["capacity_kg"],
         "load_centre": figures["load_centre_mm"] * MM,
         "wheelbase": layout.wheelbase,

@@ -6,13 +6,13 @@ from typing import Any, Self
 
 import numpy as np
 
-import cabtime_assets
+from cabtime.lab import machines
+from cabtime.lab.machines import LIBRARY
+from cabtime.lab.machines import adjusted as changed  # noqa: F401
 from cabtime.run import STEPS_PER_SAMPLE
-from cabtime_core.documents import Library, read_toml
 from cabtime_core.errors import CabtimeError, InputError
 from cabtime_core.forklift import WHEELS, Forklift
 from cabtime_core.geometry import Pose
-from cabtime_core.overrides import override
 from cabtime_core.sample import Sample
 from cabtime_core.spec import Point
 from cabtime_core.stability import TRAVEL_LIFT
@@ -21,7 +21,6 @@ from cabtime_core.yard import PALLET_DECK, PALLET_HEIGHT, PALLET_RUNNER, Yard
 from cabtime_levels.forklift.pedals import Pedals
 from cabtime_sim.forklift.simulation import ForkliftSimulation
 
-LIBRARY = Library(cabtime_assets.SHELVES)
 SAMPLE = STEPS_PER_SAMPLE * STEP
 
 LOAD = "test"
@@ -33,16 +32,7 @@ PATIENCE = 60.0
 
 
 def load_truck(reference: str, settings: Iterable[str] | None = None) -> Forklift:
-    if read_toml(LIBRARY.find("machine", reference))[0].get("kind") == "rail":
-        raise InputError(reference, "", "is not a forklift", "Name one such as 'study-20'.")
-    return changed(LIBRARY.load(Forklift, "machine", reference), *settings or ())
-
-
-def changed(truck: Forklift, *settings: str) -> Forklift:
-    table = truck.model_dump(mode="json")
-    for setting in settings:
-        override(table, setting.removeprefix("machine."))
-    return LIBRARY.check(Forklift, table, "--set")
+    return machines.load(Forklift, reference, settings)
 
 
 def rated_load(truck: Forklift, mass: float, at: Point = (0, 0), heading_deg: float = 0.0) -> dict[str, Any]:

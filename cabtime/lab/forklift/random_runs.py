@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from cabtime.lab.forklift.bench import SAMPLE, UNASSISTED, Bench, changed, rated_load
+from cabtime.lab.forklift.bench import SAMPLE, UNASSISTED, Bench, rated_load
+from cabtime.lab.machines import adjusted
 from cabtime.lab.report import Chart, Report
 from cabtime_core.declaration import FAULT
 from cabtime_core.errors import CabtimeError
@@ -49,7 +50,7 @@ def random_runs(truck: Forklift, runs: int, seconds: float, first_seed: int = 0)
 def one_run(truck: Forklift, seed: int, seconds: float) -> dict[str, Any]:
     random, diverged = np.random.default_rng(seed), False
     if charging := seed % 2:
-        truck = changed(truck, *UNASSISTED)
+        truck = adjusted(truck, *UNASSISTED)
     with Bench(truck, seed, **_pen(truck, random)) as bench:
         try:
             if charging:

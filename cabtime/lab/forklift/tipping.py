@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from cabtime.lab.forklift.bench import LOAD, SAMPLE, UNASSISTED, Bench, changed, rated_load, series, times
+from cabtime.lab.forklift.bench import LOAD, SAMPLE, UNASSISTED, Bench, rated_load, series, times
+from cabtime.lab.machines import adjusted
 from cabtime.lab.report import Chart, Report
 from cabtime_core.forklift import WHEELS, Forklift
 from cabtime_core.sample import Sample
@@ -83,7 +84,7 @@ def _tilt(truck: Forklift, test: TiltTest, expected: float) -> tuple[list[float]
     loads = [rated_load(truck, truck.capacity_kg) | {"friction": GRIP}] if test.laden else []
     uphill = WHEELS[1::2] if test.sideways else WHEELS[2:]
     slopes, carried = [], []
-    with Bench.carrying(changed(truck, CHOCKED), 0, test.tilted_back, loads=loads, friction=GRIP) as bench:
+    with Bench.carrying(adjusted(truck, CHOCKED), 0, test.tilted_back, loads=loads, friction=GRIP) as bench:
         bench.lift_to(test.posture(truck)[0])
         for slope in _approach(0.0, expected):
             bench.simulation.incline(slope, downhill(truck, test.sideways))
@@ -101,7 +102,7 @@ def _carried_by(sample: Sample, wheels: Sequence[str]) -> float:
 
 def turn(truck: Forklift, radius: float, speeds_kmh: Sequence[float]) -> Report:
     """The rated load at full height, tilted back, with the speed reductions off."""
-    truck = changed(truck, *UNASSISTED)
+    truck = adjusted(truck, *UNASSISTED)
     rows, traces = [], {}
     for speed in speeds_kmh:
         with Bench.carrying(truck, truck.capacity_kg) as bench:

@@ -5,10 +5,10 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from cabtime_core.spec import Fault, Fraction, NonNegative, Positive, Spec
+from cabtime_core.spec import Fault, Flag, Fraction, NonNegative, Positive, Spec, between
 from cabtime_core.units import KMH, KN, MM
 
-Flag = Annotated[bool, Field(strict=True)]
+Force = Annotated[NonNegative, between(0, 1e5)]
 
 BAR = 1e5  # Pa
 
@@ -43,10 +43,10 @@ class DirectBrake(Spec):
     """Its efforts follow the handle with a first-order lag. It goes on by itself if the brake pipe empties."""
 
     kind: Literal["direct"]
-    service_kn: NonNegative
-    emergency_kn: NonNegative
-    lag_s: Annotated[Positive, Field(ge=0.01)] = 0.6
-    parking_kn: NonNegative = 20.0
+    service_kn: Force
+    emergency_kn: Force
+    lag_s: Annotated[Positive, between(0.01, 600)] = 0.6
+    parking_kn: Force = 20.0
 
 
 class AirBrake(Spec):
@@ -64,11 +64,11 @@ class AirBrake(Spec):
     bore_mm: Annotated[Positive, Field(ge=20, le=1000)] = 300.0
     stroke_mm: Annotated[Positive, Field(ge=5, le=500)] = 150.0
     spring_kn: NonNegative = 1.5
-    rigging_ratio: Annotated[Positive, Field(le=100)] = 8.0
-    rigging_efficiency: Annotated[Positive, Field(le=1)] = 0.85
+    rigging_ratio: Annotated[Positive, between(0.01, 100)] = 8.0
+    rigging_efficiency: Annotated[Positive, between(0.01, 1)] = 0.85
     shoes: Literal["cast_iron", "composite", "disc"] = "composite"
-    heated_mass_kg: Annotated[Positive, Field(ge=1)] = 700.0
-    parking_kn: NonNegative = 40.0
+    heated_mass_kg: Annotated[Positive, between(1, 1e6)] = 700.0
+    parking_kn: Force = 40.0
     independent: Flag = False
     electro_pneumatic: Flag = False
     blended: Flag = False
@@ -123,4 +123,4 @@ class AirSupply(Spec):
     """Behind each driver's valve: in the leading vehicle, and in each remote locomotive. Litres are of free air."""
 
     main_reservoir_l: Annotated[Positive, Field(ge=20, le=20_000)] = 1000.0
-    compressor_l_min: Annotated[Positive, Field(le=50_000)] = 2400.0
+    compressor_l_min: Annotated[Positive, between(0.1, 50_000)] = 2400.0

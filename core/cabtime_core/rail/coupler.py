@@ -5,11 +5,13 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from cabtime_core.spec import Fault, NonNegative, Positive, Spec, require_known
+from cabtime_core.spec import Fault, NonNegative, Positive, Spec, between, require_known
 
 MOST_GEAR_POINTS = 64
 
-Points = Annotated[tuple[NonNegative, ...], Field(min_length=2, max_length=MOST_GEAR_POINTS)]
+Points = Annotated[
+    tuple[Annotated[NonNegative, between(0, 1e6)], ...], Field(min_length=2, max_length=MOST_GEAR_POINTS)
+]
 
 
 class Gear(Spec):
@@ -42,8 +44,8 @@ class Coupler(Spec):
     slack_mm: Annotated[NonNegative, Field(le=500)] = 0.0
     gear: Gear = Gear(deflection_mm=(0, 55), loading_kn=(0, 800), unloading_kn=(0, 250))
     buffers: Gear | None = None
-    stiffness_kn_m: Annotated[Positive, Field(ge=100)] = 100_000.0
-    damping_kn_s_m: NonNegative = 100.0
+    stiffness_kn_m: Annotated[Positive, between(100, 1e8)] = 100_000.0
+    damping_kn_s_m: Annotated[NonNegative, between(0, 1e5)] = 100.0
     breaking_kn: Positive = 1000.0
     crushing_kn: Positive = 1500.0
 

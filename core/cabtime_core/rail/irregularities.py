@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
-from cabtime_core.documents import Library
+from cabtime_core.documents import named_file
 from cabtime_core.errors import suggest
 from cabtime_core.spec import Fault, NonNegative, Number, Spec, Text
 from cabtime_core.tables import read_table
@@ -15,7 +15,7 @@ from cabtime_core.units import MM, Floats
 
 COLUMNS = ("distance_m", "left_lateral_mm", "left_vertical_mm", "right_lateral_mm", "right_vertical_mm")
 MOST_ROWS = 400_000
-MOST_OFFSET_MM = 200
+MOST_OFFSET_MM, FARTHEST_M = 200, 10_000_000
 
 # The German low and high spectra (ERRI B176): scale factors [m·rad] across and up, and corner frequencies [rad/m].
 SPECTRA = {"good": (2.119e-7, 4.032e-7), "bad": (6.125e-7, 1.08e-6)}
@@ -76,20 +76,14 @@ def _measured(rows: Floats, distances: Floats) -> Floats:
 def _resolve(value: Any, info: ValidationInfo) -> Any:
     if not isinstance(value, str):
         return value
-    if value in (qualities := ("perfect", *SPECTRA)):
-        return {"quality": value}
+    if value.lower() in (qualities := ("perfect", *SPECTRA)):
+        return {"quality": value.lower()}
     if not Path(value).suffix:
         raise Fault(f"'{value}' is unknown", suggest(value, qualities))
-    if not isinstance(info.context, Library):
-        raise Fault("a file cannot be named here", "Spell it out as a table.")
-    path = info.context.folder / value
-    table = read_table(path, COLUMNS)
-    rows = np.column_stack([table.numbers(column) for column in COLUMNS])
-    for row in np.flatnonzero(np.diff(rows[:, 0]) <= 0)[:1]:
-        raise table.error(COLUMNS[0], row + 1, "the distance does not rise", "Sort the rows by distance.")
-    for row, column in np.argwhere(np.abs(rows[:, 1:]) > MOST_OFFSET_MM)[:1]:
-        raise table.error(COLUMNS[column + 1], row, f"the offset is over {MOST_OFFSET_MM} mm", "Check its unit.")
-    return {"quality": "measured", "source": path.name, "rows": rows.tolist()}
+    table = read_table(named_file(value, "table", info), COLUMNS, MOST_ROWS)
+    distances = table.rising(COLUMNS[0], within=(-FARTHEST_M, FARTHEST_M))
+    offsets = [table.numbers(column, within=(-MOST_OFFSET_MM, MOST_OFFSET_MM)) for column in COLUMNS[1:]]
+    return {"quality": "measured", "source": table.path.name, "rows": np.column_stack([distances, *offsets]).tolist()}
 
 
 NamedIrregularities = Annotated[Irregularities, BeforeValidator(_resolve)]

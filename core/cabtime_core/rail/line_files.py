@@ -4,17 +4,19 @@ import math
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
+from cabtime_core.foreign import KEYWORD, ForeignTable
 from cabtime_core.rail.track import STEEPEST_PERMILLE, TIGHTEST_RADIUS_M
 from cabtime_core.spec import Fault, Number, Positive
 from cabtime_core.units import KMH
 
-MOST_ROWS = 5000
+MOST_ROWS, MOST_STOPS = 5000, 200
 SHORTEST_M, LONGEST_M = 20, 190_000
 
 Gradient = Annotated[Number, Field(ge=-STEEPEST_PERMILLE, le=STEEPEST_PERMILLE)]
-Length = Literal["m", "km"]
+Speed = Annotated[Positive, Field(ge=0.1)]
+Length = Annotated[Literal["m", "km"], KEYWORD]
 _METRES = {"m": 1.0, "km": 1000.0}
 
 
@@ -35,15 +37,9 @@ class RealLine(NamedTuple):
         return self.stops_m[-1]
 
 
-class _Table(BaseModel):
-    """Both formats grow new keys from one version to the next, so those that are not needed are passed over."""
-
-    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
-
-
-class _Section(_Table):
+class _Section(ForeignTable):
     position: Number
-    speed: Positive | None = None
+    speed: Speed | None = None
     resistance: Gradient | None = None
 
     @model_validator(mode="before")
@@ -62,7 +58,7 @@ class _Section(_Table):
         return self
 
 
-class _Path(_Table):
+class _Path(ForeignTable):
     id: str = ""
     name: str = ""
     characteristic_sections: Annotated[list[_Section], Field(min_length=2, max_length=MOST_ROWS)]
@@ -86,7 +82,7 @@ class _Path(_Table):
         return self
 
 
-class RunningPath(_Table):
+class RunningPath(ForeignTable):
     """The first of its paths is the line. A section's resistance is taken as its gradient."""
 
     paths: Annotated[list[_Path], Field(min_length=1)]
@@ -113,21 +109,21 @@ _Curvature = Annotated[float, BeforeValidator(_curvature)]
 _ROWS = Field(min_length=1, max_length=MOST_ROWS)
 
 
-class _Stops(_Table):
+class _Stops(ForeignTable):
     unit: Length
-    values: Annotated[list[Number], Field(min_length=2, max_length=200)]
+    values: Annotated[list[Number], Field(min_length=2, max_length=MOST_STOPS)]
 
 
-class _Units(_Table):
+class _Units(ForeignTable):
     position: Length
 
 
 class _SpeedUnits(_Units):
-    velocity: Literal["km/h", "m/s"]
+    velocity: Annotated[Literal["km/h", "m/s"], KEYWORD]
 
 
 class _SlopeUnits(_Units):
-    slope: Literal["permil"]
+    slope: Annotated[Literal["permil"], KEYWORD]
 
 
 class _RadiusUnits(_Units):
@@ -135,26 +131,26 @@ class _RadiusUnits(_Units):
     end: Length = Field(alias="radius at end")
 
 
-class _Limits(_Table):
+class _Limits(ForeignTable):
     units: _SpeedUnits
-    values: Annotated[list[tuple[Number, Positive]], _ROWS]
+    values: Annotated[list[tuple[Number, Speed]], _ROWS]
 
 
-class _Gradients(_Table):
+class _Gradients(ForeignTable):
     units: _SlopeUnits
     values: Annotated[list[tuple[Number, Gradient]], _ROWS]
 
 
-class _Curvatures(_Table):
+class _Curvatures(ForeignTable):
     units: _RadiusUnits
     values: Annotated[list[tuple[Number, _Curvature, _Curvature]], _ROWS]
 
 
-class _Metadata(_Table):
+class _Metadata(ForeignTable):
     id: str = ""
 
 
-class BenchmarkTrack(_Table):
+class BenchmarkTrack(ForeignTable):
     """Its last stop is its end."""
 
     metadata: _Metadata = _Metadata()

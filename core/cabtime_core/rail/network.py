@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from cabtime_core.rail.track import TOP_SPEED_KMH
-from cabtime_core.spec import Fault, Name, NonNegative, Number, Positive, Spec, require_distinct, require_known
+from cabtime_core.spec import Fault, Name, NonNegative, Number, Positive, Spec, between, require_distinct, require_known
+from cabtime_core.spec import Flag as Flag
 from cabtime_core.units import Floats
 
 MAIN = "main"
@@ -21,8 +22,7 @@ MAIN = "main"
 # Vehicles on two roads touch where the roads' centres are closer than this [m].
 CLEARANCE_M = 3.0
 
-Speed = Annotated[Positive, Field(le=TOP_SPEED_KMH)]
-Flag = Annotated[bool, Field(strict=True)]
+Speed = Annotated[Positive, between(0.1, TOP_SPEED_KMH)]
 
 
 class Span(Spec):

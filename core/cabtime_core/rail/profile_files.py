@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from cabtime_core.errors import InputError
+from cabtime_core.notation import parse_number
 from cabtime_core.rail.outlines import rotated
-from cabtime_core.tables import parse_number
-from cabtime_core.text import MEGABYTE, read_text
+from cabtime_core.tables import is_note, loose_numbers, read_sheets
+from cabtime_core.text import MEGABYTE
 from cabtime_core.units import Floats
 
 MOST_BYTES = 4 * MEGABYTE
@@ -19,8 +20,8 @@ LARGEST_COORDINATE = 1e9
 What = Literal["wheel", "rail"]
 
 _SIMPACK_TYPES: dict[float, What] = {0: "rail", 1: "wheel"}
-_COMMENT = re.compile(r"""\s*([!#%]|//|"(?![^"]*"))""")
-_FIGURES_ONLY = re.compile(r"\W*\d[\W\d]*")
+_COMMENT = re.compile(r"""[!%]|//|"(?![^"]*")""")
+_FIGURES_ONLY = re.compile(r"\W*+\d[\W\d]*+")
 _ROW_REMEDY = "Write each point as two numbers on a line of its own, or start the line with #."
 
 
@@ -32,7 +33,9 @@ class Points(NamedTuple):
 
 
 def read_points(path: Path, what: What) -> Points:
-    lines = list(enumerate(read_text(path, MOST_BYTES).split("\n"), 1))
+    lines = [(number, text) for number, text in enumerate(read_sheets(path, MOST_BYTES)[0], 1) if text.strip(" \t,;")]
+    if len(lines) > 2 * MOST_POINTS:  # That is more than any header would explain.
+        _count(path, len(lines), lines[0][0])
     if any(text.strip().lower().startswith(("header.begin", "point.begin")) for _, text in lines):
         return _simpack(path, [(number, text.partition("!")[0].strip()) for number, text in lines], what)
     return _points(path, lines, among_text=True)
@@ -74,7 +77,7 @@ def _simpack(path: Path, lines: list[tuple[int, str]], what: What) -> Points:
 
 def _points(path: Path, lines: list[tuple[int, str]], among_text: bool) -> Points:
     """With `among_text`, a header may come before the points and notes after them."""
-    rows = [(number, text, _cells(text)) for number, text in lines if text.strip(" \t,;") and not _COMMENT.match(text)]
+    rows = [(number, text, loose_numbers(text)) for number, text in lines if not _is_comment(text.strip())]
     if not any(_is_point(cells) for _, _, cells in rows):
         # Every row may carry a note after its point.
         rows = [(number, text, cells[:2]) for number, text, cells in rows]
@@ -94,6 +97,10 @@ def _points(path: Path, lines: list[tuple[int, str]], among_text: bool) -> Point
     return Points(points, rows[good[0]][0])
 
 
+def _is_comment(text: str) -> bool:
+    return not text or is_note(text) or bool(_COMMENT.match(text))
+
+
 def _is_point(cells: list[float | None]) -> bool:
     return len(cells) >= 2 and None not in cells
 
@@ -105,17 +112,6 @@ def _was_a_point(text: str, cells: list[float | None], columns: int) -> bool:
     if len(cells) == columns and (cells[0] is not None or _FIGURES_ONLY.fullmatch(text)):
         return True
     return any(cell and cell % 1 for cell in cells)
-
-
-def _cells(text: str) -> list[float | None]:
-    text = re.split(r"[#!]", text)[0].strip(" \t,;")
-    if quoted := re.findall(r'"([^"]*)"', text):
-        return [parse_number(cell) for cell in quoted]
-    # A comma is a decimal comma only where something else parts the cells.
-    cells = [parse_number(cell) for cell in re.split(r"\s*[;|]\s*|,?\s+", text)]
-    if len(cells) >= 2 and None not in cells:
-        return cells
-    return [parse_number(cell) for cell in re.split(r"[\s,;|]+", text)]
 
 
 def _count(path: Path, count: int, line: int) -> None:

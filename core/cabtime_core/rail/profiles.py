@@ -8,13 +8,14 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
-from cabtime_core.documents import Library
+from cabtime_core.documents import named_file
 from cabtime_core.errors import InputError, suggest
 from cabtime_core.rail import shapes
 from cabtime_core.rail.alignment import GAUGE_DEPTH_MM, align_rail, align_wheel
 from cabtime_core.rail.outlines import inner_face, resampled, rotated
 from cabtime_core.rail.profile_files import FEWEST_POINTS, MOST_POINTS, What, read_points
 from cabtime_core.spec import Fault, NonNegative, Number, Positive, Spec, Text
+from cabtime_core.text import neighbours
 from cabtime_core.units import MM, Floats
 
 WHEEL_NAMES = ("cone", "s1002")
@@ -79,21 +80,18 @@ class RailProfile(Profile):
         return (head - (head[0, 0] if face is None else face, head[:, 1].max())) * MM
 
 
-def load_wheel(reference: str, folder: Path = Path()) -> WheelProfile:
-    return WheelProfile(**_load(reference, folder, "wheel", WHEEL_NAMES, align_wheel))
+def load_wheel(reference: str) -> WheelProfile:
+    return WheelProfile(**_load(reference, "wheel", WHEEL_NAMES, align_wheel))
 
 
-def load_rail(reference: str, folder: Path = Path()) -> RailProfile:
-    return RailProfile(**_load(reference, folder, "rail", RAIL_NAMES, align_rail))
+def load_rail(reference: str) -> RailProfile:
+    return RailProfile(**_load(reference, "rail", RAIL_NAMES, align_rail))
 
 
-def _load(
-    reference: str, folder: Path, what: What, names: Iterable[str], align: Callable[[Floats], Floats]
-) -> dict[str, Any]:
+def _load(reference: str, what: What, names: Iterable[str], align: Callable[[Floats], Floats]) -> dict[str, Any]:
     if reference.lower() in names:
         return {"shape": reference.lower()}
-    path = folder / reference
-    if not path.suffix and not path.exists():
+    if not (path := Path(reference)).suffix and path.name not in neighbours(path):
         cause = f"there is no {what} profile '{reference}', built in or as a file"
         raise InputError(reference, "", cause, suggest(reference, names))
     points, line = read_points(path, what)
@@ -106,16 +104,17 @@ def _load(
     return {"shape": "measured", "source": path.name, "points_mm": aligned.round(6).tolist()}
 
 
-def _named(load: Callable[[str, Path], Profile], names: Iterable[str]) -> BeforeValidator:
+def _named(load: Callable[[str], Profile], names: Iterable[str]) -> BeforeValidator:
     def resolve(value: Any, info: ValidationInfo) -> Any:
         if not isinstance(value, str):
             return value
-        if isinstance(info.context, Library):
-            return load(value, info.context.folder)
-        # A stored description may have come from anywhere.
-        if value.lower() not in names:
-            raise Fault("a file cannot be named here", "Spell it out as a table.")
-        return load(value, Path())
+        if value.lower() in names:
+            return load(value)
+        try:
+            path = named_file(value, "profile", info)
+        except Fault as fault:
+            raise fault if Path(value).suffix else Fault(f"'{value}' is unknown", suggest(value, names)) from None
+        return load(str(path))
 
     return BeforeValidator(resolve)
 

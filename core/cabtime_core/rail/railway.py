@@ -7,11 +7,22 @@ from pydantic import AfterValidator, Field, model_validator
 from cabtime_core.documents import included
 from cabtime_core.geometry import Box
 from cabtime_core.rail.conditions import RAIL_STATES
-from cabtime_core.rail.network import MAIN, Flag, Network, Road, Signal, Span, Speed, Switch
+from cabtime_core.rail.network import MAIN, Network, Road, Signal, Span, Speed, Switch
 from cabtime_core.rail.rule_book import RuleBook
 from cabtime_core.rail.track import TOP_SPEED_KMH, Track
 from cabtime_core.rail.traffic import Cut, Obstruction, Route, Service
-from cabtime_core.spec import Fault, NonNegative, Number, Point, Positive, Spec, Text, require_distinct, require_known
+from cabtime_core.spec import (
+    Fault,
+    Flag,
+    NonNegative,
+    Number,
+    Positive,
+    Spec,
+    Text,
+    between,
+    require_distinct,
+    require_known,
+)
 from cabtime_core.weather import Weather
 
 MOST_ITEMS = 5000
@@ -26,6 +37,8 @@ GROUND_DEPTH = 0.2
 BUFFER_STOP = Box.spanning((0, 2), (-1.2, 1.2), (-GROUND_DEPTH, 1.7))
 BUFFER_STOP_NAME = "buffer_stop"  # in contacts
 
+Offset = Annotated[Number, between(-100, 100)]
+
 
 class Station(Spec):
     """The train's front stops at `stop_m`, and the platform runs on for `overrun_m`.
@@ -35,11 +48,11 @@ class Station(Spec):
 
     name: Text
     stop_m: NonNegative
-    platform_length_m: Annotated[Positive, Field(le=1000)] = 70.0
+    platform_length_m: Annotated[Positive, between(0.01, 1000)] = 70.0
     overrun_m: Annotated[NonNegative, Field(le=100)] = 5.0
     side: Literal["left", "right"] = "left"
-    platform_edge_m: Positive = 1.52
-    platform_height_m: Positive = 1.05
+    platform_edge_m: Annotated[Positive, between(0.1, 100)] = 1.52
+    platform_height_m: Annotated[Positive, between(0.01, 10)] = 1.05
 
     @property
     def platform(self) -> tuple[float, float]:
@@ -82,7 +95,7 @@ class Gate(Spec):
     """
 
     at_m: NonNegative
-    outline_m: Annotated[tuple[Point, ...], Field(min_length=3, max_length=MOST_GATE_CORNERS)] = (
+    outline_m: Annotated[tuple[tuple[Offset, Offset], ...], Field(min_length=3, max_length=MOST_GATE_CORNERS)] = (
         (1.6, 0.0),
         (1.6, 4.2),
         (1.3, 4.5),

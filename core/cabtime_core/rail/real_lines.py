@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cabtime_core.errors import InputError
-from cabtime_core.foreign import check_foreign, read_foreign
+from cabtime_core.foreign import check_foreign, plain_key, read_foreign
 from cabtime_core.rail.line_files import BenchmarkTrack, RealLine, RunningPath
 from cabtime_core.rail.track import TOP_SPEED_KMH
 
@@ -20,7 +20,7 @@ PLATFORM_M = 150.0
 
 def is_line(table: dict[str, Any]) -> bool:
     """Whether what `read_foreign` gave is meant as a line, rather than as rolling stock."""
-    return bool({"paths", "stops", "speed limits"} & table.keys()) or "running-path" in str(table.get("schema"))
+    return _has(table, "paths", "stops", "speed_limits") or "running-path" in str(table.get("schema"))
 
 
 def read_line(path: Path) -> RealLine:
@@ -28,7 +28,7 @@ def read_line(path: Path) -> RealLine:
     if not is_line(table):
         remedy = "Name a railtoolkit running path or a TTOBench track; rolling stock goes after --machine."
         raise InputError(path, "", "does not describe a line", remedy)
-    model = BenchmarkTrack if {"stops", "speed limits"} & table.keys() else RunningPath
+    model = BenchmarkTrack if _has(table, "stops", "speed_limits") else RunningPath
     line: RealLine = check_foreign(model, table, path).line()
     return line._replace(title=line.title[:200] or path.stem)
 
@@ -48,6 +48,10 @@ def railway_table(line: RealLine, train_length_m: float = 0.0) -> dict[str, Any]
             for number, (at, gap) in enumerate(zip(line.stops_m, gaps, strict=True), 1)
         ],
     }
+
+
+def _has(table: dict[str, Any], *keys: str) -> bool:
+    return any(plain_key(key) in keys for key in table)
 
 
 def _segments(line: RealLine) -> list[dict[str, Any]]:

@@ -13,10 +13,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from cabtime_core.errors import InputError
-from cabtime_core.foreign import check_foreign, read_foreign
+from cabtime_core.foreign import KEYWORD, ForeignTable, check_foreign, plain_key, read_foreign
 from cabtime_core.rail.track import TOP_SPEED_KMH
 from cabtime_core.rail.traction import GOVERNOR_BAND_KMH, MOST_CURVE_POINTS
 from cabtime_core.rail.train import MOST_VEHICLES
@@ -25,6 +25,7 @@ from cabtime_core.spec import Fault, Fraction, NonNegative, Number, Positive, re
 from cabtime_core.units import GRAVITY, KMH, KN
 
 TONNE = 1000.0
+MOST_TYPES = 1000  # of vehicle in a file
 
 # TrainRuns.jl's defaults: the wind [km/h], adhesion, rotating-mass factors, and braking [m/s²].
 HEAD_WIND_KMH, ADHESION = 15.0, 0.2
@@ -50,37 +51,23 @@ def _point(point: Any) -> Any:
     return point
 
 
-def _spaced(kind: Any) -> Any:
-    return kind.replace("_", " ") if isinstance(kind, str) else kind
+_Point = Annotated[tuple[NonNegative, NonNegative], BeforeValidator(_point)]
 
 
-class _Table(BaseModel):
-    """The format grows new keys from one version to the next, so those that are not needed are passed over."""
-
-    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _skip_blanks(cls, table: Any) -> Any:
-        return {key: value for key, value in table.items() if value is not None} if isinstance(table, dict) else table
-
-
-class _Resistance(_Table):
+class _Resistance(ForeignTable):
     rotation_mass: Annotated[Number, Field(ge=1, le=2)] | None = None
     base_resistance: Permille = 0.0
     rolling_resistance: Permille = 0.0
     air_resistance: Annotated[NonNegative, Field(le=100)] = 0.0
 
 
-class _Traction(_Table):
-    tractive_effort: Annotated[
-        list[Annotated[tuple[NonNegative, NonNegative], BeforeValidator(_point)]], Field(max_length=MOST_CURVE_POINTS)
-    ] = []
+class _Traction(ForeignTable):
+    tractive_effort: Annotated[tuple[_Point, ...], Field(max_length=MOST_CURVE_POINTS)] = ()
     initial_tractive_force: Positive | None = None
     rated_power: Positive = UNLIMITED_KW
 
 
-class _Brakes(_Table):
+class _Brakes(ForeignTable):
     deceleration: Annotated[Number, Field(ge=-3, le=3)] = 0.0
 
 
@@ -88,10 +75,8 @@ class _Vehicle(_Resistance, _Traction):
     """2024.07 keeps in the tables `resistance`, `traction` and `brakes` what 2022.05 has in the vehicle itself."""
 
     id: str
-    vehicle_type: Annotated[
-        Literal["traction unit", "multiple unit", "passenger", "freight", "non-revenue"], BeforeValidator(_spaced)
-    ]
-    power_type: str = "electric"
+    vehicle_type: Annotated[Literal["traction unit", "multiple unit", "passenger", "freight", "non-revenue"], KEYWORD]
+    power_type: Annotated[str, KEYWORD] = "electric"
     length: Metres
     mass: Tonnes
     load_limit: Annotated[NonNegative, Field(le=2500)] = 0.0
@@ -124,7 +109,7 @@ class _Vehicle(_Resistance, _Traction):
         return self.resistance or self
 
 
-class _Simplified(_Table):
+class _Simplified(ForeignTable):
     speed_limit: Kmh
     length: Metres
     acceleration: Annotated[Positive, Field(le=3)]
@@ -138,19 +123,19 @@ class _Simplified(_Table):
         return _Vehicle(id="unit", vehicle_type="multiple unit", mass=mass, initial_tractive_force=force, **same)
 
 
-class _Formation(_Table):
+class _Formation(ForeignTable):
     id: str = ""
     name: str = ""
-    formation: Annotated[list[str], Field(max_length=MOST_VEHICLES)] = []
-    loading_factor: list[Fraction] = []
+    formation: Annotated[tuple[str, ...], Field(max_length=MOST_VEHICLES)] = ()
+    loading_factor: tuple[Fraction, ...] = ()
     simplified_characteristics: _Simplified | None = None
 
 
-class RollingStock(_Table):
+class RollingStock(ForeignTable):
     """The first of its trains is the machine."""
 
     trains: Annotated[list[_Formation], Field(min_length=1)]
-    vehicles: list[_Vehicle] = []
+    vehicles: Annotated[tuple[_Vehicle, ...], Field(max_length=MOST_TYPES)] = ()
 
     @model_validator(mode="after")
     def _can_be_made_up(self) -> Self:
@@ -222,7 +207,7 @@ class RollingStock(_Table):
 
 def read_rolling_stock(path: Path) -> RollingStock:
     table = read_foreign(path)
-    if not {"trains", "vehicles"} & table.keys():
+    if not {"trains", "vehicles"} & set(map(plain_key, table)):
         raise InputError(path, "", "does not describe a train", "Name a railtoolkit rolling-stock file.")
     stock: RollingStock = check_foreign(RollingStock, table, path)
     return stock

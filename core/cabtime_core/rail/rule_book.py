@@ -7,8 +7,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from cabtime_core.rail.network import Flag, Speed
-from cabtime_core.spec import Colour, Document, Fault, NonNegative, Positive, Spec, Text
+from cabtime_core.rail.network import Speed
+from cabtime_core.spec import Colour, Document, Fault, Flag, NonNegative, Positive, Spec, Text, between
 
 # The channels `protection` and `authority` count through these.
 PROTECTIONS = ("none", "vigilance", "signal_warning", "train_stop", "overspeed_service", "overspeed_emergency")
@@ -57,7 +57,7 @@ class Board(Spec):
     face: Colour
     rim: Colour
     figures: Colour = "#14181d"
-    divisor: Positive = 1.0
+    divisor: Annotated[Positive, between(0.1, 100)] = 1.0
 
 
 class Boards(Spec):

@@ -5,12 +5,16 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from cabtime_core.spec import Fault, Fraction, NonNegative, Positive, Size, Spec
+from cabtime_core.spec import Fault, Fraction, NonNegative, Positive, Spec, between
 
 MOST_CURVE_POINTS = 16
 
-Rates = tuple[NonNegative, NonNegative, NonNegative]
-Curve = Annotated[tuple[NonNegative, ...], Field(min_length=2, max_length=MOST_CURVE_POINTS)]
+Stiffness = Annotated[Positive, between(0.001, 1e9)]
+Damping = Annotated[NonNegative, between(0, 1e5)]
+Travel = Annotated[Positive, between(0.05, 10_000)]
+Length = Annotated[Positive, between(0.02, 5)]
+Figure = Annotated[NonNegative, between(0, 1e5)]
+Curve = Annotated[tuple[Figure, ...], Field(min_length=2, max_length=MOST_CURVE_POINTS)]
 
 
 class Springs(Spec):
@@ -19,19 +23,19 @@ class Springs(Spec):
     They carry the vehicle's weight at its drawn height. After `clearance_mm` either way from there, they meet a stop.
     """
 
-    spacing_m: Annotated[Positive, Field(le=5)]
-    stiffness_kn_m: Size
-    damping_kn_s_m: Rates
-    clearance_mm: Size = (1000.0, 1000.0, 1000.0)
-    stop_stiffness_kn_m: NonNegative = 0.0
+    spacing_m: Length
+    stiffness_kn_m: tuple[Stiffness, Stiffness, Stiffness]
+    damping_kn_s_m: tuple[Damping, Damping, Damping]
+    clearance_mm: tuple[Travel, Travel, Travel] = (1000.0, 1000.0, 1000.0)
+    stop_stiffness_kn_m: Annotated[NonNegative, between(0, 1e7)] = 0.0
 
 
 class Secondary(Springs):
     """Between a body and a bogie, `height_m` above the rails. A link at the bogie's centre passes on its pull."""
 
-    height_m: Annotated[Positive, Field(le=5)]
-    traction_link_kn_m: Positive
-    traction_link_kn_s_m: NonNegative
+    height_m: Length
+    traction_link_kn_m: Stiffness
+    traction_link_kn_s_m: Damping
 
 
 class Links(Spec):
@@ -40,9 +44,9 @@ class Links(Spec):
     They swing as a pendulum, twice as stiffly after `touch_mm`; at `guard_mm` the axle box meets its guard.
     """
 
-    pendulum_m: Annotated[Positive, Field(ge=0.02)]
-    touch_mm: Positive
-    guard_mm: Positive
+    pendulum_m: Length
+    touch_mm: Travel
+    guard_mm: Travel
 
 
 class LeafSprings(Spec):
@@ -53,19 +57,19 @@ class LeafSprings(Spec):
     """
 
     model: Literal["hysteresis", "viscous"] = "hysteresis"
-    spacing_m: Annotated[Positive, Field(le=5)]
-    length_m: Annotated[Positive, Field(le=5)]
+    spacing_m: Length
+    length_m: Length
     deflection_mm: Curve
     force_kn: Curve
     friction_kn: Curve
-    loading_mm: Annotated[Positive, Field(ge=0.05)]
-    unloading_mm: Annotated[Positive, Field(ge=0.05)]
-    viscous_speed_m_s: Annotated[Positive, Field(ge=0.005)] = 0.1
+    loading_mm: Travel
+    unloading_mm: Travel
+    viscous_speed_m_s: Annotated[Positive, between(0.005, 100)] = 0.1
     along: Links
     across: Links
     link_friction: Fraction
-    link_slip_mm: Annotated[Positive, Field(ge=0.05)]
-    guard_stiffness_kn_m: Positive
+    link_slip_mm: Travel
+    guard_stiffness_kn_m: Stiffness
     guard_friction: Fraction
 
     @model_validator(mode="after")

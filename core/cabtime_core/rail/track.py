@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from cabtime_core.rail.irregularities import Irregularities, NamedIrregularities
 from cabtime_core.rail.profiles import NamedRail, RailProfile
-from cabtime_core.spec import Document, Fault, NonNegative, Number, Positive, Spec, Text
+from cabtime_core.spec import Document, Fault, Flag, NonNegative, Number, Positive, Spec, Text
 from cabtime_core.units import MM, Floats
 
 MOST_SEGMENTS = 12_000
@@ -77,7 +77,7 @@ class Track(Document):
     rail_inclination: Annotated[NonNegative, Field(le=0.5)] = 0.025
     irregularities: NamedIrregularities = Irregularities()
     vertical_curve_m: Annotated[Positive, Field(ge=5, le=1000)] = 60.0
-    closed: Annotated[bool, Field(strict=True)] = False
+    closed: Flag = False
     segments: Annotated[tuple[Segment, ...], Field(min_length=1, max_length=MOST_SEGMENTS)]
 
     @property

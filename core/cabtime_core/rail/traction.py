@@ -6,8 +6,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from cabtime_core.rail.brakes import Flag
-from cabtime_core.spec import Fault, NonNegative, Positive, Spec
+from cabtime_core.spec import Fault, Flag, NonNegative, Positive, Spec, between
 from cabtime_core.units import KMH, KN, KW, Floats
 
 MOST_NOTCHES, MOST_CURVE_POINTS = 32, 2000
@@ -16,7 +15,9 @@ MOST_NOTCHES, MOST_CURVE_POINTS = 32, 2000
 GOVERNOR_BAND_KMH = 2.0
 
 Curve = Annotated[tuple[tuple[NonNegative, NonNegative], ...], Field(min_length=2, max_length=MOST_CURVE_POINTS)]
-Share = Annotated[Positive, Field(le=1)]
+Share = Annotated[Positive, between(0.001, 1)]
+Kmh = Annotated[Positive, between(0.1, 10_000)]
+Rpm = Annotated[Positive, between(10, 100_000)]
 
 
 class Effort(Spec):
@@ -25,11 +26,11 @@ class Effort(Spec):
     `curves` of (km/h, kN) limit it further: one for the full handle, or one for each notch.
     """
 
-    effort_kn: Positive
-    power_kw: Positive
+    effort_kn: Annotated[Positive, between(0.001, 1e5)]
+    power_kw: Annotated[Positive, between(0.001, 1e9)]
     notches: Annotated[int, Field(strict=True, ge=0, le=MOST_NOTCHES)] = 0
     curves: tuple[Curve, ...] = ()
-    lag_s: Annotated[Positive, Field(ge=0.01)] = 0.5
+    lag_s: Annotated[Positive, between(0.01, 600)] = 0.5
 
     @model_validator(mode="after")
     def _curves_fit(self) -> Self:
@@ -53,7 +54,7 @@ class Effort(Spec):
 class DynamicBrake(Effort):
     """It fades to nothing below `full_from_kmh`. An electric train feeds its work back; a diesel burns it."""
 
-    full_from_kmh: Positive = 10.0
+    full_from_kmh: Kmh = 10.0
 
     def efforts(self, handle: float, speeds: Floats) -> Floats:
         return np.minimum(super().efforts(handle, speeds), self.effort_kn * KN * speeds / (self.full_from_kmh * KMH))
@@ -62,10 +63,10 @@ class DynamicBrake(Effort):
 class Engine(Spec):
     """A diesel's speed follows the handle, and its power the square of that."""
 
-    idle_rpm: Positive = 320.0
-    full_rpm: Positive = 900.0
-    idle_fuel_kg_h: NonNegative = 12.0
-    fuel_g_kwh: Positive = 210.0
+    idle_rpm: Rpm = 320.0
+    full_rpm: Rpm = 900.0
+    idle_fuel_kg_h: Annotated[NonNegative, between(0, 10_000)] = 12.0
+    fuel_g_kwh: Annotated[Positive, between(1, 10_000)] = 210.0
 
 
 class Traction(Effort):
@@ -74,9 +75,9 @@ class Traction(Effort):
     `current_a` is a motor's at full effort, and `efficiency` is from the wire, or the engine's shaft, to the rims.
     """
 
-    top_speed_kmh: Positive
+    top_speed_kmh: Kmh
     driven_share: Share = 1.0
-    current_a: Positive = 1000.0
+    current_a: Annotated[Positive, between(0.1, 1e6)] = 1000.0
     efficiency: Share = 0.85
     sanders: Flag = True
     engine: Engine | None = None

@@ -5,11 +5,13 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from cabtime_core.documents import included
-from cabtime_core.rail.network import MAIN, Flag, Speed
+from cabtime_core.rail.network import MAIN, Speed
 from cabtime_core.rail.train import Train
-from cabtime_core.spec import Fault, Name, NonNegative, Positive, Spec
+from cabtime_core.spec import Fault, Flag, Name, NonNegative, Positive, Spec
 
-Route = Annotated[tuple[Name, ...], Field(min_length=1, max_length=50)]
+LONGEST_ROUTE, MOST_CALLS = 50, 200
+
+Route = Annotated[tuple[Name, ...], Field(min_length=1, max_length=LONGEST_ROUTE)]
 
 
 class Cut(Spec):
@@ -42,7 +44,7 @@ class Service(Spec):
     from_m: NonNegative
     to_m: NonNegative
     depart_s: NonNegative = 0.0
-    calls: Annotated[tuple[Call, ...], Field(max_length=200)] = ()
+    calls: Annotated[tuple[Call, ...], Field(max_length=MOST_CALLS)] = ()
     stays: Flag = False
     speed_kmh: Speed = 80.0
     acceleration_m_s2: Annotated[Positive, Field(ge=0.01, le=2)] = 0.5

@@ -15,13 +15,13 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
-from cabtime_core.documents import included
+from cabtime_core.documents import include
 from cabtime_core.rail.brakes import AirBrake, AirSupply
 from cabtime_core.rail.coupler import Coupler, NamedCoupler
 from cabtime_core.rail.track import TOP_SPEED_KMH
 from cabtime_core.rail.traction import Traction
 from cabtime_core.rail.vehicle import Vehicle
-from cabtime_core.spec import Colour, Document, Fault, Name, NonNegative, Spec, Text, Vector, require_known
+from cabtime_core.spec import Colour, Document, Fault, Name, NonNegative, Number, Spec, Text, between, require_known
 from cabtime_core.units import KN
 
 MOST_VEHICLES, MOST_IN_3D = 300, 64
@@ -31,6 +31,7 @@ LONGEST_DELAY_S = 10
 # The least speed [m/s] that the UIC asks of an application along the train.
 NOMINAL_PROPAGATION = 250.0
 
+Offset = Annotated[Number, between(-1000, 1000)]
 Model = Literal["1d", "3d"]
 PartKind = Literal["body", "bogie", "wheelset"]
 
@@ -70,13 +71,7 @@ def sections(vehicles: int) -> list[range]:
 
 def _borrow(value: Any, info: ValidationInfo) -> Any:
     """A machine's name or path stands for its leading vehicle."""
-    if not isinstance(value, str):
-        return value
-    try:
-        resolve: Any = included(Train, "machine").func
-        return resolve(value, info).lineup[0]
-    except RecursionError:
-        raise Fault("the machine is made of itself", "Spell the vehicle out as a table.") from None
+    return include(Train, "machine", value, info).lineup[0] if isinstance(value, str) else value
 
 
 class Train(Document):
@@ -89,7 +84,7 @@ class Train(Document):
     kind: Literal["rail"]
     title: Text
     colour: Colour = "#c8102e"
-    eye_m: Vector
+    eye_m: tuple[Offset, Offset, Offset]
     model: Model = "3d"
     creep: Literal["fastsim", "kalker"] = "fastsim"
     consist: Annotated[tuple[Annotated[Rake, BeforeValidator(_rake)], ...], Field(min_length=1)]

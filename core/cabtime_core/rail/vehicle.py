@@ -5,13 +5,13 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from cabtime_core.geometry import Box
-from cabtime_core.rail.brakes import Brake, Flag
+from cabtime_core.rail.brakes import Brake
 from cabtime_core.rail.coupler import NamedCoupler
 from cabtime_core.rail.profiles import NamedWheel, WheelProfile
 from cabtime_core.rail.shapes import TAPE_CIRCLE_MM
 from cabtime_core.rail.suspension import LeafSprings, Secondary, Springs
-from cabtime_core.rail.traction import Traction
-from cabtime_core.spec import Fault, NonNegative, Positive, Spec
+from cabtime_core.rail.traction import Kmh, Traction
+from cabtime_core.spec import Fault, Flag, NonNegative, Positive, Spec
 from cabtime_core.units import MM
 
 AIR_DENSITY = 1.2  # kg/m³
@@ -98,7 +98,7 @@ class Vehicle(Spec):
     slip_protection: Flag = False
     coupler: NamedCoupler | None = None
     tank: Tank | None = None
-    speed_limit_kmh: Positive | None = None
+    speed_limit_kmh: Kmh | None = None
     rolling_resistance: Annotated[NonNegative, Field(le=0.1)] = 0.0
     linear_drag_n_s_m: Annotated[NonNegative, Field(le=1e6)] = 0.0
     drag_area_m2: Annotated[NonNegative, Field(le=2e4)] = 0.0

@@ -35,6 +35,21 @@ class Solid(NamedTuple):
         return min(self.top - other.bottom, other.top - self.bottom, self.outline.overlap(other.outline))
 
 
+class Crowd:
+    """Many solids, of which those near a place are found quickly."""
+
+    def __init__(self, solids: Sequence[Solid]) -> None:
+        self._solids = solids
+        self._x, self._y, _, lengths, widths = np.reshape([solid.outline for solid in solids], (-1, 5)).T
+        self._radii = np.hypot(lengths, widths) / 2
+
+    def near(self, place: Outline) -> list[Solid]:
+        """In their order: all that overlap it, and some others."""
+        reach = self._radii + math.hypot(place.length, place.width) / 2
+        distances = np.hypot(self._x - place.x, self._y - place.y)
+        return [self._solids[index] for index in np.flatnonzero(distances <= reach).tolist()]
+
+
 def fixed_solids(yard: Yard) -> Iterator[Solid]:
     for number, prop in enumerate(yard.props, 1):
         what, pose = f"the {prop.kind} at {spelt(prop.at_m)} (props[{number}])", yard.footing(prop)

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from cabtime_core.complaints import Key
 from cabtime_core.geometry import Box, Pose
 from cabtime_core.outline import Outline
 from cabtime_core.people import BODY_RADIUS, STANDING_EYE
 from cabtime_core.yard import Load
-from cabtime_levels.forklift.floor_plan import Reach, Solid, fixed_solids, spelt
+from cabtime_levels.forklift.floor_plan import Crowd, Reach, Solid, fixed_solids, spelt
 from cabtime_levels.forklift.goals import Finish, Gate, PickUp, Place, YardGoal
 from cabtime_levels.forklift.level import ForkliftLevel
 from cabtime_levels.forklift.tasks.goals import Refuse
@@ -19,8 +20,6 @@ TOUCHING = 0.01  # m by which things may overlap, or a load be off its support
 CLEAR_LIFT = 0.05  # m by which a load must rise to be picked up or set down
 # A route's point need only be passed within this distance [m].
 NEAR_ENOUGH = 1.0
-
-Key = tuple[str | int, ...]
 
 WAY_IN = "Open a way to it that is wider and higher than the truck, with a ramp up to any raised ground."
 
@@ -41,9 +40,10 @@ def flaws(level: ForkliftLevel) -> list[Flaw]:
 class Layout:
     def __init__(self, level: ForkliftLevel) -> None:
         self._level, self._yard, self._truck = level, level.world, level.machine
-        self._fixed = list(fixed_solids(level.world))
+        fixed = list(fixed_solids(level.world))
         self._loads = [_standing(load, load.pose) for load in level.world.loads]
-        self._reach = Reach(level.world, level.machine, self._fixed)
+        self._fixed, self._all = Crowd(fixed), Crowd(fixed + self._loads)
+        self._reach = Reach(level.world, level.machine, fixed)
 
     def flaws(self) -> Iterator[Flaw]:
         start = list(self._start())
@@ -60,11 +60,10 @@ class Layout:
         body, pose = self._truck.chassis, self._yard.standing(self._truck.chassis.wheelbase_m)
         heel, tail, side = self._truck.forks.heel_m[0], -body.wheelbase_m - body.rear_overhang_m, body.width_m / 2
         chassis = Solid.of("", pose, Box.spanning((tail, heel), (-side, side), (body.clearance_m, body.guard_height_m)))
-        blades = Box.spanning((heel, heel + self._truck.forks.blade_m[0]), (-side / 2, side / 2), (0, 0.1))
+        tip = heel + self._truck.forks.blade_m[0]
+        forks = Solid.of("", pose, Box.spanning((heel, tip), (-side / 2, side / 2), (0, 0.1)))
         # The forks may start in a pallet.
-        if other := _first_hit(chassis, self._fixed + self._loads) or _first_hit(
-            Solid.of("", pose, blades), self._fixed
-        ):
+        if other := _first_hit(chassis, self._all) or _first_hit(forks, self._fixed):
             yield Flaw(("world", "start"), pose[:2], f"the truck starts in {other.what}", "Move one of them.")
 
     def _resting(
@@ -73,8 +72,9 @@ class Layout:
         """Whether a load can stand there, clear of the loads `beside` and held up by anything or those `beneath`."""
         solid, ground = _standing(load, pose), self._yard.height_at(pose.x, pose.y)
         what = f"the load '{load.name}' at {spelt(pose)}"
-        under = [other.top for other in (*self._fixed, *beneath) if other.outline.overlap(solid.outline) > 0]
-        if other := _first_hit(solid, [*self._fixed, *beside]):
+        near = *self._fixed.near(solid.outline), *beneath
+        under = [other.top for other in near if other.outline.overlap(solid.outline) > 0]
+        if other := _first_hit(solid, self._fixed, beside):
             depth = other.overlap(solid)
             yield Flaw(key, pose[:2], f"{what} overlaps {other.what} by {depth:.2f} m", "Move one of them.")
         elif pose.z < ground - TOUCHING:
@@ -88,7 +88,7 @@ class Layout:
                 x, y = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
                 heading, ground = math.atan2(end[1] - start[1], end[0] - start[0]), self._yard.height_at(x, y)
                 swept = Outline(x, y, heading, math.dist(start, end), BODY_RADIUS)
-                if other := _first_hit(Solid("", swept, ground, ground + STANDING_EYE), self._fixed + self._loads):
+                if other := _first_hit(Solid("", swept, ground, ground + STANDING_EYE), self._all):
                     cause = f"'{person.name}' walks through {other.what} on the way to {spelt(end)}"
                     yield Flaw(("world", "pedestrians", index, "path_m", leg), (x, y), cause, "Lead the path round it.")
 
@@ -155,5 +155,5 @@ def _standing(load: Load, pose: Pose) -> Solid:
     return Solid.of(f"the load '{load.name}'", pose, Box((0, 0, load.size_m[2] / 2), load.size_m))
 
 
-def _first_hit(solid: Solid, others: Sequence[Solid]) -> Solid | None:
-    return next((other for other in others if other.overlap(solid) > TOUCHING), None)
+def _first_hit(solid: Solid, crowd: Crowd, more: Sequence[Solid] = ()) -> Solid | None:
+    return next((other for other in (*crowd.near(solid.outline), *more) if other.overlap(solid) > TOUCHING), None)

@@ -7,8 +7,11 @@ from pydantic import Field, model_validator
 from cabtime_core.documents import included
 from cabtime_core.faults import NO_FAULT, VISIBLE_DEFECTS, ScheduledFault
 from cabtime_core.forklift import Forklift
-from cabtime_core.spec import Fault, NonNegative, Point, Positive, Spec, require_known
-from cabtime_core.yard import Placed, Yard
+from cabtime_core.ground import MOST_PATCHES
+from cabtime_core.people import MOST_PEDESTRIANS
+from cabtime_core.placed import Placed
+from cabtime_core.spec import Extent, Fault, NonNegative, Point, Spec, require_known
+from cabtime_core.yard import MOST_PROPS, Yard
 from cabtime_levels.exercise import MOST_FAULTS, MOST_GOALS, Exercise
 from cabtime_levels.forklift.chance import Chance
 from cabtime_levels.forklift.exam import Course
@@ -23,7 +26,7 @@ class BlindCorner(Spec):
     """The horn must be sounded before the front axle comes within `radius_m`."""
 
     at_m: Point
-    radius_m: Positive = 4.0
+    radius_m: Extent = 4.0
 
 
 class ForkliftLevel(Exercise):
@@ -96,4 +99,18 @@ class ForkliftLevel(Exercise):
     def _chance_can_be_dealt(self) -> Self:
         if self.chance:
             self.chance.require_sound(self.world, self.known_faults, len(self.possible_defects))
+            self._require_room_for(self.chance)
         return self
+
+    def _require_room_for(self, chance: Chance) -> None:
+        """The level must keep to its limits even with a seed that deals all that it can."""
+        yard, orders = self.world, chance.orders.count if chance.orders else 0
+        for key, count, most in (
+            ("goals", len(self.goals) + 2 * orders, MOST_GOALS),
+            ("faults", len(self.faults) + chance.defects[1], MOST_FAULTS),
+            ("patches", len(yard.patches), MOST_PATCHES),
+            ("props", len(yard.props), MOST_PROPS),
+            ("pedestrians", len(yard.pedestrians), MOST_PEDESTRIANS),
+        ):
+            if (total := count + sum(len(getattr(surprise, key, ())) for surprise in chance.surprises)) > most:
+                raise Fault(f"could make {total:,} {key}, over the limit of {most:,}", "Use fewer.", "chance")

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from cabtime_core.documents import Library, included
+from cabtime_core.documents import included, named_file
 from cabtime_core.faults import NO_FAULT
 from cabtime_core.foreign import is_foreign
 from cabtime_core.rail.conditions import TRAIN_FAULTS
@@ -16,6 +16,8 @@ from cabtime_core.spec import Fault, require_known
 from cabtime_levels.exercise import MOST_FAULTS, MOST_GOALS, Exercise
 from cabtime_levels.rail import goals as kinds
 from cabtime_levels.rail.cues import AnyCue, FaultCue
+
+MOST_ON_RAILWAY = 1000  # vehicles: the driver's, the standing ones and the other trains'
 
 
 class RailLevel(Exercise):
@@ -53,10 +55,10 @@ class RailLevel(Exercise):
     def _lay_out_a_real_line(cls, world: Any, info: ValidationInfo) -> Any:
         """A real line brings its limits, its stations and its start, unless the level has its own."""
         track = world.get("track") if isinstance(world, dict) else None
-        if not (isinstance(track, str) and is_foreign(track) and isinstance(info.context, Library)):
+        if not (isinstance(track, str) and is_foreign(track)):
             return world
         length = info.data["machine"].length_m if "machine" in info.data else 0.0
-        line = railway_table(read_line(info.context.folder / track), length)
+        line = railway_table(read_line(named_file(track, "line", info)), length)
         return line | world | {"track": line["track"]}
 
     @model_validator(mode="after")
@@ -65,6 +67,10 @@ class RailLevel(Exercise):
         if world.roads and any(any(each.is_3d) for each in (train, *(cut.train for cut in world.cuts))):
             remedy = 'Give the train model = "1d", or leave the roads out.'
             raise Fault("a 3D vehicle cannot run over switches", remedy, "machine")
+        others = [cut.train for cut in world.cuts] + [service.train for service in world.services]
+        if (count := sum(len(each.names) for each in (train, *others))) > MOST_ON_RAILWAY:
+            cause = f"its trains have {count:,} vehicles, over the limit of {MOST_ON_RAILWAY:,}"
+            raise Fault(cause, "Use fewer or shorter trains.", "world")
         least = world.network().road(world.route[0]).from_m + train.length_m
         if world.start_m < least and not world.track.closed:
             remedy = f"Make it {math.ceil(least)} or more."

@@ -124,9 +124,9 @@ BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("code.yaml", "paths: !!python/object/apply:os.getcwd []", "line 1: cannot be read"),
         ("stock.yaml", "trains: []", "does not describe a line"),
         ("empty.yaml", "", "holds no table"),
-        ("bomb.yaml", BOMB, "holds more than 500,000 values"),
+        ("bomb.yaml", BOMB, "over the limit of 500,000 values"),
         ("self.yaml", "paths: &a [*a]", "contains itself"),
-        ("deep.json", "[" * 100_000, "nested too deeply"),
+        ("deep.json", "[" * 100_000, "nested over the limit"),
     ],
     ids=lambda value: value[:12],
 )

@@ -95,7 +95,7 @@ def test_a_file_from_windows_reads_like_a_clean_one(read, encoding):
     [
         ("[engine, van]", "[engine, vann]", r"line 8, trains\[1\].formation\[2\]: there is no vehicle 'vann'.*'van'"),
         ("[engine, van]", "[van]", "nothing drives the train"),
-        ("[engine, van]", "[engine" + ", van" * 300 + "]", "at most 300"),
+        ("[engine, van]", "[engine" + ", van" * 300 + "]", "limit of 300"),
         ("id: van", "id: engine", r"vehicles\[2\].id: two vehicles are called"),
         ("mass: 60", "mass: 60000", r"line 15, vehicles\[1\].mass"),
         ("mass_traction: 40", "mass_traction: 400", "more than the vehicle weighs"),
