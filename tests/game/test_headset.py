@@ -32,6 +32,7 @@ def wearing(home, tmp_path):
             lenses = stack.enter_context(x_server((2 * EYE_PIXELS[0], EYE_PIXELS[1])))
             runtime = stack.enter_context(monado(lenses, shown))
             environment = runtime.environment | {"XR_ENABLE_API_LAYERS": "XR_APILAYER_LUNARG_core_validation"}
+            environment["PYTHONUNBUFFERED"] = "1"  # Otherwise what the layer prints dies with the game.
             window = stack.enter_context(
                 Window(display, tmp_path, *arguments, launcher=LOADER, environment=environment)
             )
@@ -180,7 +181,7 @@ def test_without_a_runtime_or_its_service_it_says_what_is_missing(monkeypatch, t
     monkeypatch.setenv("XR_RUNTIME_JSON", str(tmp_path / "none.json"))
     assert "There is no OpenXR runtime. Install" in cabtime("play", "yard", "--vr", status=1).stderr
     report = as_json("doctor")
-    assert list(report) == ["graphics", "openxr", "sound", "input", "data"]
+    assert list(report) == ["system", "graphics", "openxr", "sound", "input", "data"]
     assert "OpenGL" in report["graphics"] and "no OpenXR runtime" in report["openxr"]
 
     with x_server((64, 64)) as display, monado(display) as runtime:
