@@ -21,7 +21,7 @@ set "problem=Name another folder in the variable CABTIME_PROGRAM."
 if not exist "%program%" mkdir "%program%"
 if not exist "%program%" goto fail
 set "conda="
-for %%p in (conda.exe mamba.exe micromamba.exe) do if exist "%%~$PATH:p" set "conda=%%~$PATH:p"
+for %%p in (conda.exe mamba.exe micromamba.exe) do if not "%%~$PATH:p"=="" set "conda=%%~$PATH:p"
 if defined conda goto create
 
 set "conda=%program%\micromamba.exe"
@@ -30,7 +30,7 @@ curl --fail --location --progress-bar --output "%conda%" "%MICROMAMBA%"
 if %errorlevel% neq 0 goto fail
 set "problem=The micromamba that arrived has the wrong checksum, and was not run. Start again, or try another network."
 certutil -hashfile "%conda%" SHA256 >"%program%\checksum.txt"
-find "%SUM%" <"%program%\checksum.txt" >nul
+"%SystemRoot%\System32\find.exe" "%SUM%" <"%program%\checksum.txt" >nul
 if %errorlevel% neq 0 goto fail
 
 :create
