@@ -119,7 +119,7 @@ def under_load(server, records, joined, log_path, seconds):
         "a trainee": f"/trainees/{player}",
         "training record": f"/trainees/{player}/record",
         "runs": "/runs",
-        "runs, filtered": "/runs?group=2&outcome=passed&page=3",
+        "runs, filtered": "/runs?class_id=2&outcome=passed&page=3",
         "a debrief": f"/runs/{log_path.stem}",
         "settings": "/settings",
     }

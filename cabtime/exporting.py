@@ -23,7 +23,13 @@ class Format(StrEnum):
     xapi = "xapi"
 
 
-_BY_SUFFIX = {".parquet": Format.parquet, ".json": Format.xapi, ".xapi": Format.xapi}
+_BY_SUFFIX = {
+    "": Format.csv,
+    ".csv": Format.csv,
+    ".parquet": Format.parquet,
+    ".json": Format.xapi,
+    ".xapi": Format.xapi,
+}
 
 
 @app.command()
@@ -41,7 +47,10 @@ def export(
     from cabtime_telemetry.exports import results, samples, sheets, xapi
     from cabtime_telemetry.records import Records
 
-    form, records = form or _BY_SUFFIX.get(output.suffix.lower(), Format.csv), Records()
+    if not form and output.suffix.lower() not in _BY_SUFFIX:
+        remedy = "End it in .csv (which Excel opens), .parquet or .json, or give --format."
+        raise InputError(output, "", "is not a kind of file that this can write", remedy)
+    form, records = form or _BY_SUFFIX[output.suffix.lower()], Records()
     if run != RESULTS and (player or class_name):
         raise InputError(run, "", "is one run, which needs no --player or --class", f"Export '{RESULTS}' instead.")
     if form == Format.xapi:
@@ -56,17 +65,16 @@ def export(
 
 
 def _results(records: "Records", player: str | None, class_name: str | None) -> "Results":
-    from sqlalchemy import select
-
     from cabtime_telemetry.exports.results import gather
     from cabtime_telemetry.records import player_called
-    from cabtime_telemetry.schema import ClassRow
+    from cabtime_telemetry.school.classes import all_classes, class_called
 
     with records.session() as session:
         person = player_called(session, player) if player else None
-        classes = {row.name.casefold(): row.id for row in session.scalars(select(ClassRow))}
-    if player and not person:
-        raise InputError("--player", "", f"there is no player '{player}'", "`cabtime runs` shows who has driven.")
-    if class_name and class_name.casefold() not in classes:
-        raise InputError("--class", "", f"there is no class '{class_name}'", suggest(class_name, classes))
-    return gather(records, person.id if person else None, classes[class_name.casefold()] if class_name else None)
+        if player and not person:
+            raise InputError("--player", "", f"there is no player '{player}'", "`cabtime runs` shows who has driven.")
+        group = class_called(session, class_name) if class_name else None
+        if class_name and not group:
+            names = [row.name for row in all_classes(session)]
+            raise InputError("--class", "", f"there is no class '{class_name}'", suggest(class_name, names))
+    return gather(records, person.id if person else None, group.id if group else None)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cabtime_core.errors import InputError, suggest
+from cabtime_core.errors import InputError, suggest, writing
 
 if TYPE_CHECKING:
     from cabtime_telemetry.records import Records
@@ -129,7 +129,7 @@ def join(
     url: Annotated[str, typer.Argument(metavar="URL")], token: Annotated[str, typer.Argument(metavar="TOKEN")]
 ) -> None:
     """Report to that server from now on."""
-    from cabtime_telemetry.school.address import JOINED, SERVING, Address
+    from cabtime_telemetry.school.address import JOINED, SERVING, Address, refuse_newer
     from cabtime_telemetry.school.copies import Copies
     from cabtime_telemetry.school.courier import Courier, ServerAway
 
@@ -138,11 +138,13 @@ def join(
         raise InputError("TOKEN", "", "is not a station's token", "Copy it from the server's Settings page.")
     if (records.folder / SERVING).exists():
         raise InputError(records.folder, "", "these records are a server's", "Its own computer need not join.")
+    refuse_newer(records.folder / JOINED)
     try:
         Courier(records, address := Address(url=url, public_url=url, token=token)).fetch_bulletin()
     except ServerAway as error:
         raise InputError("station join", "", str(error).rstrip("."), "Nothing has changed.") from None
-    address.save(records.folder / JOINED)
+    with records.explained():
+        address.save(records.folder / JOINED)
     print(f"Joined {url} as {Copies(records.folder).bulletin().station}.")
 
 
@@ -160,12 +162,17 @@ def sync() -> None:
 @station.command()
 def leave() -> None:
     """Stop reporting. The runs that were driven here stay."""
-    from cabtime_telemetry.school.address import JOINED
+    from cabtime_telemetry.school import privacy
+    from cabtime_telemetry.school.address import JOINED, refuse_newer
     from cabtime_telemetry.school.copies import Copies
 
-    folder = _records().folder
-    (folder / JOINED).unlink(missing_ok=True)
-    Copies(folder).clear()
+    records = _records()
+    refuse_newer(records.folder / JOINED)
+    copies = Copies(records.folder)
+    privacy.forget_idle(records, [trainee.id for trainee in copies.bulletin().roster])
+    with records.explained():
+        (records.folder / JOINED).unlink(missing_ok=True)
+    copies.clear()
     print("This computer is on its own.")
 
 
@@ -175,11 +182,8 @@ def export_person(name: Name, output: Annotated[Path, typer.Option("--output", "
     from cabtime_telemetry.school import privacy
 
     player_id = _player_id(records := _records(), name)
-    try:
-        with output.open("wb") as file:
-            privacy.export_person(records, player_id, file)
-    except OSError as error:
-        raise InputError(output, "", f"cannot be written ({error.strerror})", "Name another place.") from None
+    with writing(output), output.open("wb") as file:
+        privacy.export_person(records, player_id, file)
 
 
 @person.command("erase")

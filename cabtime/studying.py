@@ -71,13 +71,14 @@ def _report(records: "Records", file: str, offered: bool | None, synthetic: int 
     from cabtime_telemetry.studies.report import Report, report_on
     from cabtime_telemetry.studies.study import LIBRARY, load_design
 
+    if records.joined:  # It holds only its own players' runs, and they must not learn what they drove.
+        raise InputError(file, "", "this station takes its studies from its server", "Run the command there.")
     # A study in the records needs its files no more.
-    stored = None if Path(file).is_file() or file in LIBRARY.names("study") else report_on(records, file)
+    is_file = Path(file).is_file() or file in LIBRARY.names("study")
+    stored = None if is_file else report_on(records, file) or report_on(records, cohort_id(file))
     design = stored.design if stored else load_design(file)
     name = design.study.id
     if offered or synthetic:
-        if records.joined:
-            raise InputError(file, "", "this station takes its studies from its server", "Run the command there.")
         from cabtime import cohort
 
         cohort.try_out(design)
@@ -120,3 +121,4 @@ def _write(output: Path, found: "Comparison", report: "Report | None", records: 
 
         content = as_file(found, report, records)
     sheets.save(content, output)
+    print(f"Wrote {output}.", file=sys.stderr)

@@ -64,9 +64,9 @@ def link(
     from cabtime_telemetry.records import Records, player_called
     from cabtime_telemetry.school.address import server_address
     from cabtime_telemetry.surveys.links import make_link, reaches_phones
-    from cabtime_telemetry.surveys.survey import load_survey
+    from cabtime_telemetry.surveys.survey import load_survey, offered_surveys
 
-    asked, records = load_survey(survey), Records()
+    asked, records = offered_surveys().get(survey) or load_survey(survey), Records()
     if not (address := server_address(records.folder)):
         raise InputError(records.folder, "", "has no server for a phone to reach", "Start `cabtime serve` first.")
     with records.session() as session:

@@ -5,8 +5,8 @@ import json
 import math
 import os
 import signal
-import sys
 import threading
+from collections.abc import Iterable
 from queue import SimpleQueue
 from typing import Any
 
@@ -34,8 +34,11 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl-C means.
     answers = os.fdopen(os.dup(1), "w", encoding="utf-8", buffering=1)
     os.dup2(2, 1)  # Whatever a library prints must not pass for an answer.
+    # On Windows, a thread that waits on the standard input itself holds up the loading of libraries.
+    pipe = os.fdopen(os.dup(0), encoding="utf-8")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     orders: SimpleQueue[str] = SimpleQueue()
-    threading.Thread(target=_listen, args=(orders,), daemon=True).start()
+    threading.Thread(target=_listen, args=(pipe, orders), daemon=True).start()
     warm: set[str] = set()
     print(file=answers)  # It has started.
     while True:
@@ -68,8 +71,8 @@ def _warm_up(machine: Forklift | Train, warm: set[str]) -> None:
             warm.add(machine.id)
 
 
-def _listen(orders: SimpleQueue[str]) -> None:
+def _listen(pipe: Iterable[str], orders: SimpleQueue[str]) -> None:
     """The input ends when the parent does, however that comes about."""
-    for line in sys.stdin:
+    for line in pipe:
         orders.put(line)
     os._exit(0)

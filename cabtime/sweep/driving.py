@@ -1,11 +1,5 @@
 """A case of a level: a built-in driver's run, summed up in figures."""
 
-import math
-from collections.abc import Callable
-from typing import Any
-
-import numpy as np
-
 from cabtime.arguments import nearest
 from cabtime.history import History, channels_of
 from cabtime.run import Run
@@ -13,18 +7,11 @@ from cabtime.sweep.rigs import Figures
 from cabtime_core.declaration import Channel
 from cabtime_core.rail.derailment import MODES
 from cabtime_core.spec import Fault, Fraction, Spec
-from cabtime_core.units import STEPS_PER_SECOND, Floats
+from cabtime_core.units import STEPS_PER_SECOND
 from cabtime_levels.drivers import USUAL_SKILL, built_in_driver
 from cabtime_levels.forklift.rules.accidents import TIPPED
 from cabtime_levels.level import Level
-
-STATISTICS: dict[str, Callable[[Floats], Any]] = {
-    "min": np.min,
-    "max": np.max,
-    "mean": np.mean,
-    "rms": lambda values: math.sqrt(np.mean(values**2)),
-    "final": lambda values: values[-1],
-}
+from cabtime_telemetry.studies.measures import STATISTICS
 
 
 class DriverKeys(Spec):

@@ -16,10 +16,11 @@ from cabtime.sweep.driving import Drive, DriverKeys, measured_channels
 from cabtime.sweep.file import EXAMPLES, Sweep
 from cabtime.sweep.rigs import RIGS, Rig
 from cabtime_core.complaints import place_of
-from cabtime_core.documents import Library, read_toml
+from cabtime_core.documents import Library
 from cabtime_core.errors import InputError
 from cabtime_core.spec import Fault
 from cabtime_core.text import MEGABYTE
+from cabtime_core.toml_files import read_toml
 from cabtime_levels.catalogue import LIBRARY, load_level
 from cabtime_levels.level import Level
 

@@ -34,7 +34,7 @@ def cluster(address: str, tell: Callable[[str], None]) -> Iterator[Executor]:
     try:
         import distributed
     except ImportError:
-        raise CabtimeError("--scheduler needs Dask. Install it with: pip install 'cabtime[cluster]'") from None
+        raise CabtimeError("--scheduler needs Dask. Install it with: pip install distributed") from None
     for name in ("distributed", "distributed.client"):  # They log tracebacks for what the sweep reports in a line.
         logging.getLogger(name).setLevel(logging.CRITICAL)
     connect: Any = distributed.Client

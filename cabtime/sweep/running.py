@@ -16,6 +16,7 @@ from cabtime.sweep.plan import Case, Plan
 from cabtime.sweep.table import Table
 from cabtime.sweep.worker import Result, attempt, build
 from cabtime_core.errors import CabtimeError, InputError
+from cabtime_core.folders import write_whole
 from cabtime_telemetry.exports.sheets import as_csv, as_parquet
 
 # Cases handed out and not yet back: enough for a large cluster, and few enough for its scheduler's memory.
@@ -47,12 +48,14 @@ def run_sweep(plan: Plan, folder: Path, pool: AbstractContextManager[Executor], 
                         file.unlink(missing_ok=True)
                     _run(plan, due, executor, journal)
             table = Table(plan, [journal.results[case.key] for case in plan.cases])
-            _save(as_csv(table.rows), files["csv"])
-            _save(as_parquet(table.rows, list(table.rows[0])), files["parquet"])
-            _save(page(table).encode(), files["html"])
+            write_whole(files["csv"], as_csv(table.rows))
+            write_whole(files["parquet"], as_parquet(table.rows, list(table.rows[0])))
+            write_whole(files["html"], page(table).encode())
     except OSError as error:
-        remedy = "Make room there, or name another folder with --output."
-        raise InputError(error.filename or folder, "", f"cannot be written ({error.strerror})", remedy) from None
+        remedy = "Close it if a spreadsheet has it open, make room there, or name another folder with --output."
+        raise InputError(
+            error.filename2 or error.filename or folder, "", f"cannot be written ({error.strerror})", remedy
+        ) from None
     counts = {"cases": len(plan.cases), "ran": len(due), "failed": len(table.failed)}
     paths = {kind: str(file) for kind, file in files.items()}
     return {"sweep": plan.name, **counts, "files": paths, "stable_speeds": table.stable_speeds, "rows": table.rows}
@@ -128,10 +131,3 @@ def _progress(name: str, total: int) -> Iterator[Callable[[], None]]:
     else:
         with bar:
             yield count_one
-
-
-def _save(content: bytes, path: Path) -> None:
-    """The file appears whole or not at all."""
-    partial = path.with_name(path.name + ".partial")
-    partial.write_bytes(content)
-    partial.replace(path)

@@ -6,8 +6,10 @@ import json
 import pyarrow.parquet as pq
 import pytest
 
+from cabtime_core.errors import InputError
 from cabtime_telemetry.records import Records
-from cabtime_telemetry.studies.study import LIBRARY
+from cabtime_telemetry.school.address import JOINED, Address
+from cabtime_telemetry.studies.study import LIBRARY, load_design
 from tests.support.command import as_json, cabtime, refusal
 from tests.support.studies import cohort
 
@@ -70,3 +72,45 @@ def test_novices_are_slower_with_a_slow_valve(tmp_path):
     assert time["differences"][0]["low"] > 0
     assert (report["synthetic"], report["frozen"], report["devices"]) == (True, False, {"novice driver (synthetic)": 6})
     assert not any([*report["preferences"].values(), report["experience"], *(run.answers for run in Records().runs())])
+
+
+HOP = """format = 1
+kind = "rail"
+title = "A hop"
+briefing = "Stop at the next station."
+machine = "emu"
+rubric = "metro"
+time_limit_s = 90
+goals = [{ kind = "stop", station = "Next", text = "Stop there" }]
+[world]
+track = "metro-line"
+start_m = 100
+stations = [{ name = "Here", stop_m = 100 }, { name = "Next", stop_m = 160 }]
+"""
+LOADS = """format = 1
+title = "Two trains"
+level = "hop.toml"
+seed = 0
+warm_up = { set = { level.time_limit_s = 1 } }
+variants = [{ name = "light" }, { name = "heavy", set = { vehicles.motor.body.mass_kg = 70000 } }]
+"""
+
+
+def test_a_study_of_trains_measures_what_a_train_has(tmp_path):
+    (tmp_path / "hop.toml").write_text(HOP)
+    (study := tmp_path / "loads.toml").write_text(LOADS)
+    report = as_json("study", study, "--synthetic", 1, "-o", tmp_path / "loads.html")
+    measures = {measure["name"]: measure["variants"] for measure in report["measures"]}
+    assert list(measures) == ["time", "faults", "energy", "control_reversals"], "a 1D train has no stability margin"
+    assert measures["energy"]["heavy"]["mean"] > measures["energy"]["light"]["mean"] > 0
+    assert report["reached"] == dict.fromkeys(("agreed", "warm_up", "machine_a", "machine_b", "finished"), 1)
+    assert "esitat" not in (tmp_path / "loads.html").read_text(encoding="utf-8")
+
+    study.write_text('measures = ["stability_margin"]\n' + LOADS)
+    with pytest.raises(InputError, match="only if a vehicle of it is 3D"):
+        load_design(str(study))
+
+
+def test_a_station_tells_no_one_of_its_studies():
+    Address(url="http://127.0.0.1:1", public_url="", token="").save(Records().folder / JOINED)
+    assert "Run the command there" in refusal("study", "valve")

@@ -132,5 +132,5 @@ def test_a_study_in_the_real_window(game):
         window.click("Send")
         window.until(lambda seen: "Machine A" in seen["texts"])
     report = as_json("study", "valve")
-    assert (report["frozen"], report["experience"], report["reached"]["Warm-up"]) == (True, {"None": 1}, 1)
+    assert (report["frozen"], report["experience"], report["reached"]["warm_up"]) == (True, {"None": 1}, 1)
     assert [(one["variant"], one["text"]) for one in report["comments"]] == [("warm-up", "Which lever?")]

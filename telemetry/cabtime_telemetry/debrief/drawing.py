@@ -1,6 +1,7 @@
 """The plan and the speed chart as SVG."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from markupsafe import Markup
@@ -29,6 +30,7 @@ FAULT, INK, GRID = "#c62828", "#1c252e", "#d8dde3"
 
 # The size of a drawing in pixels, at which its marks and lettering have their proper size.
 WIDTH, PLAN_HEIGHT, CHART_HEIGHT = 760, 440, 210
+PIN_RADIUS, MOST_STACKED = 9.5, 4
 AXIS = 40, 22, 24  # pixels to the left of the chart, below it, and above it
 
 
@@ -52,7 +54,7 @@ def plan_svg(level: Level, path: Floats | None = None, pins: Sequence[Label] = (
     for label in drawn.labels:
         x, y = spot(label)
         parts += [_dot(x, y, 4, INK), _text(label.text, min(max(x, 40), width * scale - 40), y + 20)]
-    parts += [_pin(label.text, *spot(label)) for label in pins]
+    parts += _pins([label.text for label in pins], [spot(label) for label in pins])
     return _svg(width * scale, height * scale, _("Map"), parts)
 
 
@@ -71,7 +73,8 @@ def speed_svg(trace: Trace, faults: Sequence[Event]) -> Markup:
     parts += [_text(clock(time), left + time * across, base + 16) for time in time_ticks(end)]
     parts += [_line(placed(line), FAULT, 1.5, dashes="6 4") for line in trace.limit_lines()]
     parts.append(_line(placed(np.column_stack([trace.time_s, trace.speed_kmh])), COLOURS["route"], 1.8))
-    parts += [_pin(str(number), left + fault.time_s * across, 11) for number, fault in enumerate(faults, 1)]
+    numbers = [str(number) for number in range(1, len(faults) + 1)]
+    parts += _pins(numbers, [(left + fault.time_s * across, 11) for fault in faults])
     return _svg(WIDTH, CHART_HEIGHT, _("Speed against the limit"), parts)
 
 
@@ -107,5 +110,11 @@ def _text(text: str, x: float, y: float, anchor: str = "middle", colour: str = I
     return Markup('<text x="{:.1f}" y="{:.1f}" text-anchor="{}" fill="{}">{}</text>').format(x, y, anchor, colour, text)
 
 
-def _pin(text: str, x: float, y: float) -> Markup:
-    return _dot(x, y, 9.5, FAULT) + _text(text, x, y + 4, colour="#fff")
+def _pins(texts: Sequence[str], spots: Sequence[tuple[float, float]]) -> Iterator[Markup]:
+    """One that would hide another hangs below it."""
+    taken: list[tuple[float, float]] = []
+    for text, (x, top) in zip(texts, spots, strict=True):
+        places = [(x, top + 2 * PIN_RADIUS * row) for row in range(MOST_STACKED)]
+        free = (place for place in places if all(math.dist(place, other) > 1.5 * PIN_RADIUS for other in taken))
+        taken.append(place := next(free, places[-1]))
+        yield _dot(*place, PIN_RADIUS, FAULT) + _text(text, x, place[1] + 4, colour="#fff")

@@ -7,7 +7,7 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from cabtime_core.errors import InputError
+from cabtime_core.errors import writing
 from cabtime_core.language import _, retold
 from cabtime_core.measures import clock, converted, signed
 from cabtime_core.progress import Event
@@ -45,17 +45,15 @@ def report_body(log: RunLog, run: RunSummary) -> Markup:
 
 def save_report(log: RunLog, run: RunSummary, path: Path) -> None:
     page = report(log, run)
-    try:
+    with writing(path):
         path.parent.mkdir(exist_ok=True)
         path.write_text(page, encoding="utf-8")
-    except OSError as error:
-        raise InputError(path, "", f"cannot be written ({error.strerror})", "Name another place.") from None
 
 
 def _place(event: Event, driven: Trace) -> str:
     if len(driven.distance_m):
         return converted(f"{np.interp(event.time_s, driven.time_s, driven.distance_m):.0f} m")
-    return converted(f"x {event.x_m:.1f} m, y {event.y_m:.1f} m").replace("-", "−")
+    return converted(f"x {event.x_m:z.1f} m, y {event.y_m:z.1f} m").replace("-", "−")
 
 
 @cache

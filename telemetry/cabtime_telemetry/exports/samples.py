@@ -27,8 +27,9 @@ def sample_table(log: RunLog) -> pa.Table:
         field.with_metadata(dict(zip(("unit", "meaning"), described[field.name], strict=True)))
         for field in table.schema
     ]
-    about = {"run_id": header.run_id, "level": header.level.id, "machine": header.level.machine.id}
-    return pa.table(table.columns, schema=pa.schema(fields, about | {"driver": header.driver}))
+    machine = "" if header.level.blind else header.level.machine.id
+    about = {"run_id": header.run_id, "level": header.level.id, "machine": machine, "driver": header.driver}
+    return pa.table(table.columns, schema=pa.schema(fields, about))
 
 
 def descriptions(declaration: Declaration) -> dict[str, tuple[str, str]]:

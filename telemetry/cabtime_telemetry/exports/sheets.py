@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet
 
-from cabtime_core.errors import InputError
+from cabtime_core.errors import writing
 
 # A spreadsheet takes text that starts so for a formula.
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
@@ -30,10 +30,8 @@ def as_parquet(rows: Sequence[Mapping[str, Any]], headings: Sequence[str]) -> by
 
 
 def save(content: bytes, path: Path) -> None:
-    try:
+    with writing(path):
         path.write_bytes(content)
-    except OSError as error:
-        raise InputError(path, "", f"cannot be written ({error.strerror})", "Name another place.") from None
 
 
 def _harmless(cell: Any) -> Any:

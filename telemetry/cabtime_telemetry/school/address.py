@@ -1,14 +1,14 @@
 """Where this computer finds its server."""
 
-import os
 import ssl
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, ValidationError
 
 from cabtime_core.errors import InputError
-from cabtime_core.folders import data_folder
+from cabtime_core.folders import data_folder, write_whole
 
 if TYPE_CHECKING:
     import httpx
@@ -16,10 +16,15 @@ if TYPE_CHECKING:
 # In the data folder: the server that this station has joined, and the one that is running on this very folder.
 JOINED, SERVING = "station.json", "serving.json"
 
+FORMAT = 1
 PATIENCE_S = 5.0
 
 
-class Address(BaseModel):
+class _Versioned(BaseModel):
+    format: int = FORMAT
+
+
+class Address(_Versioned):
     """`public_url` is the server's address as other computers and phones know it."""
 
     url: str
@@ -36,13 +41,19 @@ class Address(BaseModel):
 
     def save(self, path: Path) -> None:
         """Whole or not at all, and for this user's eyes only."""
-        partial = path.with_suffix(".partial")
-        with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-            file.write(self.model_dump_json())
-        partial.replace(path)
+        refuse_newer(path)
+        write_whole(path, self.model_dump_json().encode(), mode=0o600)
+
+
+def refuse_newer(path: Path) -> None:
+    """Before an address is read, replaced or deleted. One that is missing or damaged passes."""
+    with suppress(OSError, ValidationError):
+        if (found := _Versioned.model_validate_json(path.read_bytes()).format) > FORMAT:
+            raise InputError(path, "", f"format {found} is newer than this Cabtime reads", "Upgrade Cabtime.")
 
 
 def read_address(path: Path) -> Address | None:
+    refuse_newer(path)
     try:
         return Address.model_validate_json(path.read_bytes())
     except FileNotFoundError:

@@ -8,6 +8,7 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -16,8 +17,9 @@ from typing import Any
 from sqlalchemy import Connection, Date, DateTime, Table, delete, func, insert, select
 from sqlalchemy.exc import StatementError
 
-from cabtime_core.errors import InputError
+from cabtime_core.errors import InputError, writing
 from cabtime_telemetry.database import REVISION, begin, migrate, reflected
+from cabtime_telemetry.log_folder import FINISHED, STREAM
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.schema import AccountRow, LoginRow, PlayerRow, RunRow
 
@@ -31,20 +33,15 @@ def back_up(records: Records, path: Path) -> int:
     """Safe while the server runs. The file appears whole or not at all. Returns how many runs it holds."""
     partial = path.with_name(f"{path.name}.partial")
     try:
-        with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            partial.chmod(0o600)
-            archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "revision": REVISION}))
-            run_ids = _write_tables(records, archive)
-            for run_id in run_ids:
-                _write_log(records, run_id, archive)
-            for file in (file for folder in OWN_FOLDERS for file in (records.folder / folder).rglob("*")):
-                if file.is_file():
-                    archive.write(file, file.relative_to(records.folder).as_posix())
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(path, "", f"cannot be written ({error.strerror})", "Name another place.") from None
+        with writing(path):
+            with zipfile.ZipFile(
+                partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+            ) as archive:
+                partial.chmod(0o600)
+                run_ids = _write_all(records, archive)
+            partial.replace(path)
     finally:
-        if partial.exists():
+        with suppress(OSError):
             partial.unlink()
     return len(run_ids)
 
@@ -73,6 +70,16 @@ def restore(records: Records, path: Path) -> int:
         raise InputError(path, "", "is not a whole Cabtime backup", "Name a file from `cabtime backup`.") from None
 
 
+def _write_all(records: Records, archive: zipfile.ZipFile) -> list[str]:
+    archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "revision": REVISION}))
+    for run_id in (run_ids := _write_tables(records, archive)):
+        _write_log(records, run_id, archive)
+    for file in (file for folder in OWN_FOLDERS for file in (records.folder / folder).rglob("*")):
+        if file.is_file():
+            archive.write(file, file.relative_to(records.folder).as_posix())
+    return run_ids
+
+
 def _write_tables(records: Records, archive: zipfile.ZipFile) -> list[str]:
     """As they all stood at one instant. Returns the runs' ids."""
     with records.session() as session:
@@ -87,7 +94,7 @@ def _write_tables(records: Records, archive: zipfile.ZipFile) -> list[str]:
 
 def _write_log(records: Records, run_id: str, archive: zipfile.ZipFile) -> None:
     """A run that is being driven is kept as far as it has come."""
-    for suffix in (".arrows", ".parquet"):
+    for suffix in (STREAM, FINISHED):
         try:
             archive.write(records.path(run_id, suffix), f"runs/{run_id}{suffix}", zipfile.ZIP_STORED)
         except FileNotFoundError:

@@ -1,10 +1,11 @@
 """Classes, their members, and what each trainee has been set."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session
 
 from cabtime_core.errors import InputError
@@ -12,6 +13,31 @@ from cabtime_telemetry.names import name_key, tidy_name
 from cabtime_telemetry.records import player_called
 from cabtime_telemetry.schema import AssignmentRow, ClassRow, MemberRow, PlayerRow
 from cabtime_telemetry.school.messages import Assignment, Trainee
+
+# Letters whose stroke is no accent to Unicode.
+_STROKED = str.maketrans("łøđħı", "lodhi")
+
+
+def unaccented(name: str) -> str:
+    """For sorting and searching: Łukasz stands among the Ls, and "muller" finds Müller."""
+    letters = unicodedata.normalize("NFKD", name_key(name)).translate(_STROKED)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def players(session: Session, *conditions: ColumnElement[bool]) -> list[PlayerRow]:
+    """By name."""
+    return sorted(session.scalars(select(PlayerRow).where(*conditions)), key=_by_name)
+
+
+def all_classes(session: Session) -> list[ClassRow]:
+    """By name."""
+    return sorted(session.scalars(select(ClassRow)), key=_by_name)
+
+
+def on_the_roster() -> ColumnElement[bool]:
+    """Of a player: that they are in a class, or have been set something."""
+    in_a_class, set_work = (PlayerRow.id.in_(select(table.player_id)) for table in (MemberRow, AssignmentRow))
+    return in_a_class | set_work | PlayerRow.all_levels_open
 
 
 def class_called(session: Session, name: str) -> ClassRow | None:
@@ -46,8 +72,7 @@ def rename_trainee(session: Session, player: PlayerRow, name: str) -> None:
 
 
 def members(session: Session, class_id: int) -> list[PlayerRow]:
-    query = select(PlayerRow).join(MemberRow).where(MemberRow.class_id == class_id)
-    return list(session.scalars(query.order_by(PlayerRow.name_key)))
+    return players(session, PlayerRow.id.in_(select(MemberRow.player_id).filter_by(class_id=class_id)))
 
 
 def assign(session: Session, to: ClassRow | PlayerRow, levels: Iterable[str], due: date | None) -> None:
@@ -60,18 +85,18 @@ def assign(session: Session, to: ClassRow | PlayerRow, levels: Iterable[str], du
 
 
 def roster(session: Session) -> list[Trainee]:
-    """Everyone who is in a class or has been set something, by name."""
+    """By name."""
     classes: dict[str, list[ClassRow]] = defaultdict(list)
     for player_id, row in session.execute(select(MemberRow.player_id, ClassRow).join(ClassRow).order_by(ClassRow.name)):
         classes[player_id].append(row)
     work: dict[int | str | None, list[AssignmentRow]] = defaultdict(list)
     for assignment in session.scalars(select(AssignmentRow).order_by(AssignmentRow.id)):
         work[assignment.player_id or assignment.class_id].append(assignment)
-    return [
-        _trainee(player, classes[player.id], work)
-        for player in session.scalars(select(PlayerRow).order_by(PlayerRow.name_key))
-        if classes[player.id] or work[player.id] or player.all_levels_open
-    ]
+    return [_trainee(player, classes[player.id], work) for player in players(session, on_the_roster())]
+
+
+def _by_name(row: PlayerRow | ClassRow) -> tuple[str, str]:
+    return unaccented(row.name), row.name
 
 
 def _trainee(player: PlayerRow, classes: list[ClassRow], work: dict[int | str | None, list[AssignmentRow]]) -> Trainee:

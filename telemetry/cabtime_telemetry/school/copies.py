@@ -1,17 +1,17 @@
 """What a station last heard from its server, kept for when the server is away."""
 
 import shutil
-import uuid
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from cabtime_core.folders import write_whole
 from cabtime_telemetry.school.messages import Bulletin
 from cabtime_telemetry.school.tokens import hashed
 from cabtime_telemetry.summary import RunSummary
 
-BULLETIN = "bulletin"
+BULLETIN, LEVELS = "bulletin", "levels"
 RUNS = TypeAdapter(list[RunSummary])
 
 
@@ -42,9 +42,13 @@ class Copies:
             return False
         with suppress(OSError):
             self._folder.mkdir(exist_ok=True)
-            (partial := self._folder / f"{uuid.uuid4()}.partial").write_bytes(text)
-            partial.replace(self._path(key))
+            write_whole(self._path(key), text)
         return True
+
+    def forget_runs(self) -> None:
+        with suppress(OSError):
+            for path in set(self._folder.iterdir()) - {self._path(BULLETIN), self._path(LEVELS)}:
+                path.unlink()
 
     def clear(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)

@@ -13,10 +13,10 @@ from cabtime_core.errors import CabtimeError, InputError
 from cabtime_core.text import MEGABYTE
 from cabtime_telemetry.records import Records, enrol, player_called
 from cabtime_telemetry.schema import OutboxRow, PlayerRow, RubricRow, RunRow
-from cabtime_telemetry.school import privacy
+from cabtime_telemetry.school import privacy, shelf
 from cabtime_telemetry.school.address import JOINED, PATIENCE_S, Address, read_address
 from cabtime_telemetry.school.classes import rename_trainee
-from cabtime_telemetry.school.copies import BULLETIN, RUNS, Copies
+from cabtime_telemetry.school.copies import BULLETIN, LEVELS, RUNS, Copies
 from cabtime_telemetry.school.messages import MOST_LOG_BYTES, Bulletin, Filed, Person, Posted
 
 if TYPE_CHECKING:
@@ -85,13 +85,13 @@ class Courier:
         """Returns whether it brought news."""
         with self._talking():
             bulletin = Bulletin.model_validate_json(text := self._ask("GET", "/api/bulletin"))
+            if new_levels := bulletin.levels != shelf.digest(self._copies.read(LEVELS)):
+                self._copies.write(LEVELS, self._ask("GET", "/api/levels"))
         if text == self._copies.read(BULLETIN):
-            return False
+            return new_levels
         self._catch_up(bulletin)
         self._erase(set(bulletin.erased))
-        with self._records.session() as session:
-            for trainee in bulletin.roster:
-                _local_player(session, Person(id=trainee.id, name=trainee.name))
+        self._follow_roster(bulletin)
         return self._copies.write(BULLETIN, text)
 
     def fetch_runs(self, of: str, name: str) -> bool:
@@ -150,7 +150,17 @@ class Courier:
         for run_id in run_ids:
             privacy.erase_run(self._records, run_id)
         if erased != set(self._copies.bulletin().erased):
-            self._copies.clear()
+            self._copies.forget_runs()
+
+    def _follow_roster(self, bulletin: Bulletin) -> None:
+        """Of someone who has left it, a station keeps only what they did here."""
+        enrolled = {trainee.id for trainee in bulletin.roster}
+        with self._records.session() as session:
+            for trainee in bulletin.roster:
+                _local_player(session, Person(id=trainee.id, name=trainee.name))
+        if left := {trainee.id for trainee in self._copies.bulletin().roster} - enrolled:
+            privacy.forget_idle(self._records, left)
+            self._copies.forget_runs()
 
     def _person(self, player_id: str | None) -> Person | None:
         with self._records.session() as session:

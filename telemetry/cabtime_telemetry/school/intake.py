@@ -11,6 +11,7 @@ from cabtime_core.errors import InputError
 from cabtime_telemetry import parcels
 from cabtime_telemetry.records import Records, enrol, player_called
 from cabtime_telemetry.schema import ErasedRow, PlayerRow, ReceiptRow, RubricRow, RunRow
+from cabtime_telemetry.school.disclosure import as_driven_there
 from cabtime_telemetry.school.marking import Marked
 from cabtime_telemetry.school.messages import Filed, Person, Posted
 from cabtime_telemetry.school.stations import Station
@@ -35,7 +36,7 @@ def filed(records: Records, station: Station, run_id: str) -> Filed | None:
             return None
         run = own_run(session, station, run_id)
         return Filed(
-            run=RunSummary.of(run).for_stations(),
+            run=as_driven_there(RunSummary.of(run)),
             person=Person(id=run.player.id, name=run.player.name) if run.player else None,
             revision=run.revision,
             rubric=session.get_one(RubricRow, run.results[0].rubric_version).document,

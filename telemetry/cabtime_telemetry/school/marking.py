@@ -17,6 +17,7 @@ from cabtime_levels.level import Level
 from cabtime_levels.referee import Referee
 from cabtime_telemetry.conditions import CAVEATS
 from cabtime_telemetry.debrief.trace import trace
+from cabtime_telemetry.playback import without_models
 from cabtime_telemetry.results import Result, run_columns
 from cabtime_telemetry.runlog import RunLog
 from cabtime_telemetry.school import shelf
@@ -48,7 +49,8 @@ def mark(path: Path, run_id: str, data_folder: Path) -> Marked:
         raise refusal("not a whole Cabtime log") from None
     if len(referee.events) > MOST_EVENTS:
         raise refusal(f"it has over {MOST_EVENTS} marks")
-    caveats = set(claimed.caveats) - _CHANGED | differences
+    # In a study, a caveat that only one variant gets would tell the player which that is.
+    caveats = set(claimed.caveats) - _CHANGED | (differences - _CHANGED if log.header.level.blind else differences)
     result = replace(
         claimed,
         rubric=level.rubric,
@@ -97,10 +99,8 @@ def _judged(log: RunLog, own: Level | None) -> tuple[Referee, Level, set[str]]:
     if own is None or own.kind != theirs.kind:
         return _refereed(log, theirs), theirs, {"unknown_level"} | ({"changed_level"} if own else set())
     dealt = deal(own, seed)
-    same = {
-        "changed_machine": dealt.machine == theirs.machine,
-        "changed_level": _layout(dealt) == _layout(theirs),
-    }
+    wanted, driven = without_models(dealt), without_models(theirs)
+    same = {"changed_machine": wanted.machine == driven.machine, "changed_level": _layout(wanted) == _layout(driven)}
     differences = {caveat for caveat, equal in same.items() if not equal}
     if not differences:
         return _refereed(log, dealt), dealt, differences

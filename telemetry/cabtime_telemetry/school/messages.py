@@ -31,12 +31,16 @@ class Trainee(BaseModel):
 
 
 class Bulletin(BaseModel):
-    """`erased` holds ids of people and runs, and `revisions` those of the station's runs that an instructor changed."""
+    """`erased` holds ids of people and runs, and `revisions` those of the station's runs that an instructor changed.
+
+    `levels` is the digest of the school's own levels, by which a station knows when to fetch them again.
+    """
 
     station: str = ""
     roster: list[Trainee] = []
     erased: list[str] = []
     revisions: dict[str, int] = {}
+    levels: str = ""
 
 
 class Person(BaseModel):

@@ -5,10 +5,10 @@ It is found by following foreign keys from their row, so a new table needs nothi
 
 import json
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import IO
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, or_, select
+from sqlalchemy import ColumnElement, Connection, Table, delete, exists, or_, select
 
 from cabtime_telemetry.database import reflected
 from cabtime_telemetry.records import Records
@@ -48,12 +48,22 @@ def erase_run(records: Records, run_id: str) -> None:
     _erase(records, RunRow.__tablename__, run_id, [run_id])
 
 
+def forget_idle(records: Records, server_ids: Collection[str]) -> None:
+    """At a station: drops the names of those who did nothing there."""
+    with records.session() as session:
+        tables = reflected(session.connection())
+        (players,) = (table for table in tables if table.name == PlayerRow.__tablename__)
+        links = [link for table in tables for link in table.foreign_keys if link.column.table is players]
+        idle = (~exists().where(link.parent == players.c.id) for link in links)
+        session.execute(delete(players).where(players.c.server_id.in_(server_ids), *idle))
+
+
 def _erase(records: Records, root: str, key: str, run_ids: Iterable[str]) -> None:
     """The logs go first: if this is cut short, the rows are still there to do it again by."""
     with records.session() as session:
         for run_id in run_ids:
-            for suffix in (".parquet", ".arrows", ".partial"):
-                records.path(run_id, suffix).unlink(missing_ok=True)
+            for file in records.files(run_id):
+                file.unlink(missing_ok=True)
         for table, theirs in reversed(_owned(session.connection(), root, key)):
             session.execute(delete(table).where(theirs))
         for id_ in {key, *run_ids}:

@@ -20,7 +20,9 @@ from cabtime_telemetry.summary import PERSON
 RECENT_RUNS = 5
 COMMONEST = 8
 
-_NOT_THE_SET_TASK = {"changed_machine", "changed_level", "unknown_level"}
+# Caveats: those that a level's own choices bring about, and all that make a pass no pass.
+_CHOSEN = {"changed_machine", "changed_level"}
+_NOT_THE_SET_TASK = _CHOSEN | {"unknown_level", "study"}
 
 
 class Attempt(NamedTuple):
@@ -38,7 +40,7 @@ class Attempt(NamedTuple):
 
 @dataclass
 class LevelProgress:
-    """Both are oldest first. A pass on a changed level or machine is an attempt, and no pass."""
+    """Both are oldest first. A pass in a study, or on a changed level or machine, is an attempt, and no pass."""
 
     attempts: list[Attempt] = field(default_factory=list)
     passes: list[Attempt] = field(default_factory=list)
@@ -79,7 +81,8 @@ def by_level(runs: Iterable[Attempt], levels: Mapping[str, Level]) -> defaultdic
     for run in runs:
         (entry := progress[run.player_id, run.level]).attempts.append(run)
         has_choices = run.level in levels and bool(levels[run.level].choices)
-        if run.outcome == "passed" and (has_choices or _NOT_THE_SET_TASK.isdisjoint(run.caveats.split())):
+        spoiling = _NOT_THE_SET_TASK - _CHOSEN if has_choices else _NOT_THE_SET_TASK
+        if run.outcome == "passed" and spoiling.isdisjoint(run.caveats.split()):
             entry.passes.append(run)
     return progress
 

@@ -1,5 +1,6 @@
 """The numbers that a study takes from a run's log."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from cabtime_core.declaration import GAZE, Control
 from cabtime_core.spec import Name, Spec, Text
 from cabtime_core.units import Floats
+from cabtime_levels.level import Level
 from cabtime_telemetry.runlog import RunLog
 
 # A control has reversed once it has come back by this share of its travel. Less is a hand's tremor.
@@ -15,11 +17,30 @@ REVERSAL_GAP = 0.1
 
 KILOJOULE = 1e3
 
+# What a study or a sweep can take of a channel over a run.
+Statistic = Literal["min", "max", "peak", "mean", "rms", "final"]
+STATISTICS: dict[str, Callable[[Floats], float]] = {
+    "min": np.min,
+    "max": np.max,
+    "peak": lambda values: np.abs(values).max(),
+    "mean": np.mean,
+    "rms": lambda values: np.sqrt(np.mean(values**2)),
+    "final": lambda values: values[-1],
+}
+
 
 class Measure(NamedTuple):
     name: str
     title: str
     unit: str = ""
+
+    @property
+    def heading(self) -> str:
+        """Of its column in a table, which ends in its unit: "top_speed" in m/s is "top_speed_m_s"."""
+        unit = self.unit.lower().replace("/", "_")
+        return (
+            f"{self.name.removesuffix(f'_{unit}')}_{unit}" if re.fullmatch(r"[a-z]\w*", unit, re.ASCII) else self.name
+        )
 
 
 class ChannelMeasure(Spec):
@@ -27,20 +48,12 @@ class ChannelMeasure(Spec):
 
     name: Name
     channel: Text
-    statistic: Literal["min", "max", "peak", "mean", "rms", "last"]
+    statistic: Statistic
     title: Text = ""
     unit: Text = ""
 
     def of(self, log: RunLog) -> float:
-        statistics: dict[str, Callable[[Floats], float]] = {
-            "min": np.min,
-            "max": np.max,
-            "peak": lambda values: np.abs(values).max(),
-            "mean": np.mean,
-            "rms": lambda values: np.sqrt(np.mean(values**2)),
-            "last": lambda values: values[-1],
-        }
-        return float(statistics[self.statistic](log.column(self.channel)))
+        return float(STATISTICS[self.statistic](log.column(self.channel)))
 
 
 def standard_measures(kind: str) -> dict[str, Measure]:
@@ -65,9 +78,10 @@ def measured(log: RunLog, own: Iterable[ChannelMeasure] = ()) -> dict[str, float
     values |= {
         "faults": sum(bool(event.group) for event in events),
         "score": sum(event.points for event in events),
-        "stability_margin": _stability_margin(log),
         **{measure.name: measure.of(log) for measure in own if measure.channel in declaration.columns},
     }
+    if has_stability_margin(log.header.level):
+        values["stability_margin"] = _stability_margin(log)
     if log.ending.completed or not (log.header.level.goals or any(event.fails for event in events)):
         values["time"] = float(log.column("time_s")[-1])
         values["energy"] = float(log.column("energy_drawn_j")[-1]) / KILOJOULE
@@ -76,6 +90,11 @@ def measured(log: RunLog, own: Iterable[ChannelMeasure] = ()) -> dict[str, float
             for control in graded_controls(log)
         )
     return values
+
+
+def has_stability_margin(level: Level) -> bool:
+    """A train's needs the load on each wheel, which only a 3D vehicle has."""
+    return level.kind == "forklift" or any(level.machine.is_3d)
 
 
 def graded_controls(log: RunLog) -> list[Control]:

@@ -102,7 +102,7 @@ def learning_curve(report: Report, measure: str) -> Markup | None:
 
 
 def heat_maps(report: Report, what: str) -> dict[str, HeatMap]:
-    """Of the trials' "collisions" or "hesitations", by variant, all on one scale of colour."""
+    """Of the trials' "faults", "collisions" or "hesitations", by variant, all on one scale of colour."""
     cell = max(plan(report.design.level).bounds()[2:]) / HEAT_CELLS
     heats: dict[str, Counter[tuple[int, int]]] = {variant: Counter() for variant in report.titles}
     for trial in report.counted:

@@ -38,6 +38,7 @@ class Reading(BaseModel):
     caveats: list[str]
     values: dict[str, float]
     path: list[tuple[float, float]]
+    faults: list[Spot]
     collisions: list[Spot]
     hesitations: list[Spot]
     moments: list[Spot]
@@ -62,6 +63,7 @@ def read_run(log: RunLog, design: Design) -> Reading:
         caveats=conditions.caveats(log),
         values=measured(log, design.study.channels),
         path=track[np.linspace(0, len(track) - 1, PATH_POINTS).astype(int), 1:].round(2).tolist(),
+        faults=[spot(event.time_s) for event in log.events if event.group],
         collisions=[spot(event.time_s) for event in log.events if event.rule in COLLISIONS],
         hesitations=[spot(*hesitation) for hesitation in hesitations(log)],
         moments=[spot(remark.time_s) for remark in log.remarks if remark.kind == "moment"],
@@ -71,7 +73,12 @@ def read_run(log: RunLog, design: Design) -> Reading:
 
 
 def hesitations(log: RunLog) -> list[tuple[float, float]]:
-    """When each began, and how long it lasted [s]. The wait before first moving off is not one."""
+    """When each began, and how long it lasted [s]. The wait before first moving off is not one.
+
+    A train has none: it stands for doors, signals and its brakes.
+    """
+    if log.header.level.kind == "rail":
+        return []
     times, idle = log.column("time_s"), np.abs(log.column("speed_m_s")) < STANDING
     idle &= np.logical_or.accumulate(~idle)
     for control in graded_controls(log):

@@ -1,5 +1,6 @@
 """All that a study has found so far. It names no one."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -11,16 +12,11 @@ from cabtime_telemetry.studies.reading import Spot
 from cabtime_telemetry.studies.register import NO_PREFERENCE, design_of, pseudonym
 from cabtime_telemetry.studies.schema import ParticipantRow, StudyRow
 from cabtime_telemetry.studies.statistics import Observation
-from cabtime_telemetry.studies.study import WARM_UP, Design, blind_name
+from cabtime_telemetry.studies.study import FACTS, WARM_UP, Design, blind_name
 from cabtime_telemetry.studies.trials import Trial, dismissed, participants, trials
 from cabtime_telemetry.surveys.survey import FreeText, Options, Question
 
 SYNTHETIC = "Synthetic: built-in drivers drove these runs. They show nothing about people, and answer no surveys."
-
-_FACTS = (
-    *("player", "variant", "position", "step", "outcome", "excluded", "synthetic"),
-    *("device", "experience", "preference"),
-)
 
 
 class Member(NamedTuple):
@@ -130,11 +126,12 @@ class Report:
             return {"player": trial.player, "variant": trial.step.variant, "step": trial.step.number}
 
         facts = ("id", "fingerprint", "synthetic", "open", "frozen", "withdrawn")
-        counts = ("reached", "devices", "experience", "preferences")
+        counts = ("devices", "experience", "preferences")
         return {
             **{name: getattr(self, name) for name in facts},
             **asdict(self.comparison()),
             **{name: getattr(self, name) for name in counts},
+            "reached": {re.sub(r"\W", "_", stage.lower()): count for stage, count in self.reached.items()},
             "exclusions": [place(trial) | {"reason": trial.excluded} for trial in self.exclusions],
             "given_up": [
                 place(trial) | {"time_s": trial.reading.end.time_s, "goal": trial.reading.goal}
@@ -149,11 +146,9 @@ class Report:
 
     @property
     def headings(self) -> list[str]:
-        """Of the table. A measure's ends in its unit."""
-        measures = [
-            f"{one.name}_{one.unit.lower()}" if one.unit.isalpha() else one.name for one in self.design.measures
-        ]
-        return [*_FACTS, *measures, *(f"answer_{question.name}" for question in self._questions)]
+        """Of the table."""
+        measures = (measure.heading for measure in self.design.measures)
+        return [*FACTS, *measures, *(f"answer_{question.name}" for question in self._questions)]
 
     def table(self) -> list[dict[str, Any]]:
         """A row a run."""

@@ -18,7 +18,7 @@ from cabtime_core.launcher import RunRequest
 from cabtime_core.spec import Document, Fault, Name, Spec, Text, require_distinct, require_known
 from cabtime_levels import catalogue
 from cabtime_levels.level import Level
-from cabtime_telemetry.studies.measures import ChannelMeasure, Measure, standard_measures
+from cabtime_telemetry.studies.measures import ChannelMeasure, Measure, has_stability_margin, standard_measures
 from cabtime_telemetry.studies.order import balanced_orders
 from cabtime_telemetry.surveys import survey as surveys
 from cabtime_telemetry.surveys.survey import Survey
@@ -32,6 +32,12 @@ USUAL_MEASURES = ("time", "faults", "energy", "stability_margin", "control_rever
 # The tags in a run's log that tie it to a study.
 STUDY, PARTICIPANT, STEP, VARIANT = "study", "participant", "step", "variant"
 WARM_UP = "warm-up"
+
+# The columns of a study's table that come before its measures.
+FACTS = (
+    *("player", "variant", "position", "step", "outcome", "excluded", "synthetic"),
+    *("device", "experience", "preference"),
+)
 
 
 class Setup(Spec):
@@ -129,7 +135,10 @@ class Design(BaseModel):
     def measures(self) -> list[Measure]:
         own = {one.name: Measure(one.name, one.title or one.name, one.unit) for one in self.study.channels}
         known = standard_measures(self.level.kind) | self.study.ratings | own
-        return [known[name] for name in self.study.compared]
+        return [known[name] for name in self.study.compared if self.can_measure(name)]
+
+    def can_measure(self, name: str) -> bool:
+        return name != "stability_margin" or all(has_stability_margin(self.levels[one]) for one in self.variants)
 
     def steps(self, ticket: int) -> list[Step]:
         orders = balanced_orders(len(self.variants))
@@ -155,7 +164,14 @@ def load_design(reference: str) -> Design:
     levels = {WARM_UP: _level(path, "warm_up", study.warm_up.level or study.level, study.warm_up)}
     for number, variant in enumerate(study.variants, 1):
         levels[variant.name] = _level(path, f"variants[{number}]", study.level, variant)
-    return Design(study=study, levels=levels)
+    design = Design(study=study, levels=levels)
+    if "measures" in study.model_fields_set and not all(map(design.can_measure, study.measures)):
+        cause = "a train has a stability margin only if a vehicle of it is 3D"
+        raise InputError(path, "measures", cause, 'Leave it out, or give every variant model = "3d".')
+    headings = [*FACTS, *(measure.heading for measure in design.measures)]
+    if twice := next((heading for heading in headings if headings.count(heading) > 1), None):
+        raise InputError(path, "", f"two of its table's columns would be called '{twice}'", "Rename your measure.")
+    return design
 
 
 def check_channels(design: Design, declared: dict[str, int]) -> None:
@@ -184,7 +200,15 @@ def _level(path: Path, place: str, level: str, setup: Setup) -> Level:
         except InputError as error:
             raise InputError(path, what if what == "level" else f"{place}.{what}", error.cause, error.remedy) from None
 
-    loaded = catalogue.load_level(found("level", level), setup.machine and found("machine", setup.machine))
+    loaded = catalogue.load_level(level_file := found("level", level))
+    if machine_file := setup.machine and found("machine", setup.machine):
+        try:
+            loaded = catalogue.load_level(level_file, machine_file)
+        except InputError as error:
+            cause = (
+                f"'{setup.machine}' does not suit the level ({Path(error.source).name}: {error.place}: {error.cause})"
+            )
+            raise InputError(path, f"{place}.machine", cause, "Mend that, or choose another machine.") from None
     try:
         return catalogue.adjusted(loaded, list(settings(setup.set)))
     except InputError as error:

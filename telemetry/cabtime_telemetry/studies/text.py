@@ -23,7 +23,8 @@ def _measure(result: Result, titles: Mapping[str, str]) -> Iterator[str]:
         yield f"  {titles[name]:{width}}  {figures}, n = {spread.n}"
     for one in result.differences:
         amount = "" if one.difference is None else f"{figure(one.difference, True)} "
-        interval = "" if one.low is None else f"({figure(one.low, True)} to {figure(one.high, True)}) "
+        alike = "for all, " if amount else ""
+        interval = alike if one.low is None else f"({figure(one.low, True)} to {figure(one.high, True)}) "
         yield f"  {titles[one.variant]} − {titles[one.baseline]}: {amount}{interval}{one.verdict}, n = {one.players}"
 
 

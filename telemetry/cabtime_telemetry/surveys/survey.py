@@ -11,6 +11,7 @@ from cabtime_core.documents import Library
 from cabtime_core.errors import InputError
 from cabtime_core.folders import data_folder
 from cabtime_core.spec import Document, Fault, Fraction, Name, Number, Spec, Text, require_distinct, require_known
+from cabtime_core.text import listed
 
 AFTER_A_RUN = "machine-and-simulation"
 AFTER_A_HEADSET = "ssq"
@@ -182,8 +183,10 @@ def load_survey(reference: str) -> Survey:
 def offered_surveys() -> dict[str, Survey]:
     """Those built in, and the sound files in the data folder's `surveys`, which replace any of the same name."""
     offered = {}
-    for path in (*sorted(FOLDER.glob("*.toml")), *sorted((data_folder() / "surveys").glob("*.toml"))):
-        with suppress(InputError):  # `cabtime check` says what is wrong with it.
-            survey = load_survey(str(path))
-            offered[survey.id] = survey
+    for folder in (FOLDER, data_folder() / "surveys"):
+        library = Library({"survey": FOLDER}, folder, confined_to=folder)
+        for path in listed(folder, ".toml"):
+            with suppress(InputError):  # `cabtime check` says what is wrong with it.
+                survey = library.load(Survey, "survey", path.name)
+                offered[survey.id] = survey
     return offered

@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 
+from cabtime_core.errors import CabtimeError
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.schema import StationRow
 from cabtime_telemetry.school.stations import Station, with_token
@@ -57,9 +59,12 @@ async def _calling_station(request: Request) -> Station:
 
 def _look_up(records: Records, token: str) -> Station | None:
     with records.session() as session:
-        if station := with_token(session, token):
+        station = with_token(session, token)
+    if station:
+        # On a full disk, a station must still get its roster and be watched.
+        with suppress(CabtimeError), records.session() as session:
             session.get_one(StationRow, station.id).last_seen = datetime.now(UTC)
-        return station
+    return station
 
 
 Calling = Annotated[Station, Depends(_calling_station)]

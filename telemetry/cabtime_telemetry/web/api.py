@@ -1,21 +1,22 @@
-"""What stations call. Each reaches its own runs, the roster, and the marks that a trainee's screens show."""
+"""What stations call. Each reaches its own runs, the roster, the school's levels, and what `disclosure` allows."""
 
 import asyncio
 import uuid
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Annotated
 
 from fastapi import HTTPException, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import Response
 from pydantic import ValidationError
 from sqlalchemy import select
 
 from cabtime_telemetry.parcels import Id
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.schema import ErasedRow, RunRow
-from cabtime_telemetry.school import classes, intake
+from cabtime_telemetry.school import classes, disclosure, intake, shelf
 from cabtime_telemetry.school.board import Board
-from cabtime_telemetry.school.leaders import leading_runs
 from cabtime_telemetry.school.live import Frame, Introduction, Orders
 from cabtime_telemetry.school.messages import Bulletin, Filed, Person, Posted
 from cabtime_telemetry.summary import RunSummary
@@ -32,20 +33,30 @@ router = station_router()
 @router.get("/bulletin")
 def bulletin(request: Request, station: Calling) -> Bulletin:
     revised = select(RunRow.id, RunRow.revision).where(RunRow.station_id == station.id, RunRow.revision > 0)
+    levels = shelf.digest(shelf.for_stations(_records(request).folder))
     with _records(request).session() as session:
         return Bulletin(
             station=station.name,
             roster=classes.roster(session),
             erased=list(session.scalars(select(ErasedRow.id).order_by(ErasedRow.id))),
             revisions={row.id: row.revision for row in session.execute(revised.order_by(RunRow.id))},
+            levels=levels,
         )
 
 
-@router.get("/results/{of}")
-def results(request: Request, of: Literal["trainee", "level"], name: Name) -> list[RunSummary]:
-    records = _records(request)
-    runs = records.runs(name) if of == "trainee" else leading_runs(records, name)
-    return [run.for_stations() for run in runs]
+@router.get("/levels")
+def own_levels(request: Request) -> Response:
+    return Response(shelf.for_stations(_records(request).folder), media_type="application/json")
+
+
+@router.get("/results/trainee")
+def trainee_results(request: Request, name: Name) -> list[RunSummary]:
+    return disclosure.progress_of(_records(request), name)
+
+
+@router.get("/results/level")
+def level_results(request: Request, name: Name) -> list[RunSummary]:
+    return disclosure.leaders_of(_records(request), name)
 
 
 @router.get("/runs/{run_id}")
@@ -63,9 +74,7 @@ async def upload(
     log = records.folder / INCOMING / f"{uuid.uuid4()}.parquet"
     one_at_a_time: asyncio.Lock = state.marking
     try:
-        with records.explained(), log.open("wb") as file:
-            async for chunk in request.stream():
-                file.write(chunk)
+        await _receive(request, log)
         async with one_at_a_time:
             if not await run_in_threadpool(intake.filed, records, station, run_id):
                 marked = await run_in_threadpool(state.marker, log, run_id, records.folder)
@@ -101,6 +110,19 @@ async def report(request: Request, station: Calling, run_id: Id, frame: Frame) -
 async def end(request: Request, station: Calling, run_id: Id) -> None:
     if run := _board(request).of_station(run_id, station):
         run.ended = True
+
+
+async def _receive(request: Request, log: Path) -> None:
+    """If it cannot be written, it is still heard out: a station that is cut off would never learn why."""
+    chunks = request.stream()
+    try:
+        with log.open("wb") as file:
+            async for chunk in chunks:
+                file.write(chunk)
+    except OSError:
+        async for _ in chunks:
+            pass
+        raise
 
 
 def _records(request: Request) -> Records:

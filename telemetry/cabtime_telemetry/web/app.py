@@ -1,6 +1,7 @@
 """The web application over one set of records."""
 
 import asyncio
+import mimetypes
 import shutil
 from importlib.resources import files
 from pathlib import Path
@@ -18,6 +19,9 @@ from cabtime_telemetry.web.guard import Guard
 from cabtime_telemetry.web.problems import explain_problems
 from cabtime_telemetry.web.sections import MENU, ROUTERS
 
+# Windows takes these from its registry, where a script is often plain text, which a browser then will not run.
+MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
 
 def create_app(records: Records, public_url: str) -> FastAPI:
     """`public_url` is its address as stations and phones know it."""
@@ -32,6 +36,8 @@ def create_app(records: Records, public_url: str) -> FastAPI:
     explain_problems(app)
     for router in ROUTERS:
         app.include_router(router)
+    for suffix, media_type in MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static/fonts", StaticFiles(directory=str(files("font_source_sans_pro") / "files")))
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     return app

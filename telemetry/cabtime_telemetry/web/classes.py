@@ -1,20 +1,14 @@
-"""Classes: their rosters, their assignments, and how they are getting on."""
+"""Classes: their members, their assignments, and how they are getting on."""
 
-import tempfile
 from datetime import date
-from pathlib import Path
 from typing import Any
 
-from fastapi import UploadFile
 from fastapi.responses import Response
-from pydantic import ValidationError
 from sqlalchemy import delete, func, select
 
-from cabtime_core.errors import InputError
 from cabtime_telemetry.debrief.findings import GROUPS
-from cabtime_telemetry.names import name_key, tidy_name
 from cabtime_telemetry.schema import AssignmentRow, ClassRow, MemberRow, PlayerRow, RunRow
-from cabtime_telemetry.school import classes, progress, roster
+from cabtime_telemetry.school import classes, progress
 from cabtime_telemetry.summary import PERSON
 from cabtime_telemetry.web.access import instructor_router
 from cabtime_telemetry.web.finding import Day, Field, Fields, Number, Tick, find, levels_of, ticked_levels
@@ -31,7 +25,7 @@ def class_list(visit: Visiting) -> Response:
     driven = select(MemberRow.class_id, func.max(RunRow.started_at)).where(RunRow.driver == PERSON)
     driven = driven.join(RunRow, RunRow.player_id == MemberRow.player_id).group_by(MemberRow.class_id)
     with visit.records.session() as session:
-        rows = sorted(session.scalars(select(ClassRow)), key=lambda row: name_key(row.name))
+        rows = classes.all_classes(session)
         figures: dict[str, dict[Any, Any]] = {
             name: dict(session.execute(query).all())
             for name, query in (("sizes", sizes), ("assigned", assigned), ("driven", driven))
@@ -103,50 +97,16 @@ def withdraw(visit: Visiting, assignment_id: Number) -> Response:
     return visit.redirect(f"/trainees/{row.player_id}" if row.player_id else f"/classes/{row.class_id}", "Withdrawn.")
 
 
+@router.post("/classes/{class_id}/members/{player_id}")
+def join_class(visit: Visiting, class_id: Number, player_id: str) -> Response:
+    with visit.records.session() as session:
+        group, player = find(session, ClassRow, class_id, "class"), find(session, PlayerRow, player_id, "trainee")
+        session.merge(MemberRow(class_id=group.id, player_id=player.id))
+    return visit.redirect(f"/trainees/{player_id}", f"Added to {group.name}.")
+
+
 @router.post("/classes/{class_id}/members/{player_id}/delete")
 def remove_member(visit: Visiting, class_id: Number, player_id: str) -> Response:
     with visit.records.session() as session:
         session.execute(delete(MemberRow).filter_by(class_id=class_id, player_id=player_id))
     return visit.redirect(f"/trainees/{player_id}", "Taken out of the class. Their runs are kept.")
-
-
-@router.post("/roster")
-def preview_roster(
-    visit: Visiting, file: UploadFile | None = None, names: Field = "", class_name: Field = ""
-) -> Response:
-    """Nothing is stored until the instructor has seen how the list was read."""
-    if file and file.filename:
-        entries, source = _read(file), file.filename
-        class_name = class_name or Path(source).stem.replace("_", " ")
-    else:
-        lines = [(number, line) for number, line in enumerate(names.splitlines(), 1) if line.strip()]
-        entries, source = [roster.Entry(name=tidy_name(line, "Names", f"line {number}")) for number, line in lines], ""
-    if not 0 < len(entries) <= roster.MOST_TRAINEES:
-        remedy = f"Choose a file, or type from 1 to {roster.MOST_TRAINEES} names."
-        raise InputError("Roster", "", f"there are {len(entries)} names", remedy)
-    with visit.records.session() as session:
-        known = set(session.scalars(select(PlayerRow.name_key)))
-    keys = [name_key(entry.name) for entry in entries]
-    return visit.page("classes/roster.html", entries=entries, keys=keys, known=known, source=source, usual=class_name)
-
-
-@router.post("/roster/confirm")
-def enrol_roster(visit: Visiting, entry: Fields, class_name: Field = "") -> Response:
-    try:
-        entries = [roster.Entry.model_validate_json(text) for text in entry]
-        with visit.records.session() as session:
-            done = roster.enrol_all(session, entries, class_name)
-    except (InputError, ValidationError) as error:
-        cause = error if isinstance(error, InputError) else "The list was changed on its way."
-        return visit.redirect("/classes", f"No one was added. {cause}", problem=True)
-    told = f"{counted(done.new, 'new trainee')} added" + (f", and {done.known} known already." if done.known else ".")
-    return visit.redirect(f"/classes/{done.classes[0].id}" if len(done.classes) == 1 else "/classes", told)
-
-
-def _read(file: UploadFile) -> list[roster.Entry]:
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder) / "roster").write_bytes(file.file.read())
-        try:
-            return roster.read_roster(path)
-        except InputError as error:
-            raise InputError(file.filename, error.place, error.cause, error.remedy) from None

@@ -11,26 +11,27 @@ from cabtime_telemetry.exports.sheets import as_csv
 from cabtime_telemetry.runlog import RunLog
 from cabtime_telemetry.schema import RunRow
 from cabtime_telemetry.web.access import instructor_router
+from cabtime_telemetry.web.finding import ClassId
 from cabtime_telemetry.web.visit import Missing, Visiting
 
-pages = instructor_router()
+router = instructor_router()
 
 
-@pages.get("/exports/results.csv")
-def results_as_csv(visit: Visiting, player_id: str | None = None, class_id: int | None = None) -> Response:
-    rows = result_rows(gather(visit.records, player_id, class_id))
+@router.get("/exports/results.csv")
+def results_as_csv(visit: Visiting, player_id: str = "", class_id: ClassId = 0) -> Response:
+    rows = result_rows(gather(visit.records, player_id or None, class_id or None))
     return visit.download("results.csv", as_csv(rows, HEADINGS), "text/csv")
 
 
-@pages.get("/exports/results.xapi.json")
+@router.get("/exports/results.xapi.json")
 def results_as_xapi(
-    visit: Visiting, player_id: str | None = None, class_id: int | None = None, home_page: str = xapi.CABTIME
+    visit: Visiting, player_id: str = "", class_id: ClassId = 0, home_page: str = xapi.CABTIME
 ) -> Response:
-    statements = xapi.as_xapi(gather(visit.records, player_id, class_id), home_page)
+    statements = xapi.as_xapi(gather(visit.records, player_id or None, class_id or None), home_page)
     return visit.download("results.xapi.json", statements, "application/json")
 
 
-@pages.get("/exports/runs/{run_id}.{form}")
+@router.get("/exports/runs/{run_id}.{form}")
 def samples(visit: Visiting, run_id: str, form: Literal["csv", "parquet"]) -> Response:
     with visit.records.session() as session:
         if not (run := session.get(RunRow, run_id)) or not run.outcome:

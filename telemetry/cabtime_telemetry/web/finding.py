@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Annotated, TypeVar
 
-from fastapi import Form, Path
+from fastapi import Form, Path, Query
 from sqlalchemy.orm import Session
 
 from cabtime_core.errors import InputError
@@ -16,6 +16,7 @@ from cabtime_telemetry.web.visit import Missing, Visit
 Row = TypeVar("Row", bound=Base)
 
 Number = Annotated[int, Path(ge=0, lt=2**31)]
+ClassId = Annotated[int, Query(ge=0, lt=2**31)]  # 0 is any class
 Field = Annotated[str, Form()]
 Fields = Annotated[list[str], Form(default_factory=list)]
 Tick = Annotated[bool, Form()]

@@ -4,21 +4,23 @@ from urllib.parse import quote, urlsplit
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, RedirectResponse, Response
+from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from cabtime_core.errors import CabtimeError, InputError
 from cabtime_telemetry.school.intake import NotYours
+from cabtime_telemetry.trouble import explain
 from cabtime_telemetry.web.access import API, LoginNeeded
 from cabtime_telemetry.web.visit import TEMPLATES, Visit
 
-TITLES = {403: "Not allowed", 404: "Not found", 413: "Too large", 503: "The records are out of reach"}
+TITLES = {403: "Not allowed", 404: "Not found", 413: "Too large"}
+UNAVAILABLE = 503
 
 
 def explain_problems(app: FastAPI) -> None:
     app.add_exception_handler(LoginNeeded, _to_login)
-    for kind in (HTTPException, RequestValidationError, CabtimeError, ClientDisconnect, NotYours):
+    for kind in (HTTPException, RequestValidationError, CabtimeError, ClientDisconnect, NotYours, OSError):
         app.add_exception_handler(kind, _explain)
 
 
@@ -37,20 +39,29 @@ def _to_login(request: Request, _: Exception) -> Response:
 
 
 def _explain(request: Request, error: Exception) -> Response:
-    status, text = _told(error)
-    if request.url.path.startswith(API) or request.headers.get("Accept") == "application/json":
+    status, text = _told(request, error)
+    if request.url.path.startswith(f"{API}/") or request.headers.get("Accept") == "application/json":
         return JSONResponse({"problem": text}, status)
-    context = {"title": TITLES.get(status, "That did not work"), "text": text}
-    if status == 503:  # Even a login cannot be looked up now.
-        page = TEMPLATES.get_template("problem.html").render(visit=None, notice=None, **context)
-        return Response(page, status, media_type="text/html")
-    visit, form_page = Visit(request), request.headers.get("Referer")
-    if status in (400, 413) and request.method == "POST" and form_page:
+    try:
+        if status != UNAVAILABLE:
+            return _page(Visit(request), status, text)
+    except CabtimeError as trouble:
+        text = str(trouble)
+    # Even a login may be out of reach now.
+    page = TEMPLATES.get_template("unavailable.html").render(notice=None, text=text, sent=request.method == "POST")
+    return HTMLResponse(page, UNAVAILABLE)
+
+
+def _page(visit: Visit, status: int, text: str) -> Response:
+    form_page = visit.request.headers.get("Referer")
+    if status in (400, 413) and visit.request.method == "POST" and form_page:
         return visit.redirect(local_path(form_page), text, problem=True)
-    return visit.page("problem.html", status, **context)
+    return visit.page("problem.html", status, title=TITLES.get(status, "That did not work"), text=text)
 
 
-def _told(error: Exception) -> tuple[int, str]:
+def _told(request: Request, error: Exception) -> tuple[int, str]:
+    if isinstance(error, OSError):
+        return UNAVAILABLE, str(explain(error, request.app.state.records.folder, on_postgresql=False))
     if isinstance(error, HTTPException):
         return error.status_code, "There is no such page." if error.detail == "Not Found" else error.detail
     if isinstance(error, RequestValidationError):
@@ -61,4 +72,4 @@ def _told(error: Exception) -> tuple[int, str]:
         return 409, "This station has no such run on the server."
     if isinstance(error, ClientDisconnect):
         return 400, "The upload broke off."
-    return 400 if isinstance(error, InputError) else 503, str(error)
+    return 400 if isinstance(error, InputError) else UNAVAILABLE, str(error)

@@ -8,14 +8,14 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from cabtime_core.errors import InputError
-from cabtime_core.tables import parse_number
+from cabtime_core.notation import parse_number
 from cabtime_telemetry.debrief.findings import OUTCOMES
 from cabtime_telemetry.debrief.report import report, report_body
-from cabtime_telemetry.schema import ClassRow, EventRow, MemberRow, PlayerRow, RunRow
-from cabtime_telemetry.school import overruling, privacy
+from cabtime_telemetry.schema import EventRow, MemberRow, PlayerRow, RunRow
+from cabtime_telemetry.school import classes, overruling, privacy
 from cabtime_telemetry.summary import RunSummary
 from cabtime_telemetry.web.access import instructor_router
-from cabtime_telemetry.web.finding import Field, Number, find, levels_of
+from cabtime_telemetry.web.finding import ClassId, Field, Number, find, levels_of
 from cabtime_telemetry.web.visit import Missing, Visit, Visiting
 from cabtime_telemetry.web.wording import number
 
@@ -27,16 +27,16 @@ router = instructor_router()
 @router.get("/runs")
 def run_list(
     visit: Visiting,
-    player: str = "",
-    group: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+    player_id: str = "",
+    class_id: ClassId = 0,
     level: str = "",
     outcome: str = "",
     page: Annotated[int, Query(ge=1, le=10**6)] = 1,
 ) -> Response:
-    chosen = {"player": player, "group": group, "level": level, "outcome": outcome}
+    chosen = {"player_id": player_id, "class_id": class_id, "level": level, "outcome": outcome}
     filters = {
-        "player": RunRow.player_id == player,
-        "group": RunRow.player_id.in_(select(MemberRow.player_id).filter_by(class_id=group)),
+        "player_id": RunRow.player_id == player_id,
+        "class_id": RunRow.player_id.in_(select(MemberRow.player_id).filter_by(class_id=class_id)),
         "level": RunRow.level == level,
         "outcome": RunRow.outcome == outcome,
     }
@@ -45,7 +45,7 @@ def run_list(
     with visit.records.session() as session:
         total = session.scalar(select(func.count()).select_from(wanted.subquery())) or 0
         ids, players = session.scalars(shown).all(), _everyone(session)
-        groups = session.execute(select(ClassRow.id, ClassRow.name).order_by(ClassRow.name)).all()
+        groups = [(row.id, row.name) for row in classes.all_classes(session)]
     levels = levels_of(visit)
     return visit.page(
         "runs/list.html",
@@ -142,9 +142,7 @@ def _stored(session: Session, run_id: str) -> RunRow:
 
 
 def _everyone(session: Session) -> list[tuple[str, str]]:
-    return [
-        (row.id, row.name) for row in session.execute(select(PlayerRow.id, PlayerRow.name).order_by(PlayerRow.name_key))
-    ]
+    return [(row.id, row.name) for row in classes.players(session)]
 
 
 def _points(text: str) -> float:

@@ -1,7 +1,6 @@
 """Runs the web application on a port, and tells the games on this computer where it is."""
 
 import ipaddress
-import os
 import signal
 import socket
 import threading
@@ -16,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from cabtime_core.errors import CabtimeError, InputError
 from cabtime_telemetry.records import Records
-from cabtime_telemetry.school.address import JOINED, SERVING, Address
+from cabtime_telemetry.school.address import JOINED, SERVING, Address, refuse_newer
 from cabtime_telemetry.school.stations import admit_this_computer
 from cabtime_telemetry.web.app import create_app
 from cabtime_telemetry.web.login import is_new
@@ -68,13 +67,14 @@ def serving(records: Records, options: Listening) -> Iterator[Server]:
     if (records.folder / JOINED).exists():
         remedy = "Serve from another data folder (CABTIME_HOME), or run `cabtime station leave` first."
         raise InputError(records.folder, "", "this computer has joined another server as a station", remedy)
-    with _alone(records.folder), _listen(options) as listener:
+    refuse_newer(records.folder / SERVING)
+    with _alone(records), _listen(options) as listener:
         url, public_url = _addresses(listener, options)
-        app = create_app(records, public_url)
+        with records.explained():
+            app = create_app(records, public_url)
         engine = uvicorn.Server(_configured(app, options))
         with records.session() as session:
-            token = admit_this_computer(session)
-        Address(url=url, public_url=public_url, token=token).save(records.folder / SERVING)
+            Address(url=url, public_url=public_url, token=admit_this_computer(session)).save(records.folder / SERVING)
         try:
             yield Server(app, url, engine, listener)
         finally:
@@ -83,11 +83,12 @@ def serving(records: Records, options: Listening) -> Iterator[Server]:
 
 
 @contextmanager
-def _alone(folder: Path) -> Iterator[None]:
+def _alone(records: Records) -> Iterator[None]:
     try:
-        lock = FileLock(folder / "serving.lock").acquire(timeout=0)
+        with records.explained():
+            lock = FileLock(records.folder / "serving.lock").acquire(timeout=0)
     except Timeout:
-        raise CabtimeError(f"{folder}: a server is running on these records already. Use it, or stop it.") from None
+        raise CabtimeError(f"{records.folder}: a server is running on it already. Use that one, or stop it.") from None
     with lock:
         yield
 
@@ -97,9 +98,7 @@ def _listen(options: Listening) -> socket.socket:
         family = socket.AF_INET6 if ":" in options.host else socket.AF_INET
         listener = socket.create_server((options.host, options.port), family=family)
     except OSError as error:
-        cause = (
-            f"cannot listen there ({os.strerror(error.errno) if error.errno and error.errno > 0 else 'no such host'})"
-        )
+        cause = f"cannot listen there ({str(error.strerror).partition(' (while')[0]})"
         raise InputError(f"{options.host}:{options.port}", "", cause, "Choose another --port or --host.") from None
     # Otherwise each answer's body waits some 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

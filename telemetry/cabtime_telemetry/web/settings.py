@@ -67,5 +67,6 @@ def _page(visit: Visit, admitted: tuple[str, str] | None = None) -> Response:
             stations=session.scalars(elsewhere).all(),
             accounts=session.scalars(select(AccountRow).order_by(AccountRow.name)).all(),
             admitted=admitted,
+            folder=visit.records.folder,
             url=visit.request.app.state.public_url,
         )

@@ -7,11 +7,12 @@ from fastapi import Depends, Form, Request
 from fastapi.responses import Response
 from markupsafe import Markup
 
-from cabtime_core.tables import parse_number
+from cabtime_core.notation import parse_number
 from cabtime_telemetry.schema import PlayerRow, RunRow
 from cabtime_telemetry.surveys import links
 from cabtime_telemetry.surveys.survey import LONGEST_COMMENT, Answers, Options, Scale, Survey, offered_surveys
 from cabtime_telemetry.web.access import instructor_router, public_router
+from cabtime_telemetry.web.finding import find
 from cabtime_telemetry.web.visit import TEMPLATES, Missing, Visit, Visiting
 
 public, pages = public_router(), instructor_router()
@@ -29,16 +30,14 @@ async def _fields(request: Request) -> dict[str, str]:
 @pages.post("/runs/{run_id}/survey-link")
 def link_for_run(visit: Visiting, run_id: str, survey: Named) -> Response:
     with visit.records.session() as session:
-        if not session.get(RunRow, run_id):
-            raise Missing("run")
+        find(session, RunRow, run_id, "run")
     return _link_page(visit, survey, run_id=run_id)
 
 
 @pages.post("/trainees/{player_id}/quiz-link")
 def link_for_trainee(visit: Visiting, player_id: str, survey: Named) -> Response:
     with visit.records.session() as session:
-        if not session.get(PlayerRow, player_id):
-            raise Missing("trainee")
+        find(session, PlayerRow, player_id, "trainee")
     return _link_page(visit, survey, player_id=player_id)
 
 

@@ -22,7 +22,7 @@ from cabtime_telemetry.school.roster import LONGEST_REFERENCE
 from cabtime_telemetry.summary import PERSON
 from cabtime_telemetry.surveys.answers import quiz_results
 from cabtime_telemetry.web.access import instructor_router
-from cabtime_telemetry.web.finding import Day, Field, Fields, Number, Tick, find, levels_of, ticked_levels
+from cabtime_telemetry.web.finding import Day, Field, Fields, Tick, find, levels_of, ticked_levels
 from cabtime_telemetry.web.visit import Visiting, attachment
 from cabtime_telemetry.web.wording import counted
 
@@ -38,12 +38,13 @@ router = instructor_router()
 def trainee_list(visit: Visiting, search: str = "") -> Response:
     driven = select(RunRow.player_id, func.count(), func.max(RunRow.started_at)).where(RunRow.driver == PERSON)
     with visit.records.session() as session:
-        players = session.scalars(select(PlayerRow).order_by(PlayerRow.name_key)).all()
+        players = classes.players(session)
         activity = {row[0]: row[1:] for row in session.execute(driven.group_by(RunRow.player_id))}
         groups = defaultdict(list)
         for player_id, row in session.execute(select(MemberRow.player_id, ClassRow).join(ClassRow)):
             groups[player_id].append(row)
-    found = [player for player in players if name_key(search) in name_key(f"{player.name} {player.reference}")]
+    sought = classes.unaccented(search)
+    found = [player for player in players if sought in classes.unaccented(f"{player.name} {player.reference}")]
     return visit.page("trainees/list.html", players=found, activity=activity, groups=groups, search=search)
 
 
@@ -57,7 +58,7 @@ def trainee_page(visit: Visiting, player_id: str) -> Response:
         assignments = sorted(session.scalars(select(AssignmentRow).where(theirs)), key=lambda row: bool(row.player_id))
         skills = progress.skills(session, runs, GROUPS).get(player_id)
         faults = progress.commonest_faults(session, [player_id], levels)
-        others = [row for row in session.scalars(select(ClassRow).order_by(ClassRow.name)) if row not in groups]
+        others = [row for row in classes.all_classes(session) if row not in groups]
     assigned = {assignment.level: assignment for assignment in assignments}
     return visit.page(
         "trainees/trainee.html",
@@ -96,14 +97,6 @@ def assign(visit: Visiting, player_id: str, level: Fields, due: Day = None) -> R
         player = find(session, PlayerRow, player_id, "trainee")
         classes.assign(session, player, ticked := ticked_levels(visit, level), due)
     return visit.redirect(f"/trainees/{player_id}", f"{counted(len(ticked), 'level')} assigned.")
-
-
-@router.post("/classes/{class_id}/members/{player_id}")
-def join_class(visit: Visiting, class_id: Number, player_id: str) -> Response:
-    with visit.records.session() as session:
-        group, player = find(session, ClassRow, class_id, "class"), find(session, PlayerRow, player_id, "trainee")
-        session.merge(MemberRow(class_id=group.id, player_id=player.id))
-    return visit.redirect(f"/trainees/{player_id}", f"Added to {group.name}.")
 
 
 @router.get("/trainees/{player_id}/record")

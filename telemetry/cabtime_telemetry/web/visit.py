@@ -1,5 +1,6 @@
 """One request from a browser: who makes it, and the ways to answer."""
 
+import shutil
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import quote
@@ -9,6 +10,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from cabtime_core.text import MEGABYTE
 from cabtime_telemetry.conditions import CAVEATS
 from cabtime_telemetry.debrief.findings import GROUPS, OUTCOMES
 from cabtime_telemetry.records import Records
@@ -21,6 +23,9 @@ COOKIE = "cabtime"
 # Notices that wait for their browser's next page. Beyond so many, the oldest is dropped.
 MOST_NOTICES = 200
 
+# With less room than this [MB] on the data folder's disk, every page says so.
+LITTLE_ROOM_MB = 200
+
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=True,
@@ -29,7 +34,9 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters.update(FILTERS)
-TEMPLATES.globals.update(OUTCOMES=OUTCOMES, GROUPS=GROUPS, CAVEATS=CAVEATS, MACHINES=MACHINES)
+TEMPLATES.globals.update(
+    OUTCOMES=OUTCOMES, GROUPS=GROUPS, CAVEATS=CAVEATS, MACHINES=MACHINES, LITTLE_ROOM_MB=LITTLE_ROOM_MB
+)
 
 
 class Missing(HTTPException):
@@ -60,6 +67,10 @@ class Visit:
     def author(self) -> str:
         assert self.account
         return self.account.name
+
+    @property
+    def room_mb(self) -> int:
+        return shutil.disk_usage(self.records.folder).free // MEGABYTE
 
     def page(self, template: str, status: int = 200, /, **context: Any) -> Response:
         field = Markup('<input type="hidden" name="csrf" value="{}">').format(self.csrf)

@@ -22,6 +22,8 @@ def clock(seconds: float) -> str:
 
 
 def hours(seconds: float) -> str:
+    if 0 < seconds < 60:
+        return f"{int(seconds)} s"
     whole, minutes = divmod(round(seconds / 60), 60)
     return f"{whole} h {minutes} min" if whole else f"{minutes} min"
 

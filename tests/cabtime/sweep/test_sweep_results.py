@@ -8,7 +8,8 @@ from contextlib import nullcontext
 import pytest
 
 from cabtime.bare import load_machine
-from cabtime.lab.forklift.bench import UNASSISTED, changed
+from cabtime.lab.forklift.bench import UNASSISTED
+from cabtime.lab.machines import adjusted
 from cabtime.sweep import journal, worker
 from cabtime.sweep.page import page, wilson
 from cabtime.sweep.plan import load_plan
@@ -128,7 +129,7 @@ def test_a_car_overturns_on_the_curve_near_the_speed_that_statics_gives():
 
 @pytest.mark.slow
 def test_a_raised_load_tips_a_truck_in_a_turn_that_it_takes_with_the_load_low():
-    truck = changed(load_machine("four-wheel-20"), *UNASSISTED)
+    truck = adjusted(load_machine("four-wheel-20"), *UNASSISTED)
     low, high = (Turn(speed_kmh=11, load_kg=2000, lift_m=lift, radius_m=3).measure(truck, 0) for lift in (0.3, 3))
     assert (low["tipped_over"], high["tipped_over"]) == (False, True)
     assert low["entry_speed_kmh"] == pytest.approx(11, rel=0.05)

@@ -143,7 +143,7 @@ def test_the_server_believes_none_of_a_logs_marks(site, yard_log, tmp_path):
     assert marked() == ("abandoned", 8, [])
     assert marked(goals=level.goals[:1]) == ("abandoned", 8, ["changed_level"])
     assert marked(machine=level.machine.model_copy(update={"id": "other"})) == ("abandoned", 8, ["changed_machine"])
-    assert marked(id=str(LIBRARY.find("level", "yard"))) == ("abandoned", 100, ["unknown_level"])
+    assert marked(id="elsewhere") == ("abandoned", 100, ["unknown_level"])
 
     (own := site.records.folder / "levels" / "rubrics").mkdir(parents=True)
     (own / "strict.toml").write_text(LIBRARY.find("rubric", "yard").read_text().replace("points = 8", "points = 2"))
@@ -164,7 +164,8 @@ def test_a_bad_log_is_refused_and_leaves_nothing(site, yard_log, tmp_path, monke
     speeds = pa.array(np.full(len(table), np.nan))
     at = table.schema.get_field_index("speed_m_s")
     assert "not a number" in refusal(rewritten(yard_log, table.set_column(at, "speed_m_s", speeds)))
-    assert "not a whole" in refusal(rewritten(yard_log, table.drop_columns("contacts")))
+    pq.write_table(pq.read_table(path).drop_columns("contacts"), path, use_dictionary=False)
+    assert "not a whole" in refusal()
     assert "impossible" in refusal(rewritten(yard_log, seed=2**70))
     assert "cannot be a name" in refusal(rewritten(yard_log), player_id=str(uuid.uuid4()), player="x" * 50)
     assert "another run's" in refusal()
@@ -200,6 +201,8 @@ def test_a_station_cannot_touch_anothers_run(site, station, yard_log):
     Courier(theirs).sync()
     site.visitor("instructor").submit(f"/runs/{run_id}/notes", page="/account", text="In confidence")
     before = site.records.run(run_id)
+    with site.records.session() as session:
+        enrol_all(session, [Entry(name="Ann")], "March")
     posted = {"kind": "response", "body": comment(run_id).model_dump_json().replace("Heavy", "x"), "person": None}
     with read_address(mine.folder / JOINED).client() as client:
         assert client.get(f"/api/runs/{run_id}").status_code == 409

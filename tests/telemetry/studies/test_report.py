@@ -54,6 +54,7 @@ def test_what_is_read_from_a_run(sqlite_records):
     wanted = {"time": 30, "faults": 2, "energy": 60, "stability_margin": 0.47, "control_reversals": 3, "top": 1}
     assert trial.reading.values == approx(wanted | {"score": 6, "passed": 1})
     assert trial.reading.hesitations == [(5, -3.8, 0, 3)], "neither the start nor work with the lever is one"
+    assert trial.reading.faults == trial.reading.collisions
     assert (trial.reading.collisions, trial.reading.moments) == ([(10, -3.2, 0, 1)] * 2, [(3, -4.1, 0, 1)])
 
 

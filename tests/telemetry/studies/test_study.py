@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cabtime_core.errors import InputError
-from cabtime_telemetry.studies.measures import reversals
+from cabtime_telemetry.studies.measures import Measure, reversals
 from cabtime_telemetry.studies.study import LIBRARY, Design, check_channels, load_design
 from cabtime_telemetry.surveys.survey import FOLDER
 from tests.support.studies import valve
@@ -56,8 +56,14 @@ def test_files_are_found_beside_the_study(design, tmp_path):
     ("more", "variant", "message"),
     [
         ("", "set = { hydraulics.spool_time = 1 }", r"variants\[2\].set.*Did you mean 'spool_time_constant_s'"),
-        ("", 'set = { "hydraulics.spool_time_constant_s" = -1 }', r"variants\[2\].set.*greater than 0"),
+        ("", 'set = { "hydraulics.spool_time_constant_s" = -1 }', r"variants\[2\].set.*greater than"),
         ("", 'machine = "study-2"', r"variants\[2\].machine.*Did you mean 'study-20'"),
+        ("", 'machine = "emu"', r"variants\[2\].machine: 'emu' does not suit the level"),
+        (
+            'channels = [{ name = "step", channel = "lift_m", statistic = "final" }]',
+            "",
+            "columns would be called 'step'",
+        ),
         ('measures = ["tme"]', "", r"line 4, measures\[1\].*Did you mean 'time'"),
         ('survey = "train-theory"', "", "is a quiz"),
         ('channels = [{ name = "time", channel = "lift_m", statistic = "max" }]', "", "two measures"),
@@ -66,6 +72,14 @@ def test_files_are_found_beside_the_study(design, tmp_path):
 def test_a_faulty_study_is_refused_with_its_place(design, more, variant, message):
     with pytest.raises(InputError, match=f"mine.toml.*{message}"):
         design(more, variant)
+
+
+@pytest.mark.parametrize(
+    ("name", "unit", "heading"),
+    [("top", "m/s", "top_m_s"), ("top_pa", "Pa", "top_pa"), ("top", "", "top"), ("top", "% of all", "top")],
+)
+def test_a_column_ends_in_its_unit_once(name, unit, heading):
+    assert Measure(name, "", unit).heading == heading
 
 
 def test_a_channel_that_the_machine_lacks_is_refused(design):

@@ -123,6 +123,27 @@ def test_a_mistake_in_a_form_is_told_on_the_page_that_it_came_from(site, instruc
     ]
 
 
+def test_names_are_sorted_and_found_without_their_accents(site, instructor):
+    enrol(instructor, "Zoë", "Łukasz", "Émile", "Müller")
+
+    def listed(page):
+        return re.findall(r'href="/trainees/[\w-]+">(\w+)<', instructor.get(page).text)
+
+    assert listed("/classes/1") == listed("/trainees") == ["Émile", "Łukasz", "Müller", "Zoë"]
+    assert listed("/trainees?search=muller") == ["Müller"]
+
+
+def test_the_list_of_runs_exports_those_of_its_class(site, instructor):
+    enrol(instructor, "Ann")
+    enter_run(site.records, "Ann"), enter_run(site.records, "Bo")
+
+    def exported(page):
+        link = re.search(r'href="(/exports/results.csv[^"]*)', instructor.get(page).text)[1]
+        return re.findall("Ann|Bo", instructor.get(link).text)
+
+    assert [exported(page) for page in ("/runs", "/runs?class_id=1", "/classes/1")] == [["Ann", "Bo"], ["Ann"], ["Ann"]]
+
+
 def test_an_upload_of_unstated_size_is_cut_off_at_the_limit(site, instructor):
     chunks = (b"names=" + b"x" * 2**19 + b"&" for _ in range(2 * MOST_FORM_BYTES // 2**19))
     headers = {"Content-Type": "application/x-www-form-urlencoded", "X-CSRF-Token": instructor.csrf()}

@@ -31,7 +31,6 @@ def walk(site):
         "run_id": run_id,
         "player_id": site.records.player_id(SECRET_NAME),
         "parcel_id": uuid.uuid4(),
-        "of": "level",
     }
 
     def rows():
