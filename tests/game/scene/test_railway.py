@@ -10,7 +10,7 @@ from cabtime_game.scene.census import census
 from cabtime_game.scene.rail.stock import wheelset
 from cabtime_game.scene.rail.vehicles import EXACT_WHEEL
 from cabtime_levels.catalogue import load_level
-from cabtime_sim.rail.channels import declare
+from cabtime_sim.rail.declaration import declare
 from cabtime_sim.railway.declaration import channels, controls
 
 
