@@ -3,7 +3,7 @@
 import os
 import weakref
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
@@ -221,7 +221,8 @@ class Simulation:
             raise CabtimeError("A driver cannot close the simulation that it drives. End it with run(until=...).")
         if self._close.alive:
             try:
-                self._observe()
+                with suppress(CabtimeError):  # A step has raised it already: the machine has diverged.
+                    self._observe()
             finally:
                 self._close()
 

@@ -101,6 +101,8 @@ def run(
 
     if driver and inputs:
         raise InputError("--inputs", "", "cannot drive together with --driver", "Leave one of them out.")
+    if not 0 <= skill <= 1:  # Typer's range lets NaN by.
+        raise InputError("--skill", "", f"{skill:g} is out of range", "Give 0 to 1.")
     _check_seconds("--seconds", seconds)
     request, records = _request(level, seed, machine, settings, player), Records()
     summary = headless.drive(request, inputs or driver or "demo", seconds, realtime, skill, records)
@@ -124,14 +126,18 @@ def runs(player: Player = None, as_json: AsJson = False) -> None:
 
 @app.command()
 def levels(as_json: AsJson = False) -> None:
-    """List the built-in levels."""
+    """List the levels: those built in, and your own from the data folder."""
     from cabtime import printing
+    from cabtime_core.folders import data_folder
     from cabtime_levels.catalogue import LIBRARY, built_in_levels
+    from cabtime_levels.own import own_levels
 
-    listed = [
-        level.model_dump(include={"id", "kind", "title", "exam"}) | {"path": str(LIBRARY.find("level", level.id))}
-        for level in built_in_levels()
-    ]
+    own = own_levels(data_folder() / "levels")
+    for problem in own.left_out:
+        print(f"cabtime: {problem}", file=sys.stderr)
+    found = {LIBRARY.find("level", level.id): level for level in built_in_levels()} | dict(own.levels)
+    keys = {"id", "kind", "title", "exam"}
+    listed = [level.model_dump(include=keys) | {"path": str(path)} for path, level in found.items()]
     _print_json(listed) if as_json else printing.print_levels(listed)
 
 

@@ -27,7 +27,7 @@ def prepare() -> None:
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="plain")
     (handler := logging.StreamHandler()).setFormatter(logging.Formatter("cabtime: %(message)s"))
-    logging.getLogger("cabtime").addHandler(handler)
+    logging.getLogger("cabtime").handlers = [handler]
 
 
 def flush() -> None:

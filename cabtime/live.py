@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection as Pipe
 
+from cabtime.console import system_errors_explained
 from cabtime_core.errors import CabtimeError
 from cabtime_core.launcher import Connection, DynamicsDied, RunRequest
 from cabtime_core.link import Link, Memory, shared_memory
@@ -89,7 +90,8 @@ class Launcher:
         self._spare: DynamicsProcess | None = DynamicsProcess()
 
     def __call__(self, request: RunRequest) -> DynamicsProcess:
-        process, self._spare = self._spare or DynamicsProcess(), None
+        with system_errors_explained():
+            process, self._spare = self._spare or DynamicsProcess(), None
         process.begin(request)
         return process
 

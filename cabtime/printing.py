@@ -13,7 +13,7 @@ SHORT_ID = 8
 
 
 def print_run(run: RunSummary) -> None:
-    print(f"{run.level}, {run.machine}, driven by {_driver(run)}")
+    print(", ".join(filter(None, (run.level, run.machine, f"driven by {_driver(run)}"))))
     _print_table(("Time", "Points", "Event"), ((f"{e.time_s:.1f} s", f"{e.points:+g}", e.text) for e in run.events))
     print(f"{run.outcome.capitalize()}: {run.score:g} {run.score_kind} in {run.sim_seconds:.1f} s. Run {run.run_id}")
 

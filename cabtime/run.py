@@ -26,6 +26,9 @@ from cabtime_telemetry.entry import Entry, GoalMet, Input
 
 STEPS_PER_SAMPLE = 10
 
+# No machine of the kind goes this fast [m/s] unless its equations have run away.
+RUNAWAY = {"forklift": 60.0, "rail": 300.0}
+
 
 def simulate(level: Level, seed: int) -> Simulation:
     # Each machine's kernels take time to load, so only the one in use is imported.
@@ -46,6 +49,8 @@ class Run:
         self._simulation = simulate(level, seed)
         self.declaration = self._simulation.declaration
         self._rounded = Rounding(self.declaration)
+        self._speed = self.declaration.columns["speed_m_s"] - len(self.declaration.controls)
+        self._runaway = RUNAWAY[level.kind]
         self.referee = Referee(level)
         self.driver: Driver | None = None
         self.director: Driver | None = KINDS[level.kind].director(level, seed)
@@ -92,8 +97,11 @@ class Run:
                 self._let_hands_move()
             due = self.sample.step + STEPS_PER_SAMPLE
             reached = min(due, end)
-            self._simulation.advance(reached - self.step)
-            self.step = reached
+            steps, self.step = reached - self.step, reached
+            try:
+                self._simulation.advance(steps)
+            except (ArithmeticError, ValueError) as error:  # A library has met a NaN before a sample could.
+                raise self._diverged() from error
             if reached == due:
                 self.entry = self._take_sample()
                 for listener in self.listeners:
@@ -121,12 +129,16 @@ class Run:
             self.referee.end_after(self.sample)
 
     def _values(self) -> Floats:
-        if (observed := self._rounded(self._simulation.observe())) is None:
-            raise CabtimeError(
-                f"The simulation of '{self.level.machine.id}' diverged at step {self.step}. "
-                "Check the machine for a part that is far too light, or a spring that is far too stiff."
-            )
+        observed = self._rounded(self._simulation.observe())
+        if observed is None or abs(observed.item(self._speed)) > self._runaway:
+            raise self._diverged()
         return np.concatenate([list(self._controls.values()), observed])
+
+    def _diverged(self) -> CabtimeError:
+        return CabtimeError(
+            f"The simulation of '{self.level.machine.id}' diverged at {self.step / STEPS_PER_SECOND:g} s. "
+            "Check the machine for a part that is far too light, or a spring or a damper that is far too stiff."
+        )
 
     def _take_sample(self) -> Entry:
         sample = Sample(

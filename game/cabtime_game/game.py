@@ -5,6 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import cast, get_args
 
+from direct.showbase.ShowBase import ShowBase
+from direct.task.Task import Task
+
 from cabtime_core.errors import CabtimeError
 from cabtime_core.language import _
 from cabtime_core.launcher import DynamicsDied, Launcher, RunRequest
@@ -27,6 +30,27 @@ DEATH_NOTICE = 0.7
 
 # A player is shown no more than these. The terminal has them all.
 MOST_NOTICES = 3
+
+
+class _Events:
+    """Handles keys and clicks in Panda3D's place, which would print a traceback for an error that has a message."""
+
+    def __init__(self, base: ShowBase) -> None:
+        self._base = base
+        self._errors: list[CabtimeError] = []
+        base.task_mgr.remove("eventManager")
+        base.task_mgr.add(self._handle, "events")
+
+    def raise_any_error(self) -> None:
+        if self._errors:
+            raise self._errors.pop()
+
+    def _handle(self, task: Task) -> int:
+        try:
+            self._base.eventMgr.doEvents()
+        except CabtimeError as error:
+            self._errors.append(error)
+        return task.cont
 
 
 class Game:
@@ -55,6 +79,7 @@ class Game:
         running = launch(request) if request and not request.level.choices and at_once else None
         try:
             self.station = Station(settings, vr)
+            self._events = _Events(self.station.base)
             self.station.desktop.on_focus_lost = self._window_lost_focus
             self._lobby = Lobby(self.station, trainee, launch, partial(setattr, self, "_headset_wanted"), self._quit)
             begin: Action = self._lobby.menu
@@ -129,6 +154,7 @@ class Game:
             scene.showcase(0 if peripherals.headset else clock.frame_time)  # A drifting view sickens in a headset.
         with peripherals.drawing(scene, sight.sample if sight else None, sight.view if sight else "", clock.dt):
             station.base.task_mgr.step()
+        self._events.raise_any_error()
 
     def _window_lost_focus(self) -> None:
         if self.station.activity and not self.station.peripherals.headset:

@@ -9,11 +9,12 @@ import tomli_w
 from pydantic import Field
 
 from cabtime_core import measures
-from cabtime_core.documents import Library, read_toml
+from cabtime_core.documents import Library
 from cabtime_core.errors import InputError
 from cabtime_core.folders import data_folder, write_whole
 from cabtime_core.language import speak
 from cabtime_core.spec import Document, Spec
+from cabtime_core.toml_files import read_toml
 from cabtime_core.translations import translations
 from cabtime_game.devices import Bindings
 from cabtime_game.keyboard.keys import KeyMap

@@ -80,6 +80,7 @@ class Career:
     def badges(self) -> list[Badge]:
         marked = [level for level in self.levels.values() if has_goals(level) and not level.choices]
         earned = [self.stars[level.id] for level in marked]
+        upright = [self.stars[level.id] for level in marked if all(goal.kind != "overturn" for goal in level.goals)]
         exams = {level.kind: self.stars[level.id] > 0 for level in marked if level.exam}
         failed = [run for run in self._runs if run.outcome == "failed"]
         came_back = any(
@@ -91,7 +92,7 @@ class Career:
         return [
             Badge(N_("First day"), N_("Pass a level"), any(earned)),
             Badge(N_("Back in the seat"), N_("Pass a level that you had failed"), came_back),
-            Badge(N_("Not a scratch"), N_("Earn three stars on a level"), MOST_STARS in earned),
+            Badge(N_("Not a scratch"), N_("Earn three stars on a level"), MOST_STARS in upright),
             Badge(N_("Safe pair of hands"), N_("Pass five levels with no safety fault"), safe >= SAFE_LEVELS),
             Badge(N_("Keys to the truck"), N_("Pass the forklift exam"), exams.get("forklift", False)),
             Badge(N_("Keys to the cab"), N_("Pass the train exam"), exams.get("rail", False)),

@@ -31,9 +31,8 @@ def pauses(log: RunLog) -> int:
 
 def caveats(log: RunLog) -> list[str]:
     header, remarked = log.header, {remark.kind for remark in log.remarks}
-    of_level = [
-        change.startswith("level.") and not change.startswith("level.machine") for change in header.level.changes
-    ]
+    changes = () if header.level.blind else header.level.changes  # They would tell a study's variants apart.
+    of_level = [change.startswith("level.") and not change.startswith("level.machine") for change in changes]
     found = {
         "changed_machine": not all(of_level),
         "changed_level": any(of_level),

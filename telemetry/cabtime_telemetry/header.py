@@ -11,7 +11,7 @@ from cabtime_levels.level import Level
 
 FORMAT = 1
 
-HEADER_KEY, ENDING_KEY = b"cabtime", b"cabtime.ending"
+HEADER_KEY, ENDING_KEY, CHECKSUM_KEY = b"cabtime", b"cabtime.ending", b"cabtime.crc32"
 
 
 class Header(BaseModel):

@@ -1,6 +1,7 @@
 """A finished log as Parquet. Channels and poses are decimals, which pack as the differences of whole numbers."""
 
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +10,7 @@ import pyarrow.parquet as pq
 from cabtime_core.declaration import Declaration
 from cabtime_core.resolution import Rounding, places
 from cabtime_core.units import STEPS_PER_SECOND, Floats
-from cabtime_telemetry.header import ENDING_KEY, HEADER_KEY
+from cabtime_telemetry.header import CHECKSUM_KEY, ENDING_KEY, HEADER_KEY
 from cabtime_telemetry.stream import LISTS, Batch, LogReader
 
 # A row group is a minute, or less where that would hold more values than this. It is the most that is ever unpacked.
@@ -38,9 +39,23 @@ def packed(reader: LogReader) -> bytes:
     ) as writer:
         for batches in _pages(reader):
             writer.write_table(_table(batches, declaration, schema))
-        about = {HEADER_KEY: reader.header.model_dump_json(), ENDING_KEY: reader.ending.model_dump_json()}
-        writer.add_key_value_metadata(about)
+        about = {
+            HEADER_KEY: reader.header.model_dump_json().encode(),
+            ENDING_KEY: reader.ending.model_dump_json().encode(),
+        }
+        writer.add_key_value_metadata(about | {CHECKSUM_KEY: _checksum(about)})
     return file.getvalue().to_pybytes()
+
+
+def is_sound(metadata: pq.FileMetaData, declaration: Declaration) -> bool:
+    """Parquet checks its pages, but not its footer. A file that another program wrote may have floats, and no sum."""
+    about, schema = metadata.metadata, metadata.schema.to_arrow_schema()
+    return (
+        metadata.num_rows > 0
+        and about.get(CHECKSUM_KEY) in (None, _checksum(about))
+        and schema.names == ["step", "time_s", *declaration.columns, *LISTS]
+        and all(pa.types.is_decimal128(kind) or pa.types.is_float64(kind) for kind in schema.types[1 : -len(LISTS)])
+    )
 
 
 def numbers(column: pa.ChunkedArray) -> Floats:
@@ -49,6 +64,10 @@ def numbers(column: pa.ChunkedArray) -> Floats:
         return column.to_numpy()
     counts = [np.frombuffer(chunk.buffers()[1], "<i8")[2 * chunk.offset :: 2][: len(chunk)] for chunk in column.chunks]
     return np.concatenate([np.zeros(0, int), *counts]) / float(10**column.type.scale)
+
+
+def _checksum(about: Mapping[bytes, bytes]) -> bytes:
+    return str(zlib.crc32(about[HEADER_KEY] + about[ENDING_KEY])).encode()
 
 
 def _pages(reader: LogReader) -> Iterator[list[Batch]]:

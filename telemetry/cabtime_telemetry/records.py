@@ -29,7 +29,7 @@ from cabtime_telemetry.schema import ErasedRow, OutboxRow, PlayerRow, RubricRow,
 from cabtime_telemetry.school.address import JOINED
 from cabtime_telemetry.stream import LogWriter
 from cabtime_telemetry.summary import PERSON, RunSummary
-from cabtime_telemetry.trouble import explain
+from cabtime_telemetry.trouble import damaged, explain, is_damaged
 
 LATEST = "latest"
 
@@ -188,6 +188,10 @@ class Records:
             raise
         except (OSError, DBAPIError) as error:
             raise explain(error, self.folder, bool(self._url)) from None
+        except (ValueError, LookupError, TypeError):  # SQLite hands on much damage unnoticed.
+            if not self._url and is_damaged(self.folder):
+                raise damaged(self.folder) from None
+            raise
 
     def _list(self, run_id: str, session: Session) -> None:
         run = session.get(RunRow, run_id)

@@ -68,4 +68,5 @@ class Result:
 def run_columns(header: Header) -> dict[str, Any]:
     """What is known of a run from its start."""
     facts = header.model_dump(include={"driver", "seed", "started_at"})
-    return facts | {"id": header.run_id, "level": header.level.id, "machine": header.level.machine.id}
+    machine = "" if header.level.blind else header.level.machine.id  # A study's player must not learn which it was.
+    return facts | {"id": header.run_id, "level": header.level.id, "machine": machine}

@@ -23,7 +23,7 @@ from cabtime_core.sample import Contact, Sample
 from cabtime_core.units import Floats
 from cabtime_telemetry.entry import GoalMet, Input
 from cabtime_telemetry.header import ENDING_KEY, HEADER_KEY, Ending, Header, read_header
-from cabtime_telemetry.packing import numbers, packed
+from cabtime_telemetry.packing import is_sound, numbers, packed
 from cabtime_telemetry.stream import LogReader
 
 Record = TypeVar("Record")
@@ -68,8 +68,8 @@ class RunLog:
             metadata = pq.read_metadata(pa.BufferReader(parquet))
             about = metadata.metadata or {}
             header = read_header(about[HEADER_KEY], source)
-            if not metadata.num_rows:
-                raise ValueError("every run has the sample that it starts with")
+            if not is_sound(metadata, header.declaration):
+                raise ValueError
             return cls(header, Ending.model_validate_json(about[ENDING_KEY]), parquet, source)
 
     def save(self, path: Path) -> None:

@@ -21,12 +21,12 @@ from cabtime_core.progress import Event, Remark
 from cabtime_core.sample import Contact
 from cabtime_core.units import Floats
 from cabtime_telemetry.entry import Entry, GoalMet, Input
-from cabtime_telemetry.header import ENDING_KEY, HEADER_KEY, Ending, Header, read_header
+from cabtime_telemetry.header import CHECKSUM_KEY, ENDING_KEY, HEADER_KEY, Ending, Header, read_header
 
 # Samples held in memory between writes: the most that a killed run loses.
 BATCH_SAMPLES = 50
 
-_CHANGED_KEY, _SEAL_KEY = b"cabtime.changed", b"cabtime.crc32"
+_CHANGED_KEY = b"cabtime.changed"
 _TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string(), bool: pa.bool_()}
 _RECORDS = {"inputs": Input, "contacts": Contact, "events": Event, "remarks": Remark, "goals_met": GoalMet}
 
@@ -61,7 +61,7 @@ class LogWriter:
         try:
             self._encode_pending()
             data = self._take_encoded()
-            self._stream.write_batch(self._seal, custom_metadata={_SEAL_KEY: str(self._checksum)})
+            self._stream.write_batch(self._seal, custom_metadata={CHECKSUM_KEY: str(self._checksum)})
             data += self._take_encoded()
             while data:
                 data = data[self._file.write(data) :]
@@ -128,7 +128,7 @@ class LogReader:
                 batch = self._stream.read_next_batch_with_custom_metadata()
                 checksum = str(self._file.checksum).encode()
                 _, seal = self._stream.read_next_batch_with_custom_metadata()
-                self.damaged = (seal or {}).get(_SEAL_KEY) != checksum
+                self.damaged = (seal or {}).get(CHECKSUM_KEY) != checksum
                 if not self.damaged:
                     yield batch
         self.damaged |= self._file.left > 0

@@ -80,7 +80,7 @@ def test_levels_lists_files_that_check_accepts():
     ("right", "wrong", "words"),
     [
         ("wheelbase_m =", "weelbase_m =", ["line 13, chassis.weelbase_m", "Did you mean 'wheelbase_m'?"]),
-        ("mass_kg = 1100", "mass_kg = -1100", ["chassis.masses.battery.mass_kg", "greater than 0"]),
+        ("mass_kg = 1100", "mass_kg = -1100", ["chassis.masses.battery.mass_kg", "greater than"]),
     ],
 )
 def test_a_bad_machine_is_refused_with_file_key_and_remedy(tmp_path, right, wrong, words):

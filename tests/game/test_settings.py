@@ -18,3 +18,27 @@ def test_a_damaged_file_is_named_and_survives_a_change_of_settings(home):
     settings.change("cab_shake", False)
     assert [path.read_text() for path in home.glob("settings.damaged-*.toml")] == [damaged]
     assert SettingsFile().values.cab_shake is False
+
+
+def test_a_newer_file_is_never_written(home):
+    home.mkdir()
+    (home / "settings.toml").write_text(newer := "format = 2\nsmell = true\n")
+    settings = SettingsFile()
+    settings.change("cab_shake", False)
+    assert "format 2 is newer" in settings.problem and "not saved" in settings.unsaved
+    assert settings.values.cab_shake is False
+    assert [path.read_text() for path in home.iterdir()] == [newer]
+
+
+def test_two_games_keep_each_others_changes(home):
+    home.mkdir()
+    one, other = SettingsFile(), SettingsFile()
+    one.change("ghost", False)
+    other.change("volumes.master", 0.3)
+    assert (SettingsFile().values.ghost, SettingsFile().values.volumes.master) == (False, 0.3)
+
+
+def test_a_change_that_cannot_be_saved_says_so_and_holds_for_now():
+    settings = SettingsFile()  # There is no folder for it.
+    settings.change("ghost", False)
+    assert settings.values.ghost is False and "the change cannot be saved" in settings.unsaved

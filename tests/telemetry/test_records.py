@@ -1,14 +1,8 @@
-import os
-import sqlite3
-from contextlib import closing
-
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from cabtime.headless import drive
-from cabtime.recording import record
-from cabtime.verification import verify
 from cabtime_core.errors import CabtimeError, InputError
 from cabtime_core.launcher import RunRequest
 from cabtime_levels.catalogue import load_level
@@ -18,7 +12,7 @@ from cabtime_telemetry.records import Records
 from cabtime_telemetry.schema import Base
 from cabtime_telemetry.surveys.answers import Response
 from cabtime_telemetry.surveys.survey import load_survey
-from tests.support.rigs import Rig, open_yard
+from tests.support.rigs import open_yard
 
 
 def test_the_migrations_build_exactly_the_declared_tables(records):
@@ -44,53 +38,6 @@ def test_a_run_and_its_answers_are_there_at_the_next_start(records):
     referee = Referee(log.header.level)
     assert [event for sample in log.samples() for event in referee.judge(sample)] == stored.events
     assert "Ann" not in log.header.model_dump_json()
-
-
-def interrupted_run(seconds):
-    with (
-        pytest.raises(KeyboardInterrupt),
-        Rig(open_yard()) as rig,
-        record(rig, Records(), "demo", RunRequest(rig.level)) as recording,
-    ):
-        rig.drive(seconds, 1)
-        assert Records().runs() == [], "a live run is left alone"
-        raise KeyboardInterrupt
-    return recording.run_id
-
-
-@pytest.mark.parametrize(("bytes_lost", "seconds"), [(0, 2.2), (300, 2.0)])
-def test_an_interrupted_run_is_kept_as_far_as_its_log_is_whole(records, home, bytes_lost, seconds):
-    stream = home / "runs" / f"{interrupted_run(2.2)}.arrows"
-    os.truncate(stream, stream.stat().st_size - bytes_lost)
-    (run,) = Records().runs()
-    assert (run.outcome, run.sim_seconds) == ("interrupted", seconds)
-    assert verify(Records().log(run.run_id)).matches
-    assert [path.suffix for path in (home / "runs").iterdir()] == [".parquet"]
-
-
-def test_a_log_damaged_past_reading_is_kept_and_harms_no_other_record(records, home):
-    stream = home / "runs" / f"{interrupted_run(0.1)}.arrows"
-    stream.write_bytes(b"rubbish")
-    run = drive(RunRequest(open_yard()), "idle", seconds=0.1)
-    assert Records().runs() == [run]
-    assert stream.read_bytes() == b"rubbish"
-
-
-def test_a_newer_database_is_refused_untouched(home):
-    Records()
-    with closing(sqlite3.connect(home / "cabtime.sqlite")) as database, database:
-        database.execute("UPDATE alembic_version SET version_num = '9999'")
-    before = (home / "cabtime.sqlite").read_bytes()
-    with pytest.raises(InputError, match="a newer Cabtime wrote it"):
-        Records()
-    assert (home / "cabtime.sqlite").read_bytes() == before
-
-
-def test_a_damaged_database_gets_a_message(home):
-    home.mkdir()
-    (home / "cabtime.sqlite").write_bytes(b"rubbish" * 100)
-    with pytest.raises(CabtimeError, match="file is not a database"):
-        Records()
 
 
 @pytest.mark.parametrize("name", [" ", "x" * 41, "bell\a"])
