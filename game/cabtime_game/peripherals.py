@@ -10,6 +10,7 @@ from cabtime_core.geometry import wrap_angle
 from cabtime_core.sample import Sample
 from cabtime_game.desktop import Desktop
 from cabtime_game.devices import Devices
+from cabtime_game.headset import legend
 from cabtime_game.headset.availability import load_openxr
 from cabtime_game.keyboard.scheme import Press
 from cabtime_game.moment import Moment
@@ -67,7 +68,7 @@ class Peripherals:
 
     def label(self, kind: str, action: str) -> str | None:
         """What does an action, unless the player is on the keyboard."""
-        return self.devices.label(kind, action) or (self.headset.label(kind, action) if self.headset else None)
+        return self.devices.label(kind, action) or (legend.label(kind, action) if self.headset else None)
 
     def poll(self) -> list[str]:
         """Begins a frame. Returns the panel commands and other signals that the player has given."""

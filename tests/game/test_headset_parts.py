@@ -1,18 +1,22 @@
 """What a simulated headset cannot show: what is felt, veiled or recentred."""
 
 import math
+import struct
 from itertools import combinations
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import xr
 from panda3d.core import NodePath, TransformState
 from pytest import approx
+from xr.platform import windows
 
 from cabtime_core.declaration import Declaration
 from cabtime_core.geometry import Pose
 from cabtime_core.sample import Sample
 from cabtime_game.cockpit import Cockpit
+from cabtime_game.headset import graphics
 from cabtime_game.headset.boards import PIXEL, Boards
 from cabtime_game.headset.comfort import Comfort
 from cabtime_game.headset.controllers import Hand
@@ -105,3 +109,17 @@ def test_a_trains_gauges_hang_apart_and_above_a_replays_bar(name):
         apart = np.abs(arms[one].get_hpr().xy - arms[other].get_hpr().xy)
         assert (apart > half[one] + half[other]).any(), (one, other)
     assert max(abs(arm.get_h()) for arm in arms) <= 45
+
+
+def test_on_windows_the_runtime_is_handed_the_whole_of_both_wgl_handles(monkeypatch):
+    """With pyopenxr's own structure for Windows, and a stand-in for opengl32."""
+    device, context = 0x7FFA_1234_5678, 0x7FFB_0001_0000
+    opengl32 = {"wglGetCurrentDC": lambda: device, "wglGetCurrentContext": lambda: context}
+    opengl32["wglGetProcAddress"] = lambda name: 0x7FFC_0000_0010 * (name == b"glCopyImageSubData")
+    monkeypatch.setattr(xr, "GraphicsBindingOpenGLWin32KHR", windows.GraphicsBindingOpenGLWin32KHR, raising=False)
+    monkeypatch.setattr(graphics, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(graphics.ctypes, "CDLL", {"opengl32": opengl32}.get)
+    runtime = SimpleNamespace(function=lambda *_: lambda *_: None, instance=None, system=None)
+    assert graphics.has_current_context()
+    # XrGraphicsBindingOpenGLWin32KHR, as the OpenXR specification lays it out: type, next, hDC, hGLRC.
+    assert struct.unpack("iPPP", bytes(graphics.Context(runtime).binding)) == (1000023000, 0, device, context)

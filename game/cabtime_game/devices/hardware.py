@@ -81,6 +81,8 @@ class Hardware:
         # The window is not SDL's, so to SDL the game is always in the background. Nor is Ctrl+C SDL's to catch.
         sdl2.SDL_SetHint(sdl2.SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, b"1")
         sdl2.SDL_SetHint(sdl2.SDL_HINT_NO_SIGNAL_HANDLERS, b"1")
+        # On Windows, plugging and some pads come as a window's messages, and SDL has no loop here to take them.
+        sdl2.SDL_SetHint(sdl2.SDL_HINT_JOYSTICK_THREAD, b"1")
         if sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER):
             raise CabtimeError(f"SDL could not start ({sdl2.SDL_GetError().decode(errors='replace')}).")
         sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_HAPTIC)  # Without it there are only no forces.

@@ -127,12 +127,8 @@ class Controllers:
             }
             hand.one_button = travel["trigger"] == travel["squeeze"] == 1 and self._is_simple(hand)
             down = {name for name, share in travel.items() if share > (RELEASED if name in hand.down else PRESSED)}
-            hand.stick, hand.trigger, hand.struck, hand.down = (
-                (stick.x, stick.y),
-                travel["trigger"],
-                down - hand.down,
-                down,
-            )
+            hand.stick, hand.trigger = (stick.x, stick.y), travel["trigger"]
+            hand.struck, hand.down = down - hand.down, down
 
     def pulse(self, hand: Hand, strength: float, seconds: float) -> None:
         vibration = xr.HapticVibration(round(seconds / NANOSECOND), xr.FREQUENCY_UNSPECIFIED, min(strength, 1.0))

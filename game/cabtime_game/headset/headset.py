@@ -11,7 +11,6 @@ from panda3d.core import NodePath
 
 from cabtime_core.sample import Sample
 from cabtime_game.desktop import Desktop
-from cabtime_game.headset import legend
 from cabtime_game.headset.availability import HeadsetError
 from cabtime_game.headset.boards import Boards
 from cabtime_game.headset.comfort import Comfort, is_tumbling
@@ -56,13 +55,8 @@ class Headset:
             self.controllers = Controllers(runtime, self._session)
             self.eyes: list[Eye] = []
             for view in xr.enumerate_view_configuration_views(runtime.instance, runtime.system, STEREO):
-                width = min(round(view.recommended_image_rect_width * settings.render_scale), view.max_image_rect_width)
-                height = min(
-                    round(view.recommended_image_rect_height * settings.render_scale), view.max_image_rect_height
-                )
-                self.eyes.append(
-                    Eye(base, self._session, (width, height), PRESETS[quality].multisamples, self.rig.room)
-                )
+                size = _picture_size(view, settings.render_scale)
+                self.eyes.append(Eye(base, self._session, size, PRESETS[quality].multisamples, self.rig.room))
                 undo.callback(self.eyes[-1].destroy)
             self._mirror = Mirror(base, self.eyes[0].texture, self.eyes[0].size)
             undo.callback(self._mirror.destroy)
@@ -78,9 +72,6 @@ class Headset:
     @property
     def attended(self) -> bool:
         return self._session.attended
-
-    def label(self, kind: str, action: str) -> str | None:
-        return legend.label(kind, action)
 
     def begin_frame(self, settings: HeadsetSettings) -> list[str]:
         """Waits for the runtime, and reads head and hands. Returns the player's signals to the game."""
@@ -163,6 +154,12 @@ class Headset:
         self._wardrobe.detach_node()
         self._wardrobe = self.rig.room.attach_new_node("gloves")
         self._gloves = [Glove(scene.stage, self._wardrobe, hand.side) for hand in self.controllers.hands]
+
+
+def _picture_size(view: xr.ViewConfigurationView, scale: float) -> tuple[int, int]:
+    width = min(round(view.recommended_image_rect_width * scale), view.max_image_rect_width)
+    height = min(round(view.recommended_image_rect_height * scale), view.max_image_rect_height)
+    return width, height
 
 
 def _make_context_current(base: ShowBase) -> None:

@@ -1,6 +1,7 @@
 """An OpenXR session: its life cycle and its frames."""
 
 import ctypes
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,6 +16,10 @@ from cabtime_game.headset.runtime import NANOSECOND, Runtime
 
 STEREO = xr.ViewConfigurationType.PRIMARY_STEREO
 LOST = "The headset's runtime has gone away."
+_OTHER_CARD = (
+    "The headset is on another graphics card than Cabtime's window. In the system's graphics settings, "
+    f"give the faster card to {sys.executable}."
+)
 
 _TRACKED = xr.SpaceLocationFlags.POSITION_VALID_BIT | xr.SpaceLocationFlags.ORIENTATION_VALID_BIT
 
@@ -36,7 +41,11 @@ class Session:
     def __init__(self, runtime: Runtime, context: Context) -> None:
         self._runtime = runtime
         binding = ctypes.cast(ctypes.pointer(context.binding), ctypes.c_void_p)
-        self.handle = xr.create_session(runtime.instance, xr.SessionCreateInfo(system_id=runtime.system, next=binding))
+        wanted = xr.SessionCreateInfo(system_id=runtime.system, next=binding)
+        try:
+            self.handle = xr.create_session(runtime.instance, wanted)
+        except xr.GraphicsDeviceInvalidError:
+            raise HeadsetError(_OTHER_CARD) from None
         self.space = xr.create_reference_space(self.handle, xr.ReferenceSpaceCreateInfo(xr.ReferenceSpaceType.LOCAL))
         self._running = self._focused = False
         self._worn = True
