@@ -32,8 +32,8 @@ FULL_SLIP = 3.0  # m/s
 FULL_VENTING, FULL_FILLING = 0.4 * BAR, 1.0 * BAR  # a second, of the pipe and of a cylinder
 FIRINGS_A_TURN = 6
 
-# A coupler clanks as its force goes from slack to beyond the first of these [N]. It is loudest at the second.
-TAUT, HARDEST_SNATCH = 12 * KN, 400 * KN
+# A coupler clanks as its force [N] goes from below the first of these to beyond the second. It is loudest at the third.
+SLACK, TAUT, HARDEST_SNATCH = 3 * KN, 12 * KN, 400 * KN
 
 SWITCHES = "direction", "emergency_brake", "parking_brake", "acknowledge", "doors", "couple", "brake_cut_off", "sand"
 HANDLES = "power", "brake", "dynamic_brake", "independent_brake"
@@ -109,10 +109,8 @@ class RailSounds(Soundscape):
     def _diesel(self, sample: Sample) -> None:
         if engine := self._engine:
             rpm, at = sample["engine_speed_rad_s"] / RPM, self._behind(9.0)
-            load, rate = (
-                share(rpm - engine.idle_rpm, max(engine.full_rpm - engine.idle_rpm, 1)),
-                FIRINGS_A_TURN * rpm / 60 / DIESEL_HZ,
-            )
+            load = share(rpm - engine.idle_rpm, max(engine.full_rpm - engine.idle_rpm, 1))
+            rate = FIRINGS_A_TURN * rpm / 60 / DIESEL_HZ
             self._loop("diesel", 0.3 + 0.35 * load, at, rate)
             self._loop("diesel_clatter", (0.07 + 0.1 * load) * self._treble, at, rate)
             self._loop("turbo", 0.05 * load**2 * self._treble, at, 0.5 + 0.7 * load)
@@ -127,13 +125,11 @@ class RailSounds(Soundscape):
         """Slack is heard to run in or out along the train, one section after another."""
         for index, span in enumerate(self._sections):
             force = sample[f"section_{index + 1}_coupler_n"]
-            state = (
-                0
-                if abs(force) < TAUT / 4
-                else self._taut[index]
-                if abs(force) < TAUT
-                else round(math.copysign(1, force))
-            )
+            state = self._taut[index]
+            if abs(force) >= TAUT:
+                state = 1 if force > 0 else -1
+            elif abs(force) < SLACK:
+                state = 0
             if state and state != self._taut[index] and self._before:
                 behind = (
                     sample[f"vehicle_{span.start + 1}_behind_m"] if index else self._level.machine.lineup[0].length_m
@@ -147,15 +143,20 @@ class RailSounds(Soundscape):
         self._strike("air_dump", 0.5 * parting, self._behind(sample["train_length_m"]))
 
     def _air(self, sample: Sample, bogie: Triple) -> None:
-        """The driver's valve blows in the cab as the pipe falls. A cylinder is heard as it empties into the open."""
+        """The driver's valve blows in the cab as the pipe falls. A direct brake has no pressures, only its effort."""
         if not self._level.machine.has_air_brake:
+            if self._full_braking:
+                self._cylinders(self._rate("brake_effort_n") / self._full_braking, 0.01, bogie)
             return
         venting = share(-self._rate("brake_pipe_pa") - 0.02 * BAR, FULL_VENTING) * (not sample["brake_cut_off"])
         self._loop("air", 0.14 * math.sqrt(venting), None, 0.8, "valve")
-        filling = self._rate("brake_cylinder_pa")
-        level = math.sqrt(share(abs(filling) - 0.02 * BAR, FULL_FILLING)) * (0.06 if filling > 0 else 0.2)
-        self._loop("air", level * self._treble, bogie, 0.7 if filling > 0 else 1.0)
+        self._cylinders(self._rate("brake_cylinder_pa") / FULL_FILLING, 0.02, bogie)
         self._loop("compressor", 0.1 * sample["compressor"] * self._treble, self._behind(7.0))
+
+    def _cylinders(self, filling: float, quietest: float, bogie: Triple) -> None:
+        """`filling` is a share of the full rate. They are heard as they fill, and more as they empty into the open."""
+        level = math.sqrt(share(abs(filling) - quietest, 1)) * (0.06 if filling > 0 else 0.2)
+        self._loop("air", level * self._treble, bogie, 0.7 if filling > 0 else 1.0)
 
     def _joints(self, sample: Sample) -> None:
         here, speed = sample["distance_m"], sample["speed_m_s"]
@@ -195,12 +196,6 @@ class RailSounds(Soundscape):
         groan = share(speed, 0.4) * (1 - 0.6 * share(speed, 8))
         self._loop("brakes", 0.2 * braking * groan * self._treble, bogie, 0.8 + 0.2 * share(speed, 8))
         self._strike("air_dump", 0.6 * self._change("applied_emergency_brake"), bogie)
-        if self._level.machine.has_air_brake:
-            return
-        # A direct brake has no pressures. Air is heard as the cylinders fill, and more as they empty into the open.
-        filling = self._rate("brake_effort_n") / self._full_braking
-        air = math.sqrt(share(abs(filling) - 0.01, 1)) * (0.06 if filling > 0 else 0.2)
-        self._loop("air", air * self._treble, bogie, 0.7 if filling > 0 else 1.0)
 
     def _cab(self, sample: Sample, speed: float) -> None:
         """The warnings are heard in every view, as the HUD is seen in every view."""
