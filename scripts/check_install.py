@@ -7,6 +7,7 @@ root, it plays as `nobody`, who must be able to reach FOLDER.
 It needs Debian's python3-venv, xvfb, xdotool and unzip.
 """
 
+import csv
 import json
 import os
 import re
@@ -26,7 +27,8 @@ from tests.support.window import wait_for, x_server
 
 ROOT = Path(__file__).resolve().parents[1]
 PYTHON = "/usr/bin/python3.11"
-LEVELS = "yard", "first-stop"
+# The keys that get each level's machine ready to move.
+LEVELS = {"yard": ("space", "f"), "first-stop": ("f",)}
 WINDOW = 1280, 720
 ORDINARY = {"user": "nobody", "group": "nogroup", "extra_groups": []} if os.geteuid() == 0 else {}
 
@@ -100,7 +102,7 @@ def from_launcher(source, folder):
 
 def pip_install(what, folder):
     call(PYTHON, "-m", "venv", venv := folder / "venv")
-    call(venv / "bin" / "pip", "install", "--quiet", what, cwd=folder)
+    call(venv / "bin" / "pip", "install", "--quiet", "--quiet", what, cwd=folder)
     call("chmod", "-R", "a+rX,a-w", venv)
     return venv / "bin" / "cabtime"
 
@@ -120,7 +122,7 @@ def play(user):
 
 
 def in_the_window(user, level):
-    """Presses Return at the briefing until the run's log grows, and then holds the key that drives."""
+    """Presses Return at the briefing until the run's log grows, and then drives off."""
     data = Path(user.variables.get("CABTIME_HOME") or Path(user.variables["HOME"], ".local/share/cabtime"))
     sizes = set()
     with x_server(WINDOW) as display, user.starts("play", level, "--player", "Zoë", DISPLAY=display) as game:
@@ -133,10 +135,13 @@ def in_the_window(user, level):
             return len(sizes) >= until
 
         wait_for(lambda: driving("key", "Return", until=3))
-        wait_for(lambda: driving("keydown", "w", until=7))
+        driving("key", *LEVELS[level], until=0)
+        wait_for(lambda: driving("keydown", "w", until=20))
         ImageGrab.grab(xdisplay=display).save(user.out / f"{level}-window.png")
     latest = user.types("runs", "--json")[0]
-    assert (latest["level"], latest["player"]) == (level, "Zoë") and latest["sim_seconds"] > 1, latest
+    assert (latest["level"], latest["player"]) == (level, "Zoë"), latest
+    user.types("export", "latest", "--format", "csv", "-o", samples := user.out / f"{level}.csv")
+    assert max(float(row["speed_m_s"]) for row in csv.DictReader(samples.read_text("utf-8-sig").splitlines())) > 0.3
 
 
 def on_the_web(user):
