@@ -107,10 +107,6 @@ class RunSummary(BaseModel):
             }
         )
 
-    def for_stations(self) -> Self:
-        """Without what was said in confidence."""
-        return self.model_copy(update={"answers": {}, "notes": []})
-
 
 def marked(row: EventRow) -> Event:
     return Event(*(getattr(row, name) for name in _EVENT_FIELDS))
