@@ -36,7 +36,7 @@ AXIS = 40, 22, 24  # pixels to the left of the chart, below it, and above it
 
 def plan_svg(level: Level, path: Floats | None = None, pins: Sequence[Label] = (), overlay: str = "") -> Markup:
     """With a path driven, and pins that bear a number. `overlay` is SVG, drawn in the world's metres with y north."""
-    drawn = plan(level)
+    drawn = plan(level) if path is None else plan(level).around(path)
     west, south, width, height = drawn.bounds(path)
     scale = min(WIDTH / width, PLAN_HEIGHT / height)
 
@@ -54,7 +54,7 @@ def plan_svg(level: Level, path: Floats | None = None, pins: Sequence[Label] = (
     for label in drawn.labels:
         x, y = spot(label)
         parts += [_dot(x, y, 4, INK), _text(label.text, min(max(x, 40), width * scale - 40), y + 20)]
-    parts += _pins([label.text for label in pins], [spot(label) for label in pins])
+    parts += _pins([label.text for label in pins], [spot(label) for label in pins], height * scale)
     return _svg(width * scale, height * scale, _("Map"), parts)
 
 
@@ -74,7 +74,7 @@ def speed_svg(trace: Trace, faults: Sequence[Event]) -> Markup:
     parts += [_line(placed(line), FAULT, 1.5, dashes="6 4") for line in trace.limit_lines()]
     parts.append(_line(placed(np.column_stack([trace.time_s, trace.speed_kmh])), COLOURS["route"], 1.8))
     numbers = [str(number) for number in range(1, len(faults) + 1)]
-    parts += _pins(numbers, [(left + fault.time_s * across, 11) for fault in faults])
+    parts += _pins(numbers, [(left + fault.time_s * across, 11) for fault in faults], CHART_HEIGHT)
     return _svg(WIDTH, CHART_HEIGHT, _("Speed against the limit"), parts)
 
 
@@ -110,11 +110,11 @@ def _text(text: str, x: float, y: float, anchor: str = "middle", colour: str = I
     return Markup('<text x="{:.1f}" y="{:.1f}" text-anchor="{}" fill="{}">{}</text>').format(x, y, anchor, colour, text)
 
 
-def _pins(texts: Sequence[str], spots: Sequence[tuple[float, float]]) -> Iterator[Markup]:
-    """One that would hide another hangs below it."""
+def _pins(texts: Sequence[str], spots: Sequence[tuple[float, float]], height: float) -> Iterator[Markup]:
+    """One that would hide another steps up or down, toward the middle of the drawing."""
     taken: list[tuple[float, float]] = []
-    for text, (x, top) in zip(texts, spots, strict=True):
-        places = [(x, top + 2 * PIN_RADIUS * row) for row in range(MOST_STACKED)]
+    for text, (x, y) in zip(texts, spots, strict=True):
+        places = [(x, y + math.copysign(2 * PIN_RADIUS * row, height / 2 - y)) for row in range(MOST_STACKED)]
         free = (place for place in places if all(math.dist(place, other) > 1.5 * PIN_RADIUS for other in taken))
         taken.append(place := next(free, places[-1]))
         yield _dot(*place, PIN_RADIUS, FAULT) + _text(text, x, place[1] + 4, colour="#fff")

@@ -74,7 +74,7 @@ def reason(level: Level, run: RunSummary) -> str:
         if mark and not mark.fails:
             return _("Disqualified: {fault}, more than {most} times.").format(fault=retold(mark.title), most=mark.most)
         return _("Disqualified: {fault}.").format(fault=retold(fatal.text))
-    if rubric.pass_mark is not None:
+    if rubric.pass_mark is not None and (rubric.pass_mark or run.outcome == "failed"):
         return f"{pass_rule(level)} " + _("This run has {score:g}.").format(score=run.score)
     return _("Every goal was met.") if run.outcome == "passed" else _("Not every goal was met.")
 

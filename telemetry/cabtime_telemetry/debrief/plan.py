@@ -9,6 +9,7 @@ from cabtime_core.geometry import Pose
 from cabtime_core.placed import Placed
 from cabtime_core.units import Floats
 from cabtime_levels.level import ForkliftLevel, Level, RailLevel
+from cabtime_telemetry.debrief.clipping import clipped
 
 Role: TypeAlias = Literal["ground", "patch", "raised", "paint", "solid", "racking", "load", "goal", "route", "track"]
 
@@ -18,6 +19,8 @@ LINES = {"paint", "goal", "route", "track"}
 TRACK_POINTS = 600
 # A railway's plan is at least this high for its width, and any plan has this share of its size as a border.
 FLATTEST, BORDER = 0.25, 0.04
+# What is shown round a path, at least.
+MARGIN_M = 6.0
 
 
 class Shape(NamedTuple):
@@ -45,6 +48,19 @@ class Plan(NamedTuple):
         size = np.maximum(high - low, FLATTEST * longest) + 2 * BORDER * longest
         west, south = ((low + high - size) / 2).tolist()
         return west, south, *size.tolist()
+
+    def around(self, path: Floats) -> "Plan":
+        """The part that holds a path driven, and the level's goals, loads and stations."""
+        marks = [shape.points for shape in self.shapes if shape.role in ("goal", "load")]
+        points = np.vstack([path, *marks, *(label[1:] for label in self.labels)])
+        if not len(points):
+            return self
+        margin = max(MARGIN_M, BORDER * np.ptp(points, axis=0).max())
+        low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+        cut = [
+            Shape(role, part) for role, whole in self.shapes for part in clipped(whole, role not in LINES, low, high)
+        ]
+        return Plan(cut, self.labels) if cut else self
 
 
 def plan(level: Level) -> Plan:

@@ -11,7 +11,8 @@ from cabtime_telemetry.records import Records
 from cabtime_telemetry.schema import PlayerRow, RunRow
 from cabtime_telemetry.school import classes
 from cabtime_telemetry.school.leaders import leading_runs
-from cabtime_telemetry.summary import PERSON, RunSummary
+from cabtime_telemetry.school.progress import IN_TRAINING
+from cabtime_telemetry.summary import RunSummary
 
 
 def as_driven_there(run: RunSummary) -> RunSummary:
@@ -20,10 +21,9 @@ def as_driven_there(run: RunSummary) -> RunSummary:
 
 
 def progress_of(records: Records, name: str) -> list[RunSummary]:
-    """The marks that stand, of someone on the roster. Their runs in a study are the study's affair."""
+    """The marks that stand, of someone on the roster."""
     enrolled = select(PlayerRow.id).where(PlayerRow.name_key == name_key(name), classes.on_the_roster())
-    runs = records.runs_where(RunRow.player_id.in_(enrolled), RunRow.driver == PERSON)
-    return [_from_elsewhere(run) for run in runs if "study" not in run.caveats]
+    return [_from_elsewhere(run) for run in records.runs_where(RunRow.player_id.in_(enrolled), IN_TRAINING)]
 
 
 def leaders_of(records: Records, level_id: str) -> list[RunSummary]:

@@ -1,5 +1,6 @@
 """Marks uploads in a process of its own, so that a long log slows no page, and a harmful one ends only that process."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -55,6 +56,7 @@ def _started() -> tuple[BaseProcess, Pipe]:
 
 def _work(pipe: Pipe) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the server too, which ends this in order.
+    logging.disable()  # The server tells of a faulty level itself.
     threading.Thread(target=_follow_server, daemon=True).start()
     while True:
         try:

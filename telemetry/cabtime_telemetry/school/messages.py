@@ -26,9 +26,6 @@ class Trainee(BaseModel):
     assignments: list[Assignment]
     all_levels_open: bool
 
-    def is_assigned(self, level_id: str) -> bool:
-        return any(assignment.level == level_id for assignment in self.assignments)
-
 
 class Bulletin(BaseModel):
     """`erased` holds ids of people and runs, and `revisions` those of the station's runs that an instructor changed.

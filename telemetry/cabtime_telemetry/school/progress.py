@@ -1,6 +1,6 @@
 """How trainees are getting on: by level, by skill, and in the faults that they share.
 
-Only what people drove counts, and only the marks that stand.
+Only what people drove in their training counts, and only the marks that stand.
 """
 
 from collections import Counter, defaultdict
@@ -20,9 +20,12 @@ from cabtime_telemetry.summary import PERSON
 RECENT_RUNS = 5
 COMMONEST = 8
 
+# In a study it is the machine that is tested, so those runs are on no one's record.
+IN_TRAINING = (RunRow.driver == PERSON) & ~RunRow.caveats.contains("study")
+
 # Caveats: those that a level's own choices bring about, and all that make a pass no pass.
 _CHOSEN = {"changed_machine", "changed_level"}
-_NOT_THE_SET_TASK = _CHOSEN | {"unknown_level", "study"}
+_NOT_THE_SET_TASK = _CHOSEN | {"unknown_level"}
 
 
 class Attempt(NamedTuple):
@@ -40,7 +43,7 @@ class Attempt(NamedTuple):
 
 @dataclass
 class LevelProgress:
-    """Both are oldest first. A pass in a study, or on a changed level or machine, is an attempt, and no pass."""
+    """Both are oldest first. A pass on a changed level or machine is an attempt, and no pass."""
 
     attempts: list[Attempt] = field(default_factory=list)
     passes: list[Attempt] = field(default_factory=list)
@@ -123,7 +126,7 @@ def commonest_faults(session: Session, player_ids: Sequence[str], levels: Mappin
 
 
 def _of(player_ids: Sequence[str]) -> list[ColumnElement[bool]]:
-    return [RunRow.player_id.in_(player_ids), RunRow.driver == PERSON]
+    return [RunRow.player_id.in_(player_ids), IN_TRAINING]
 
 
 def _faults(*columns: Any) -> Select[*tuple[Any, ...]]:

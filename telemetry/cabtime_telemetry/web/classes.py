@@ -9,7 +9,6 @@ from sqlalchemy import delete, func, select
 from cabtime_telemetry.debrief.findings import GROUPS
 from cabtime_telemetry.schema import AssignmentRow, ClassRow, MemberRow, PlayerRow, RunRow
 from cabtime_telemetry.school import classes, progress
-from cabtime_telemetry.summary import PERSON
 from cabtime_telemetry.web.access import instructor_router
 from cabtime_telemetry.web.finding import Day, Field, Fields, Number, Tick, find, levels_of, ticked_levels
 from cabtime_telemetry.web.visit import Visiting
@@ -22,7 +21,7 @@ router = instructor_router()
 def class_list(visit: Visiting) -> Response:
     sizes = select(MemberRow.class_id, func.count()).group_by(MemberRow.class_id)
     assigned = select(AssignmentRow.class_id, func.count()).group_by(AssignmentRow.class_id)
-    driven = select(MemberRow.class_id, func.max(RunRow.started_at)).where(RunRow.driver == PERSON)
+    driven = select(MemberRow.class_id, func.max(RunRow.started_at)).where(progress.IN_TRAINING)
     driven = driven.join(RunRow, RunRow.player_id == MemberRow.player_id).group_by(MemberRow.class_id)
     with visit.records.session() as session:
         rows = classes.all_classes(session)

@@ -14,6 +14,7 @@ from cabtime_telemetry.debrief.report import report, report_body
 from cabtime_telemetry.schema import EventRow, MemberRow, PlayerRow, RunRow
 from cabtime_telemetry.school import classes, overruling, privacy
 from cabtime_telemetry.summary import RunSummary
+from cabtime_telemetry.surveys.answers import comments
 from cabtime_telemetry.web.access import instructor_router
 from cabtime_telemetry.web.finding import ClassId, Field, Number, find, levels_of
 from cabtime_telemetry.web.visit import Missing, Visit, Visiting
@@ -64,7 +65,7 @@ def run_list(
 @router.get("/runs/{run_id}")
 def run_page(visit: Visiting, run_id: str) -> Response:
     with visit.records.session() as session:
-        row, players = _stored(session, run_id), _everyone(session)
+        row, players, said = _stored(session, run_id), _everyone(session), comments(session, run_id)
     try:
         debrief, problem = report_body(*visit.records.marked(run_id)), ""
     except InputError as error:  # The marks outlive a lost log.
@@ -76,6 +77,7 @@ def run_page(visit: Visiting, run_id: str) -> Response:
         marks=[mark for mark in row.results[0].events if mark.group or mark.points],
         debrief=debrief,
         problem=problem,
+        comments=said,
         players=players,
         levels=levels_of(visit),
     )

@@ -19,7 +19,6 @@ from cabtime_telemetry.names import name_key
 from cabtime_telemetry.schema import AssignmentRow, ClassRow, MemberRow, PlayerRow, RunRow
 from cabtime_telemetry.school import classes, privacy, progress
 from cabtime_telemetry.school.roster import LONGEST_REFERENCE
-from cabtime_telemetry.summary import PERSON
 from cabtime_telemetry.surveys.answers import quiz_results
 from cabtime_telemetry.web.access import instructor_router
 from cabtime_telemetry.web.finding import Day, Field, Fields, Tick, find, levels_of, ticked_levels
@@ -36,7 +35,7 @@ router = instructor_router()
 
 @router.get("/trainees")
 def trainee_list(visit: Visiting, search: str = "") -> Response:
-    driven = select(RunRow.player_id, func.count(), func.max(RunRow.started_at)).where(RunRow.driver == PERSON)
+    driven = select(RunRow.player_id, func.count(), func.max(RunRow.started_at)).where(progress.IN_TRAINING)
     with visit.records.session() as session:
         players = classes.players(session)
         activity = {row[0]: row[1:] for row in session.execute(driven.group_by(RunRow.player_id))}

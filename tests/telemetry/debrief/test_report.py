@@ -1,5 +1,6 @@
 """The debrief of a real run, in which a truck reverses blind into a wall and then drives into another."""
 
+import re
 from html.parser import HTMLParser
 
 import numpy as np
@@ -9,7 +10,10 @@ from cabtime.recording import record
 from cabtime_core import measures
 from cabtime_core.launcher import RunRequest
 from cabtime_core.progress import Event
+from cabtime_levels.catalogue import load_level
 from cabtime_telemetry.debrief import findings
+from cabtime_telemetry.debrief.drawing import PIN_RADIUS, plan_svg
+from cabtime_telemetry.debrief.plan import Label
 from cabtime_telemetry.debrief.report import report
 from cabtime_telemetry.debrief.trace import trace
 from cabtime_telemetry.playback import Playback
@@ -89,3 +93,10 @@ def test_what_disqualified_is_practised_first_then_what_is_unsafe_then_what_cost
     events = [*[fault("often", "care", 1)] * 4, fault("dear", "precision", 3), fault("unsafe", "safety", 1)]
     events += [fault("fatal", "care", 0, fails=True), Event(0, "goal", 50, "goal", "", 0, 0)]
     assert [thing.title for thing in findings.to_practise(open_yard(), events)] == ["fatal", "unsafe", "often"]
+
+
+def test_faults_at_one_spot_keep_their_numbers_apart_and_on_the_map():
+    svg = plan_svg(load_level("first-stop"), pins=[Label(str(number), 100, 0) for number in (1, 2, 3)])
+    rows = sorted(float(y) for y in re.findall(rf'cy="([\d.]+)" r="{PIN_RADIUS}"', svg))
+    assert np.diff(rows) == pytest.approx([2 * PIN_RADIUS] * 2, abs=0.1)
+    assert 0 < rows[0] < rows[-1] < float(re.search(r'viewBox="0 0 \d+ (\d+)', svg)[1])

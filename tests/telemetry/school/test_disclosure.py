@@ -44,11 +44,12 @@ def test_a_leaderboard_ranks_alike_without_saying_what_the_faults_were(sqlite_re
     assert not [word for word in ("collision", "looking", "blind") if word in told.model_dump_json().lower()]
 
 
-def test_a_pass_in_a_study_is_no_pass_on_the_record(sqlite_records):
-    enter_run(sqlite_records, "Ann", caveats=["study"])
+def test_a_run_in_a_study_is_on_no_record(sqlite_records):
+    enter_run(sqlite_records, "Ann", ["collision"], caveats=["study", "slow"])
+    lesson, ann = enter_run(sqlite_records, "Ann", caveats=["slow"]), [sqlite_records.player_id("Ann")]
     with sqlite_records.session() as session:
-        (entry,) = progress.by_level(progress.attempts(session, [sqlite_records.player_id("Ann")]), {}).values()
-    assert (len(entry.attempts), entry.passes) == (1, [])
+        assert [run.run_id for run in progress.attempts(session, ann)] == [lesson]
+        assert progress.commonest_faults(session, ann, {}) == []
 
 
 @pytest.mark.slow

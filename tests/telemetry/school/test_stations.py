@@ -99,7 +99,7 @@ def test_progress_and_assignments_follow_a_trainee_and_outlast_the_server(site, 
     assert {run.run_id: desk.has_log(run) for run in desk.runs("Ann")} == {run_id: False, offline: True}
     assert [run.run_id for run in desk.level_runs("yard")] == [passed]
     assert [each.level for each in desk.trainee("ann").assignments] == ["chicane", "forklift-exam", "yard"]
-    assert not desk.trainee("Bo").is_assigned("forklift-exam")
+    assert [each.level for each in desk.trainee("Bo").assignments] == ["yard", "chicane"]
     assert desk.roster() == Desk(site.records).roster()
 
 

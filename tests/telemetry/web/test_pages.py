@@ -4,6 +4,7 @@ import re
 import pytest
 
 from cabtime_telemetry.school.desk import Desk
+from cabtime_telemetry.surveys.answers import Comment
 from cabtime_telemetry.web.guard import MOST_FORM_BYTES
 from tests.support.school import enter_run
 
@@ -57,7 +58,7 @@ def test_assigning_releasing_and_opening_reach_the_game(site, records, instructo
     instructor.submit("/assignments/2/delete")
     instructor.submit("/classes/1", name="April", all_levels_open="on")
     trainee = desk.trainee("Ann")
-    assert (trainee.classes, trainee.all_levels_open, trainee.is_assigned("forklift-exam")) == (["April"], True, False)
+    assert (trainee.classes, trainee.all_levels_open, len(trainee.assignments)) == (["April"], True, 1)
     instructor.submit(f"/classes/1/members/{ann}/delete")
     assert [trainee.name for trainee in desk.roster()] == ["Bo"]
     instructor.submit("/classes/1/delete")
@@ -142,6 +143,11 @@ def test_the_list_of_runs_exports_those_of_its_class(site, instructor):
         return re.findall("Ann|Bo", instructor.get(link).text)
 
     assert [exported(page) for page in ("/runs", "/runs?class_id=1", "/classes/1")] == [["Ann", "Bo"], ["Ann"], ["Ann"]]
+
+
+def test_a_runs_page_shows_what_its_driver_said_of_a_moment(site, instructor):
+    site.records.post(Comment(run_id=(run_id := enter_run(site.records, "Ann")), time_s=75, text=NAME))
+    assert re.search(f"1:15.*{re.escape(SHOWN)}", instructor.get(f"/runs/{run_id}").text)
 
 
 def test_an_upload_of_unstated_size_is_cut_off_at_the_limit(site, instructor):

@@ -36,7 +36,7 @@ def test_from_the_roster_to_the_debrief_a_survey_and_a_study(site, page, browser
     page.check("[name=level][value=yard]")
     page.get_by_role("button", name="Assign", exact=True).click()
     expect(page.get_by_text("0 of 2 passed")).to_be_visible()
-    assert Desk(site.records).trainee(NAME).is_assigned("yard")
+    assert [each.level for each in Desk(site.records).trainee(NAME).assignments] == ["yard"]
 
     # The run goes on until the browser has done with it, however long that takes.
     done = threading.Event()
