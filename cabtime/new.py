@@ -3,13 +3,13 @@
 import json
 import re
 from enum import StrEnum
-from itertools import count
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cabtime_core.errors import InputError, suggest, writing
+from cabtime_core.errors import InputError, suggest
+from cabtime_core.text import write_keeping
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -83,9 +83,5 @@ def _typed(path: Path) -> str:
 
 
 def _write(path: Path, content: bytes) -> None:
-    """A file that is in the way may hold someone's edits, so it is kept under another name."""
-    with writing(path):
-        if path.is_file() and path.read_bytes() not in (b"", content):
-            backups = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
-            print(f"Kept the earlier {path} as {path.rename(next(name for name in backups if not name.exists()))}.")
-        path.write_bytes(content)
+    if kept := write_keeping(path, content):
+        print(f"Kept the earlier {path} as {kept}.")

@@ -90,6 +90,8 @@ def _key_in(table: Any, location: Sequence[str | int], missing: bool) -> Key:
     """The location without the steps that pydantic adds for the members of unions."""
     key: list[str | int] = []
     for part in location[:-1] if missing else location:
+        if isinstance(table, dict) and part not in table:  # Other programs' keys may be in any letter case.
+            part = next((name for name in table if str(name).lower() == part), part)
         in_table = isinstance(table, dict) and part in table and table.get("kind") != part
         if in_table or (isinstance(table, list) and isinstance(part, int) and part < len(table)):
             key.append(part)
@@ -110,7 +112,7 @@ def _line_of(key: Key, text: str) -> int | None:
                 table += (name.strip(),)
                 entries[table] += header[1] == "[[" and depth == len(names)
                 table += (entries[table] - 1,) if entries[table] else ()
-            lines.setdefault(table, number)
+                lines.setdefault(table, number)
         elif assignment := _ASSIGNMENT.match(line):
             lines.setdefault((*table, *assignment[1].split(".")), number)
     return next((lines[key[:depth]] for depth in range(len(key), 0, -1) if key[:depth] in lines), None)

@@ -14,7 +14,7 @@ from cabtime_core.folders import data_folder
 from cabtime_core.foreign import is_foreign
 from cabtime_core.spec import Fault
 from cabtime_core.text import listed, neighbours
-from cabtime_core.toml_files import read_toml as read_toml
+from cabtime_core.toml_files import read_toml
 
 # How many files may each name the next, and how often a file may be named by the others in all.
 LONGEST_CHAIN, MOST_INCLUDED = 8, 1000

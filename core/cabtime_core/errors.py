@@ -1,5 +1,6 @@
 """The errors that reach a user as a message instead of a traceback."""
 
+import errno
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ MOST_NAMES_LISTED = 12
 # In characters. A message may quote what was in a file, which could be anything.
 LONGEST_NAME_COMPARED, LONGEST_PHRASE = 100, 1000
 _UNPRINTABLE = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+_CANNOT_WRITE: dict[int | None, str] = {errno.ENOSPC: "Make room on the disk.", errno.ENOENT: "Make its folder first."}
 
 
 class CabtimeError(Exception):
@@ -49,7 +52,7 @@ def writing(path: object) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        remedy = "Close it if another program has it open, or name another file."
+        remedy = _CANNOT_WRITE.get(error.errno, "Close it if another program has it open, or name another file.")
         raise InputError(path, "", f"cannot be written ({error.strerror})", remedy) from None
 
 

@@ -19,7 +19,19 @@ from cabtime_core.faults import FORKLIFT_FAULTS
 from cabtime_core.geometry import Box
 from cabtime_core.models import Model
 from cabtime_core.powertrain import DieselDrive, ElectricDrive
-from cabtime_core.spec import Colour, Document, Fault, Flag, NonNegative, Number, Positive, Spec, Text, between
+from cabtime_core.spec import (
+    OF_A_BODY,
+    Colour,
+    Document,
+    Fault,
+    Flag,
+    NonNegative,
+    Number,
+    Positive,
+    Spec,
+    Text,
+    between,
+)
 
 WHEELS = ("wheel_front_left", "wheel_front_right", "wheel_rear_left", "wheel_rear_right")
 
@@ -40,7 +52,6 @@ Breadth = Annotated[Positive, between(0.05, LONGEST)]
 Offset = Annotated[Number, Field(ge=-LONGEST, le=LONGEST)]
 Place = tuple[Offset, Offset, Offset]
 Inertia = Annotated[Positive, between(1e-3, 1e6)]
-Switch = Flag
 
 
 class Mass(Spec):
@@ -48,7 +59,7 @@ class Mass(Spec):
 
     mass_kg: Annotated[Positive, between(0.1, HEAVIEST_LUMP)]
     centre_m: Place
-    inertia_kg_m2: tuple[Inertia, Inertia, Inertia]
+    inertia_kg_m2: Annotated[tuple[Inertia, Inertia, Inertia], OF_A_BODY]
 
 
 class Chassis(Spec):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Any, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from cabtime_core.errors import suggest
 
@@ -49,6 +49,16 @@ class Fault(ValueError):
     def __init__(self, cause: str, remedy: str, *key: str | int) -> None:
         super().__init__(cause)
         self.cause, self.remedy, self.key = cause, remedy, key
+
+
+def _of_a_body(moments: tuple[float, ...]) -> tuple[float, ...]:
+    if 2 * max(moments) > sum(moments):
+        raise Fault("no body has these moments of inertia", "Make each no more than the other two together.")
+    return moments
+
+
+# For three moments of inertia. Bullet would set impossible ones to zero, and go on.
+OF_A_BODY = AfterValidator(_of_a_body)
 
 
 def require_known(name: str, known: Iterable[str], what: str, *key: str | int) -> None:

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,8 +13,7 @@ from typing import TypeAlias
 import numpy as np
 
 from cabtime_core.errors import InputError, is_like
-from cabtime_core.notation import Notation
-from cabtime_core.notation import parse_number as parse_number
+from cabtime_core.notation import Notation, parse_number
 from cabtime_core.text import MEGABYTE, decoded, read_bytes
 from cabtime_core.units import Floats
 from cabtime_core.workbooks import is_workbook, workbook_sheets
@@ -99,19 +99,15 @@ def read_table(path: Path, required: Sequence[str], most_rows: int = MOST_LINES)
     return table
 
 
-def read_grid(path: Path) -> Grid:
-    """For a table that may have any header or none. Empty rows and notes are skipped."""
-    return read_grid_of_numbers(path)[0]
-
-
-def read_grid_of_numbers(path: Path) -> tuple[Grid, Notation]:
-    """With what reads its cells, where they may be in the thousands."""
+def read_grid(path: Path) -> tuple[Grid, Notation]:
+    """For a table of figures with any header or none. Its cells have plain digits and single spaces."""
     grid, delimiter = next((found for found in _grids(path) if found[0]), ([], ""))
+    grid = [(line, [" ".join(unicodedata.normalize("NFKC", cell).split()) for cell in row]) for line, row in grid]
     return grid, _notation([row for _, row in grid], delimiter)
 
 
 def read_grids(path: Path) -> list[Grid]:
-    """One for each sheet of a workbook, starting with the one that was open."""
+    """One for each sheet of a workbook, starting with the one that was open. Empty rows and notes are skipped."""
     return [grid for grid, _ in _grids(path)]
 
 
@@ -132,7 +128,7 @@ def read_sheets(path: Path, most_bytes: int = MOST_BYTES) -> list[list[str]]:
 
 def loose_numbers(line: str) -> list[float | None]:
     """The cells of a line from a measuring instrument, which may be parted by spaces, and unlike the other lines'."""
-    line = re.split(r"\s[#!]|(?<=\d)[#!]", line)[0].strip(" \t,;")
+    line = re.split(r"(?<=[\s\d])(?<!DIV/0)[#!]", line)[0].strip(" \t,;")
     if quoted := re.findall(r'"([^"]*)"', line):
         return [parse_number(cell) for cell in quoted]
     # A comma is a decimal comma only where something else parts the cells.

@@ -15,17 +15,17 @@ MOST_BYTES = 2 * MEGABYTE
 # tomllib's time and memory go as the square of a key's parts.
 _LONG_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{DEEPEST}}}""")
 
-# What word processors, web pages and Windows's paths bring into a line, and what to do about it.
+# What word processors, web pages and Windows's paths bring into a line, and what to do about it. ⌖ is where it stopped.
 _SLIPS = {
-    r"^\s*```": "Remove this line, which only fenced the text where it was copied from.",
-    r"[=\[,]\s*[“”„‘’«]|=\s*\"[^\"]*[“”]\s*$": 'Use straight quotes (") round text, not curly ones.',
-    r"^[^\"'#]*[^\S \t]": "This line has a no-break space. Type an ordinary one.",
-    r"^[^\"'#]*[−–]": "Type the minus sign as a hyphen (-).",
-    r"^[^\"'#]*\b(True|False|TRUE|FALSE)\b": "Write true and false in lower case.",
-    r"\"[^\"]*\\[^\"]": "Write a path with forward slashes (/).",
+    r"⌖```": "Remove this line, which only fenced the text where it was copied from.",
+    r"⌖[“”„‘’«]|[“”].*⌖$": 'Use straight quotes (") round text, not curly ones.',
+    r"⌖[^\S \t]": "There is a no-break space here. Type an ordinary one.",
+    r"⌖[−–]": "Type the minus sign as a hyphen (-).",
+    r"⌖(?i:true|false)": "Write true and false in lower case.",
+    r"\\.?⌖": "Write a path with forward slashes (/).",
 }
 _USUAL_REMEDY = "Write key = value, with text in quotes and a point in decimals."
-_LONGEST_SEARCHED = 500  # characters of a line
+_SEARCHED = 200  # characters either side
 
 
 def read_toml(path: Path) -> tuple[dict[str, Any], str]:
@@ -53,6 +53,8 @@ def parse_toml(text: str, source: object) -> dict[str, Any]:
 def _remedy(cause: str, place: str, text: str) -> str:
     if cause.startswith("Cannot"):
         return "Give each key and each [table] once."
-    number = re.match(r"line (\d+)", place)
-    line = text.split("\n")[int(number[1]) - 1 if number else -1][:_LONGEST_SEARCHED]
-    return next((remedy for slip, remedy in _SLIPS.items() if re.search(slip, line)), _USUAL_REMEDY)
+    if not (found := re.match(r"line (\d+), column (\d+)", place)):
+        return _USUAL_REMEDY
+    line, column = text.split("\n")[int(found[1]) - 1], int(found[2]) - 1
+    marked = f"{line[:column][-_SEARCHED:]}⌖{line[column:][:_SEARCHED]}"
+    return next((remedy for slip, remedy in _SLIPS.items() if re.search(slip, marked)), _USUAL_REMEDY)

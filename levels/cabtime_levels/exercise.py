@@ -10,6 +10,7 @@ from cabtime_levels.rubric import Rubric
 
 MOST_GOALS = 200
 MOST_FAULTS = 100
+MOST_REQUIRED, MOST_CHOICES, MOST_OPTIONS = 50, 8, 10
 LONGEST_RUN = 4 * 3600  # s
 
 Duration = Annotated[Positive, Field(le=LONGEST_RUN)]
@@ -20,7 +21,7 @@ class Choice(Spec):
 
     title: Text
     key: Text
-    options: Annotated[dict[Text, Number | Text], Field(min_length=1, max_length=10)]
+    options: Annotated[dict[Text, Number | Text], Field(min_length=1, max_length=MOST_OPTIONS)]
 
     def setting(self, option: int) -> str:
         return f"{self.key}={list(self.options.values())[option]}"
@@ -40,13 +41,13 @@ class Exercise(Document):
     briefing: Text
     story: Text = ""
     ending: Text = ""
-    requires: Annotated[tuple[Text, ...], Field(max_length=50)] = ()
+    requires: Annotated[tuple[Text, ...], Field(max_length=MOST_REQUIRED)] = ()
     exam: bool = False
     blind: bool = False
     par_time_s: Duration | None = None
     time_limit_s: Duration
     rubric: Annotated[Rubric, included(Rubric, "rubric")]
-    choices: Annotated[tuple[Choice, ...], Field(max_length=8)] = ()
+    choices: Annotated[tuple[Choice, ...], Field(max_length=MOST_CHOICES)] = ()
     changes: tuple[Text, ...] = ()
 
     @model_validator(mode="after")

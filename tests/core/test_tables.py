@@ -71,4 +71,4 @@ def test_a_workbook_reads_like_text(tmp_path):
 @pytest.mark.parametrize("text", ["1,5;2\n\n3,5;a,b", '"1,5",2\n# note\n"3,5","a,b"'])
 def test_a_grid_needs_no_header(tmp_path, text):
     (tmp_path / "table.csv").write_text(text)
-    assert read_grid(tmp_path / "table.csv") == [(1, ["1,5", "2"]), (3, ["3,5", "a,b"])]
+    assert read_grid(tmp_path / "table.csv")[0] == [(1, ["1,5", "2"]), (3, ["3,5", "a,b"])]

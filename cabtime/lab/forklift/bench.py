@@ -8,7 +8,6 @@ import numpy as np
 
 from cabtime.lab import machines
 from cabtime.lab.machines import LIBRARY
-from cabtime.lab.machines import adjusted as changed  # noqa: F401
 from cabtime.run import STEPS_PER_SAMPLE
 from cabtime_core.errors import CabtimeError, InputError
 from cabtime_core.forklift import WHEELS, Forklift

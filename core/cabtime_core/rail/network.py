@@ -13,8 +13,18 @@ from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from cabtime_core.rail.track import TOP_SPEED_KMH
-from cabtime_core.spec import Fault, Name, NonNegative, Number, Positive, Spec, between, require_distinct, require_known
-from cabtime_core.spec import Flag as Flag
+from cabtime_core.spec import (
+    Fault,
+    Flag,
+    Name,
+    NonNegative,
+    Number,
+    Positive,
+    Spec,
+    between,
+    require_distinct,
+    require_known,
+)
 from cabtime_core.units import Floats
 
 MAIN = "main"

@@ -46,8 +46,9 @@ Kmh = Annotated[Positive, Field(ge=1)]
 
 def _point(point: Any) -> Any:
     """2022.05 has [km/h, N], and 2024.07 a speed and a force in kN."""
-    if isinstance(point, dict) and isinstance(force := point.get("force"), int | float):
-        return [point.get("speed"), force * KN]
+    keys = {plain_key(key): value for key, value in point.items()} if isinstance(point, dict) else {}
+    if isinstance(force := keys.get("force"), int | float):
+        return [keys.get("speed"), force * KN]
     return point
 
 

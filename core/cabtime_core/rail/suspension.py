@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from cabtime_core.spec import Fault, Fraction, NonNegative, Positive, Spec, between
 
 MOST_CURVE_POINTS = 16
+LEAST_RISE = 1e-3  # mm or kN, from one point of a curve to the next
 
 Stiffness = Annotated[Positive, between(0.001, 1e9)]
 Damping = Annotated[NonNegative, between(0, 1e5)]
@@ -78,6 +79,6 @@ class LeafSprings(Spec):
             if len(getattr(self, key)) != len(self.deflection_mm):
                 raise Fault("has not one value for each deflection", f"List {len(self.deflection_mm)}.", key)
         for key in ("deflection_mm", "force_kn"):
-            if getattr(self, key)[0] != 0 or any(low >= high for low, high in pairwise(getattr(self, key))):
+            if getattr(self, key)[0] != 0 or any(high - low < LEAST_RISE for low, high in pairwise(getattr(self, key))):
                 raise Fault("does not rise from 0", "Start with 0, and make each value larger than the last.", key)
         return self

@@ -11,7 +11,7 @@ from cabtime_core.rail.profiles import NamedWheel, WheelProfile
 from cabtime_core.rail.shapes import TAPE_CIRCLE_MM
 from cabtime_core.rail.suspension import LeafSprings, Secondary, Springs
 from cabtime_core.rail.traction import Kmh, Traction
-from cabtime_core.spec import Fault, Flag, NonNegative, Positive, Spec
+from cabtime_core.spec import OF_A_BODY, Fault, Flag, NonNegative, Positive, Spec, between
 from cabtime_core.units import MM
 
 AIR_DENSITY = 1.2  # kg/m³
@@ -26,7 +26,7 @@ class Wheelset(Spec):
 
     mass_kg: Mass = 1300.0
     inertia_kg_m2: Inertia = 750.0
-    spin_inertia_kg_m2: Inertia = 100.0
+    spin_inertia_kg_m2: Annotated[Positive, between(0.1, 1e6)] = 100.0
     radius_m: Annotated[Positive, Field(ge=0.1, le=1.5)] = 0.46
     back_to_back_mm: Annotated[Positive, Field(ge=300, le=3000)] = 1360.0
     profile: NamedWheel = WheelProfile(shape="s1002")
@@ -55,7 +55,7 @@ class Body(Spec):
 
     style: Literal["cab", "coach", "wagon", "locomotive", "diesel", "tank", "hopper"] = "coach"
     mass_kg: Mass
-    inertia_kg_m2: tuple[Inertia, Inertia, Inertia] | None = None
+    inertia_kg_m2: Annotated[tuple[Inertia, Inertia, Inertia], OF_A_BODY] | None = None
     centre_height_m: Length
     size_m: tuple[Length, Length, Length]
     underside_m: Length

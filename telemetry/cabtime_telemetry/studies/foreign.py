@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cabtime_core.errors import InputError, suggest
-from cabtime_core.tables import HEADER_DEPTH, parse_number
+from cabtime_core.tables import HEADER_DEPTH, Grid, read_grid
 from cabtime_telemetry.studies.comparison import Comparison, summarise
 from cabtime_telemetry.studies.measures import Measure
 from cabtime_telemetry.studies.statistics import Observation
-from cabtime_telemetry.surveys.columns import is_blank, is_summary, tidy_grid, words
+from cabtime_telemetry.surveys.columns import is_blank, is_summary, words
 
 MOST_VARIANTS = 20
 
@@ -20,13 +20,15 @@ HEADINGS = {
     "position": ("position", "period", "order"),
     "excluded": ("excluded",),
 }
-_UNIT = re.compile(r"(?<=\d)\D{1,6}$")
+# Anything that was meant as a number, however it is marked, and with any unit.
+_FIGURE = re.compile(r"[-+−]?[.,]?\d[\d.,'’ ]*+(e[-+]?\d+)?\D{0,6}|true|false", re.IGNORECASE)
 _NO_MEASURES = re.compile(r"id|run|trial|step|seed|age|synthetic|answer .*|")
 
 
 def compare_table(path: Path, chosen: Sequence[str] = ()) -> Comparison:
     """Unless some are `chosen`, each column of numbers is a measure. Rows marked under `excluded` are skipped."""
-    headings, roles, body = _split(path)
+    grid, notation = read_grid(path)
+    headings, roles, body = _split(path, grid)
     if not body:
         raise InputError(path, "", "there are no rows under the header", "Add some.")
     notes, rows = [], []
@@ -39,11 +41,8 @@ def compare_table(path: Path, chosen: Sequence[str] = ()) -> Comparison:
             rows.append((line, cells))
 
     def number(line: int, cells: list[str], index: int) -> float | None:
-        if (value := parse_number(cells[index])) is None and not is_blank(cells[index]):
-            cause = f"'{cells[index][:40]}' is not a number"
-            raise InputError(
-                path, f"line {line}, column {headings[index]}", cause, "Write one without a unit, or none."
-            )
+        if (value := notation.number(cells[index])) is None and not is_blank(cells[index]):
+            raise InputError(path, f"line {line}, column {headings[index]}", *notation.complaint(cells[index]))
         return value
 
     measures = _measures(path, headings, roles, [cells for _, cells in rows], chosen)
@@ -62,8 +61,7 @@ def compare_table(path: Path, chosen: Sequence[str] = ()) -> Comparison:
     return summarise(path.name, observations, variants, [Measure(name, name) for name in measures], notes)
 
 
-def _split(path: Path) -> tuple[list[str], dict[str, int], list[tuple[int, list[str]]]]:
-    grid = tidy_grid(path)
+def _split(path: Path, grid: Grid) -> tuple[list[str], dict[str, int], Grid]:
     for place, (line, headings) in enumerate(grid[:HEADER_DEPTH]):
         plain = [re.sub(r" (id|no|nr|number|name|code)$", "", words(heading)) for heading in headings]
         roles = {
@@ -92,8 +90,8 @@ def _measures(
 
     def numeric(index: int) -> bool:
         """Numbers with units count, so that they are refused rather than passed over."""
-        filled = [_UNIT.sub("", cells[index]) for cells in rows if not is_blank(cells[index])]
-        return sum(parse_number(cell) is None for cell in filled) < len(filled) / 2
+        filled = [cells[index] for cells in rows if not is_blank(cells[index])]
+        return sum(not _FIGURE.fullmatch(cell) for cell in filled) < len(filled) / 2
 
     if chosen:
         return {name: others[name] for name in chosen}

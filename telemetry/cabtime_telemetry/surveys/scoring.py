@@ -9,9 +9,10 @@ from statistics import fmean, stdev
 from typing import Any
 
 from cabtime_core.errors import InputError, suggest
-from cabtime_core.tables import HEADER_DEPTH, parse_number
+from cabtime_core.notation import parse_number
+from cabtime_core.tables import HEADER_DEPTH, read_grid
 from cabtime_telemetry.surveys import columns
-from cabtime_telemetry.surveys.columns import is_blank, is_summary, tidy_grid, words
+from cabtime_telemetry.surveys.columns import is_blank, is_summary, words
 from cabtime_telemetry.surveys.survey import Scale, Survey
 
 Row = tuple[int, list[str]]
@@ -66,7 +67,7 @@ def score_table(
     if not survey.scores:
         raise InputError(survey.id, "", "has no scores", "Add [[scores]] to its file, or name sus, tlx or ssq.")
     scales = list(survey.scales.values())
-    headings, body = _split(path, tidy_grid(path), scales)
+    headings, body = _split(path, read_grid(path)[0], scales)
     notes: list[str] = []
     if first:
         start = _column(path, headings, first)

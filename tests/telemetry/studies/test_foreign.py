@@ -30,6 +30,8 @@ def test_a_spreadsheets_table_reads_with_its_own_headings(tmp_path):
         (["who,what,time", "a,b,1"], "no columns for the player and the variant"),
         (["player,variant,time", "a,x,1", "a,y,2", "b,x,1O"], "line 4, column time: '1O' is not a number"),
         (["player,variant,time,faults", "a,x,1 s,0", "a,y,2 s,0"], "'1 s' is not a number"),
+        (["player,variant,energy", 'a,x,"12,000"', "a,y,950.5"], "line 2, column energy: '12,000' is ambiguous"),
+        (["player;variant;energy", "a;x;12.000", "a;y;950,5"], "'12.000' is ambiguous"),
         (["player,variant,time", "a,x,1", "b,x,2"], "names 1 different variants"),
         (["player,variant,time", "a,x,1,5", "a,y,2"], "line 2: there are more cells than columns"),
     ],
