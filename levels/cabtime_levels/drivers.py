@@ -45,10 +45,7 @@ class InputFile:
 
     def __init__(self, path: Path, declaration: Declaration) -> None:
         table = read_table(path, required=["time_s"])
-        self._times = table.numbers("time_s").tolist()
-        for row, time in enumerate(self._times):
-            if time < (self._times[row - 1] if row else 0):
-                raise table.error("time_s", row, f"time goes back to {time:g}", "Sort the rows by time, from 0.")
+        self._times = table.rising("time_s", within=(0, math.inf), strictly=False).tolist()
         controls = {control.name: control for control in declaration.controls}
         self._columns: dict[str, list[float]] = {}
         for name in table.cells:
@@ -57,11 +54,8 @@ class InputFile:
             if name not in controls:
                 place = f"line {table.header_line}"
                 raise InputError(path, place, f"there is no control '{name}'", suggest(name, controls))
-            self._columns[name] = table.numbers(name, blank=math.nan).tolist()
-            low, high = controls[name].low, controls[name].high
-            for row, value in enumerate(self._columns[name]):
-                if value < low or value > high:
-                    raise table.error(name, row, f"{value:g} is out of range", f"Keep it from {low:g} to {high:g}.")
+            within = controls[name].low, controls[name].high
+            self._columns[name] = table.numbers(name, blank=math.nan, within=within).tolist()
         self._row = 0
 
     def __call__(self, sample: Sample, progress: Progress) -> Mapping[str, float]:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from cabtime.lab.bench import LIBRARY, load_train
+from cabtime.lab.bench import load_train
+from cabtime.lab.machines import LIBRARY
 from cabtime_core.rail.railway import Railway
 from cabtime_core.sample import Sample
 from cabtime_sim.rail.simulation import RailSimulation

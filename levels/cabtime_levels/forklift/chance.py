@@ -11,7 +11,7 @@ from cabtime_core.ground import Height, Patch
 from cabtime_core.language import N_
 from cabtime_core.people import Pedestrian
 from cabtime_core.placed import Placed
-from cabtime_core.spec import Fault, Fraction, Name, NonNegative, Positive, Spec, require_known
+from cabtime_core.spec import Extent, Fault, Fraction, Name, NonNegative, Spec, require_known
 from cabtime_core.yard import Prop, Yard
 
 MOST = 20  # of anything in a list here
@@ -24,7 +24,7 @@ class Bay(Placed):
     """Where an order may send a load. The keys are those of a `place` goal."""
 
     title: Words
-    size_m: tuple[Positive, Positive] = (2.0, 2.0)
+    size_m: tuple[Extent, Extent] = (2.0, 2.0)
     elevation_m: Height | None = None
 
     def order(self, load: str) -> tuple[Table, Table]:

@@ -6,12 +6,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from cabtime_core.forklift import Switch
 from cabtime_core.geometry import Pose, Triple
 from cabtime_core.ground import Height
 from cabtime_core.language import N_
 from cabtime_core.sample import Sample
-from cabtime_core.spec import Name, Positive
+from cabtime_core.spec import Extent, Flag, Name
 from cabtime_core.yard import Load, Placed, Yard
 from cabtime_levels.forklift.guided import Guided
 from cabtime_levels.forklift.tasks.goals import Task
@@ -30,7 +29,7 @@ class Gate(Guided, Placed):
     """Travel between two markers, along the gate's heading: forward, or with `reverse` backward."""
 
     kind: Literal["gate"]
-    width_m: Positive = 5.0
+    width_m: Extent = 5.0
 
 
 class PickUp(Guided):
@@ -41,7 +40,7 @@ class PickUp(Guided):
 
 
 class Zone(Placed):
-    size_m: tuple[Positive, Positive]
+    size_m: tuple[Extent, Extent]
 
     def covers(self, point: Triple) -> bool:
         x, y, _ = self.pose.to_local(point)
@@ -57,9 +56,9 @@ class Place(Guided, Zone):
 
     kind: Literal["place"]
     load: Name
-    size_m: tuple[Positive, Positive] = (2.4, 2.4)
+    size_m: tuple[Extent, Extent] = (2.4, 2.4)
     elevation_m: Height | None = None
-    against_face: Switch = False
+    against_face: Flag = False
 
     def seat(self, yard: Yard) -> Pose:
         """The middle of the zone, at its height."""
@@ -84,7 +83,7 @@ class Finish(Guided, Zone):
     """Stop in a bay."""
 
     kind: Literal["finish"]
-    size_m: tuple[Positive, Positive] = (5.0, 3.5)
+    size_m: tuple[Extent, Extent] = (5.0, 3.5)
 
     def holds(self, sample: Sample) -> bool:
         """Whether the point between the truck's axles is in it."""

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from cabtime_core.rail.network import MAIN, Flag, Span
-from cabtime_core.spec import Name, NonNegative, Positive, Text
+from cabtime_core.rail.network import MAIN, Span
+from cabtime_core.spec import Flag, Name, NonNegative, Positive, Text
 from cabtime_levels.goals import Goal
 
 

@@ -41,7 +41,10 @@ def combined(lumps: Iterable[Mass]) -> Mass:
     centre = masses @ centres / masses.sum()
     spread = masses @ (centres - centre) ** 2
     inertia = inertias.sum(axis=0) + spread.sum() - spread
-    return Mass(mass_kg=masses.sum(), centre_m=centre.tolist(), inertia_kg_m2=inertia.tolist())
+    # The whole may be beyond the limits of one lump.
+    return Mass.model_construct(
+        mass_kg=float(masses.sum()), centre_m=tuple(centre.tolist()), inertia_kg_m2=tuple(inertia.tolist())
+    )
 
 
 def lumps(truck: Forklift) -> dict[str, Mass]:
