@@ -35,7 +35,9 @@ def _goal_watcher(goal: YardGoal, judging: Examiner) -> Watcher:
     match goal:
         case Gate():
             gates = [other for other in level.goals if isinstance(other, Gate)]
-            return GateCrossing(goal, number=next(n for n, gate in enumerate(gates, 1) if gate is goal))
+            number = next(number for number, gate in enumerate(gates, 1) if gate is goal)
+            # An exam shows no numbers on its gates.
+            return GateCrossing(goal, goal.text if level.exam else N_("Gate {number}").format(number=number))
         case PickUp():
             load, text = level.world.load(goal.load), N_("Picked up the {load}").format(load=goal.load)
             return Held(lambda sample: text if see(sample).carried is load else None, SETTLED)
@@ -54,8 +56,8 @@ def _goal_watcher(goal: YardGoal, judging: Examiner) -> Watcher:
 
 
 class GateCrossing:
-    def __init__(self, gate: Gate, number: int) -> None:
-        self._gate, self._pose, self._number = gate, gate.pose, number
+    def __init__(self, gate: Gate, text: str) -> None:
+        self._gate, self._pose, self._text = gate, gate.pose, text
         self._was_before = False
 
     def __call__(self, sample: Sample) -> str | None:
@@ -63,7 +65,7 @@ class GateCrossing:
         crossed = self._was_before and past >= 0 and abs(aside) <= self._gate.width_m / 2
         self._was_before = past < 0
         counts = crossed and (sample["speed_m_s"] < 0) == self._gate.reverse
-        return N_("Gate {number}").format(number=self._number) if counts else None
+        return self._text if counts else None
 
 
 def _stands_in(bay: Finish, sample: Sample) -> bool:

@@ -54,7 +54,9 @@ def _stopped(stop: goals.Stop, mark: float, sample: Sample) -> str | None:
     past = sample["distance_m"] - mark
     if abs(past) > stop.tolerance_m or not is_standing(sample) or (stop.doors and sample["doors_open"] < 1):
         return None
-    text = N_("{station}: {distance} m long") if past > 0 else N_("{station}: {distance} m short")
+    if not round(past, 1):
+        return N_("{station}: on the mark").format(station=stop.station)
+    text = N_("{station}: {distance} m past the mark") if past > 0 else N_("{station}: {distance} m short of the mark")
     return text.format(station=stop.station, distance=f"{abs(past):.1f}")
 
 

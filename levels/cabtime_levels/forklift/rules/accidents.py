@@ -26,7 +26,7 @@ SAME_ACCIDENT = 3.0  # s
 FALL_TIME = 0.1  # s between looks at the loads
 
 # What the driver would call a body, by the start of its name.
-_OBSTACLES = {"load": N_("pallet"), "racking": N_("racking")}
+_OBSTACLES = {"load": N_("pallet"), "racking": N_("racking"), "stack": N_("pile of pallets")}
 
 
 @RULES.add("safety")

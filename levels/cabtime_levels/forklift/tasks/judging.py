@@ -4,6 +4,7 @@ import math
 
 from cabtime_core.language import N_
 from cabtime_core.sample import Sample
+from cabtime_core.units import MM
 from cabtime_levels.forklift.rules.watching import Examiner, Recent
 from cabtime_levels.forklift.tasks import inspection
 from cabtime_levels.forklift.tasks.drills import drill, is_still
@@ -50,4 +51,6 @@ class Leaning:
         )
         if not (self.reached and is_still(sample) and sample.machine.lean < UPRIGHT):
             return None
-        return N_("Came within {margin} of tipping").format(margin=f"{max(self.least_m, 0) * 1000:.0f} mm")
+        if self.least_m < MM:
+            return N_("Went right to the edge, and came back")
+        return N_("Came within {margin} of tipping").format(margin=f"{self.least_m / MM:.0f} mm")
