@@ -11,6 +11,7 @@ from cabtime.run import Run
 from cabtime_core.launcher import RunRequest
 from cabtime_levels.catalogue import LIBRARY, adjusted, built_in_levels, chosen_option, load_level
 from cabtime_levels.drivers import built_in_driver
+from cabtime_levels.forklift.tasks.weights import is_too_heavy
 from cabtime_levels.kinds import deal, has_goals
 from cabtime_levels.level import Level
 from cabtime_levels.referee import Referee
@@ -107,3 +108,10 @@ def test_looking_between_samples_changes_nothing(name):
                     run.observe()
         ends.append(run.sample.values.tolist())
     assert ends[0] == ends[1]
+
+
+@with_goals
+def test_no_lesson_asks_for_a_lift_that_the_data_plate_forbids(name):
+    level = deal(load_level(name), 0)
+    asked = [level.world.load(goal.load) for goal in level.goals if goal.kind in ("pick_up", "place")]
+    assert [load.name for load in asked if is_too_heavy(level.machine, load)] == []
