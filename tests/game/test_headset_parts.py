@@ -2,6 +2,8 @@
 
 import math
 import struct
+import subprocess
+import sys
 from itertools import combinations
 from types import SimpleNamespace
 
@@ -123,3 +125,9 @@ def test_on_windows_the_runtime_is_handed_the_whole_of_both_wgl_handles(monkeypa
     assert graphics.has_current_context()
     # XrGraphicsBindingOpenGLWin32KHR, as the OpenXR specification lays it out: type, next, hDC, hGLRC.
     assert struct.unpack("iPPP", bytes(graphics.Context(runtime).binding)) == (1000023000, 0, device, context)
+
+
+def test_openxr_loads_without_the_library_that_needs_visual_studio():
+    program = "from cabtime_game.headset.availability import *; load_openxr(); print(open('/proc/self/maps').read())"
+    libraries = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
+    assert "openxr_loader" in libraries and "ApiLayer_python" not in libraries

@@ -2,6 +2,8 @@
 
 import importlib
 import os
+import sys
+from types import ModuleType
 
 from cabtime_core.errors import CabtimeError
 
@@ -13,6 +15,11 @@ class HeadsetError(CabtimeError):
 def load_openxr() -> None:
     # Our own messages say what the loader would print at length.
     os.environ.setdefault("XR_LOADER_DEBUG", "none")
+    # pyopenxr loads a library for API layers written in Python, which we have no use for. Its Windows build needs
+    # the debug C runtime, so it would fail on any computer without Visual Studio.
+    unused = ModuleType("xr.api_layer.raw_functions")
+    vars(unused)["insertXrApiLayer"] = None
+    sys.modules.setdefault(unused.__name__, unused)
     try:
         importlib.import_module("xr")
     except Exception as error:  # On a system that it does not know, pyopenxr fails in many ways.
