@@ -14,7 +14,7 @@ set "wanted=%~dp0requirements\conda.txt"
 set "problem=Extract the whole ZIP first, and leave this file in Cabtime's folder. To start it from elsewhere, make a shortcut."
 if not exist "%wanted%" goto fail
 fc /b "%wanted%" "%environment%\conda.txt" >nul 2>&1
-if %errorlevel% equ 0 goto start
+if %errorlevel% equ 0 if exist "%environment%\python.exe" goto start
 
 echo Setting Cabtime up in "%program%". This takes a few minutes, once. 1>&2
 set "problem=Name another folder in the variable CABTIME_PROGRAM."

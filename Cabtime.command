@@ -40,7 +40,7 @@ fetch_micromamba() {
 trap keep_errors_on_screen EXIT
 [ -f "$wanted" ] || fail "This file must stay in Cabtime's folder. To start it from elsewhere, make an alias."
 
-if ! cmp -s "$wanted" "$environment/conda.txt"; then
+if ! cmp -s "$wanted" "$environment/conda.txt" || [ ! -x "$environment/bin/python" ]; then
   echo "Setting Cabtime up in $program. This takes a few minutes, once." >&2
   mkdir -p "$program" || fail "Name another folder in the variable CABTIME_PROGRAM."
   conda=$(command -v micromamba || command -v mamba || command -v conda) || fetch_micromamba
