@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tarfile
 import time
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -80,14 +81,17 @@ def from_wheel(source, folder):
     (wheel,) = folder.glob("dist/*.whl")
     assert wheel.read_bytes() == (folder / "again" / wheel.name).read_bytes()
     print(f"  {wheel.name}, {wheel.stat().st_size / 1e6:.1f} MB, and the same from the sdist")
-    return User(pip_install(wheel, folder), folder, HOME=str(writable(folder / "Zoë's home")))
+    return User(pip_install(folder, wheel), folder, HOME=str(writable(folder / "Zoë's home")))
 
 
 def from_git(source, folder):
-    """With no home folder. That is refused, until a data folder is named."""
-    user = User(pip_install(f"git+{source.as_uri()}", folder), folder, HOME="/nonexistent")
-    with user.starts("run", "yard", "--seconds", "1") as process:
-        assert process.wait() != 0
+    """With the oldest dependencies allowed. A home that is absent or read-only needs a data folder to be named."""
+    dependencies = tomllib.loads((source / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    oldest = [line.replace(">=", "==") for line in dependencies if "pybullet" not in line]  # Its 3.2.5 is conda's.
+    user = User(pip_install(folder, f"git+{source.as_uri()}", *oldest), folder)
+    for home in (folder, "/nonexistent"):
+        user.variables["HOME"] = str(home)
+        user.types("runs", status=1)
     user.variables["CABTIME_HOME"] = str(writable(folder / "data"))
     return user
 
@@ -100,9 +104,9 @@ def from_launcher(source, folder):
     return User(unpacked / "Cabtime.command", folder, HOME=str(writable(folder / "Zoë home")))
 
 
-def pip_install(what, folder):
+def pip_install(folder, *wanted):
     call(PYTHON, "-m", "venv", venv := folder / "venv")
-    call(venv / "bin" / "pip", "install", "--quiet", "--quiet", what, cwd=folder)
+    call(venv / "bin" / "pip", "install", "--quiet", "--quiet", *wanted, cwd=folder)
     call("chmod", "-R", "a+rX,a-w", venv)
     return venv / "bin" / "cabtime"
 
