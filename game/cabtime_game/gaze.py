@@ -7,6 +7,7 @@ from cabtime_game.keyboard.keys import Keys
 
 GLANCE = math.radians(70)
 OVER_THE_SHOULDER = math.radians(-165)
+UP_THE_MAST = math.radians(45)
 HIGHEST = math.radians(80)
 DRAG_RATE = 0.005  # rad a pixel
 TURNING_LAG, FOLLOWING_LAG = 0.1, 0.2  # s
@@ -36,13 +37,19 @@ class Gaze:
         """A toggle, as many keyboards cannot take it together with two driving keys."""
         self._rest = 0.0 if self._rest[0] == OVER_THE_SHOULDER else OVER_THE_SHOULDER, 0.0
 
+    def look_up(self) -> None:
+        """A toggle, so that a high load can be watched while the levers are worked."""
+        self._rest = 0.0, 0.0 if self._rest[1] == UP_THE_MAST else UP_THE_MAST
+
     def update(self, keys: Keys, seconds: float) -> None:
         for _ in range(keys.presses("view")):
             self.next_view()
         if keys.toggled("look_back"):
             self.look_back()
+        if keys.toggled("look_up"):
+            self.look_up()
         if glance := keys.way("look_left", "look_right"):
-            self._rest = 0.0, 0.0
+            self._rest = 0.0, UP_THE_MAST if self._rest[1] == UP_THE_MAST else 0.0
         self._turn(self._rest[0] + glance * GLANCE, self._rest[1], seconds / TURNING_LAG)
 
     def follow(self, sample: Sample, seconds: float) -> None:

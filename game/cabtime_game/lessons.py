@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from cabtime_core.errors import InputError
 from cabtime_core.language import _, retold
 from cabtime_core.launcher import Launcher, LiveRun, RunRequest
 from cabtime_game import asking
@@ -81,8 +82,13 @@ class Lessons:
         best = self._trainee.career().best(level)
         if not (best and self._trainee.desk.has_log(best)):
             return None
-        log = records.log(best.run_id)
-        return Ghost(Playback(log, best)) if log.header.level.goals == level.goals else None
+        try:
+            log = records.log(best.run_id)
+            playback = Playback(log, best)
+            playback.at(0)
+        except InputError:  # A damaged log costs the ghost, and not the level.
+            return None
+        return Ghost(playback) if log.header.level.goals == level.goals else None
 
     def _debrief(self, request: RunRequest, before: Career, run_id: str | None) -> None:
         if not run_id:

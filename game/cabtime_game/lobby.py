@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from cabtime_core.errors import InputError
 from cabtime_core.language import _, retold
 from cabtime_core.launcher import Launcher, RunRequest
 from cabtime_game import asking, studying
@@ -77,7 +78,11 @@ class Lobby:
 
     def _review(self, run: RunSummary) -> None:
         trainee = self._trainee
-        log = trainee.records.log(run.run_id) if trainee.desk.has_log(run) else None
+        try:
+            log = trainee.records.log(run.run_id) if trainee.desk.has_log(run) else None
+        except InputError as error:
+            log = None
+            self._station.desktop.mention(str(error))
         if level := log.header.level if log else trainee.levels().get(run.level):
             Review(self._station, level, run, log).debrief(trainee.leaderboard(level), {_("Back"): self._history})
         else:

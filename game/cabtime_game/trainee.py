@@ -55,7 +55,7 @@ class Trainee:
             if in_school and level.exam:
                 return Offer(level, stars, detail, _("Your instructor releases the exam"))
             if not all_open and (missing := career.missing(level)):
-                return Offer(level, stars, detail, _("First pass: {level}").format(level=retold(missing[0].title)))
+                return Offer(level, stars, detail, _("Opens after: {level}").format(level=retold(missing[0].title)))
             return Offer(level, stars, detail)
 
         return [offer(level) for level in career.levels.values()]

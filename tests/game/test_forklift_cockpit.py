@@ -1,11 +1,13 @@
 """The forklift by its keys, with the prompts that explain why it will not move."""
 
+import math
 from dataclasses import replace
 
 import pytest
 from pytest import approx
 
-from cabtime_game.hud.forklift_prompts import ForkliftPrompter
+from cabtime_game.gaze import Gaze
+from cabtime_game.hud.forklift.prompts import ForkliftPrompts
 from cabtime_game.keyboard.forklift import ForkliftScheme
 from cabtime_game.keyboard.keys import KeyMap, Keys
 from tests.support.rigs import Rig, bricks, open_yard
@@ -18,7 +20,7 @@ class Typist(Rig):
 
     def __init__(self, machine, **world):
         super().__init__(open_yard(settings=[f"level.machine={machine}", "level.exam=true"], **world))
-        self.prompter = ForkliftPrompter(self.level)
+        self.prompter = ForkliftPrompts(self.level)
         self.keys = Keys(KeyMap(), str.upper)
         self.scheme, self.held = ForkliftScheme(self.keys, self.level), self.declaration.initial_controls()
 
@@ -104,4 +106,17 @@ def test_a_driver_far_from_the_route_is_pointed_back_to_it(y, prompt):
         y,
         0.3,
     )
-    assert ForkliftPrompter(rig.level)(replace(rig.sample), (False, False), str.upper) == prompt
+    assert ForkliftPrompts(rig.level)(replace(rig.sample), (False, False), str.upper) == prompt
+
+
+def test_looking_up_lasts_through_a_glance_aside_until_it_is_pressed_again():
+    gaze, keys = Gaze(("cab",)), Keys(KeyMap(), str)
+
+    def after(key):
+        keys.change(key, True)
+        gaze.update(keys, 5.0)
+        keys.release_all()
+        keys.end_frame()
+        return round(math.degrees(gaze.yaw)), round(math.degrees(gaze.pitch))
+
+    assert [after(key) for key in ("page_up", "q", "page_up")] == [(0, 45), (70, 45), (0, 0)]

@@ -5,8 +5,9 @@ import pytest
 from cabtime_core.link import Verdict
 from cabtime_core.measures import use
 from cabtime_game.cockpit import Cockpit
-from cabtime_game.hud.line_ahead import LineAhead
-from cabtime_game.hud.stopping import Stopping
+from cabtime_game.hud.rail.line_ahead import LineAhead
+from cabtime_game.hud.rail.stopping import Stopping
+from cabtime_game.hud.rail.timetable import Timetable
 from cabtime_game.keyboard.fittings import fitted
 from cabtime_game.keyboard.keys import KeyMap, Keys
 from cabtime_game.keyboard.rail import PANEL, RailScheme
@@ -75,7 +76,6 @@ def test_someone_who_only_presses_the_keys_that_the_prompts_name_passes(name):
         ("signals", ["n"], "neutral"),
         ("brake-test", ["arrow_down"], "locomotive brake is on"),
         ("brake-test", ["arrow_right"], "dynamic brake cuts"),
-        ("brake-test", ["s", "s"], "train brake is on"),
     ],
 )
 def test_an_exam_says_what_holds_the_train_and_doing_as_it_says_moves_it(name, keys, reason):
@@ -83,20 +83,61 @@ def test_an_exam_says_what_holds_the_train_and_doing_as_it_says_moves_it(name, k
         assert learner.run.level.exam
         learner.press("f")
         learner.press(*keys)
+        learner.press("w", frames=10)
         assert reason in learner.prompt
         learner.obey(until=lambda learner: learner["speed_m_s"] > 0.1 or learner.run.sample.time_s > 90)
         assert learner["speed_m_s"] > 0.1, learner.told
 
 
 @pytest.mark.slow
-def test_a_penalty_is_explained_and_an_exam_does_not_warn_of_it():
+def test_an_exam_names_the_alarm_that_sounds_but_not_its_key_and_explains_the_penalty():
     with Learner("signals", settings=[*AT_SPEED, "level.exam=true", "level.world.start_m=2600"]) as learner:
         learner.press("f")
         learner.obey(until=lambda learner: learner["protection"])
-        assert [prompt for _, _, prompt, _ in learner.told] == [""]
+        assert learner.told[-1][2].endswith("sounds.")
+        assert not [prompt for _, _, prompt, _ in learner.told if "<" in prompt]
         assert "went unanswered" in learner.prompt
         learner.obey(until=lambda learner: not learner["protection"] or learner.run.sample.time_s > 120)
         assert learner.told[-1][2].endswith("Reset it with <a>.")
+
+
+def test_an_exam_does_not_urge_on_a_driver_who_is_testing_the_brake():
+    with Learner("rail-exam") as learner:
+        for key in "pis":
+            learner.press(key, frames=2)
+            assert learner.prompt == ""
+
+
+def test_the_timetable_does_not_hold_a_train_at_one_station_for_the_next_ones_departure():
+    with Learner("rail-exam") as learner:
+        learner.press("d", frames=10)
+        assert learner["doors_open"] and any("Due in" in text for text in on_screen(learner, Timetable))
+
+
+def test_the_strip_names_a_station_that_is_close_by_its_signal():
+    with Learner("rail-exam", settings=["level.world.start_m=3000"]) as learner:
+        assert {"Valley Halt", "V5"} <= set(on_screen(learner, LineAhead))
+
+
+@pytest.mark.slow
+def test_a_slow_driver_who_keeps_the_power_on_until_told_to_brake_stops_short_of_a_red():
+    """The signal at 1050 m protects a goods train."""
+    with Learner("signals", settings=["level.world.start_m=400", "level.world.start_speed_kmh=55"]) as learner:
+        learner.press(*"fwww")
+        learner.obey(
+            until=lambda learner: learner["speed_m_s"] < 3 or learner["distance_m"] > 1050,
+            hesitation_s=1.2,
+            heeds=lambda prompt: "soon" not in prompt and "Nearing" not in prompt,
+        )
+        assert learner["distance_m"] < 1050 and not learner["applied_emergency_brake"], learner.told
+
+
+@pytest.mark.slow
+def test_a_call_from_too_far_short_of_a_red_is_answered():
+    with Learner("signals", settings=["level.exam=true", "level.world.start_m=800"]) as learner:
+        learner.press("l", "s", "s")
+        learner.obey(until=lambda learner: "Calling" not in learner.prompt)
+        assert "Draw up to the signal" in learner.prompt
 
 
 @pytest.mark.slow
@@ -119,7 +160,7 @@ def test_the_strip_shows_an_aspect_only_within_sight_of_it(start, aspects):
     with Learner("signals", settings=[f"level.world.start_m={start}"]) as learner:
         shown = on_screen(learner, LineAhead)
         assert [text for text in shown if text in ("Stop", "Caution", "Clear")] == aspects
-        assert ("h2" in shown) != bool(aspects)
+        assert ("H2" in shown) != bool(aspects)
 
 
 @pytest.mark.slow
@@ -139,9 +180,9 @@ def test_no_gauge_covers_another(name):
 
 def test_gauges_read_in_the_players_units():
     with Learner("brake-test", settings=["level.cues=[]"]) as learner:
-        assert {"5.0", "bar", "tail 5.0 bar"} <= set(on_screen(learner))
+        assert {"5.0", "tail 5.0 bar"} <= set(on_screen(learner))
         use("imperial")
         try:
-            assert {"73", "psi", "tail 72.5 psi"} <= set(on_screen(learner))
+            assert {"73", "tail 72.5 psi"} <= set(on_screen(learner))
         finally:
             use("metric")

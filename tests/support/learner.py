@@ -3,7 +3,7 @@
 import re
 
 from cabtime.run import Run
-from cabtime_game.hud.rail_prompts import RailPrompts
+from cabtime_game.hud.rail.prompts import RailPrompts
 from cabtime_game.keyboard.keys import KeyMap, Keys
 from cabtime_game.keyboard.rail import RailScheme
 from cabtime_levels.catalogue import load_level
@@ -44,12 +44,13 @@ class Learner:
             self.run.set_controls(self.controls)
             self.run.advance(FRAME_MS)
 
-    def obey(self, until):
-        """Presses the first key that each prompt names, and nothing else."""
+    def obey(self, until, hesitation_s=0.0, heeds=lambda prompt: True):
+        """Presses the first key that each prompt names, and nothing else. A new prompt takes a while to sink in."""
         while not (self.run.referee.over or until(self)):
             prompt = self.prompt
             if not self.told or prompt != self.told[-1][2]:
                 self.told.append(
                     (self.run.sample.time_s, round(self["distance_m"]), prompt, round(self["speed_m_s"] * 3.6))
                 )
-            self.press(*re.findall(r"<(.+?)>", prompt)[:1])
+            ready = self.run.sample.time_s - self.told[-1][0] >= hesitation_s and heeds(prompt)
+            self.press(*re.findall(r"<(.+?)>", prompt)[:ready])

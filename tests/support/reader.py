@@ -4,7 +4,7 @@ import re
 from collections import deque
 
 from cabtime_game.gaze import Gaze
-from cabtime_game.hud.forklift_prompts import ForkliftPrompter
+from cabtime_game.hud.forklift.prompts import ForkliftPrompts
 from cabtime_game.keyboard.forklift import ForkliftScheme
 from cabtime_game.keyboard.keys import KeyMap, Keys
 from tests.support.rigs import Rig
@@ -20,7 +20,7 @@ class Reader(Rig):
         super().__init__(level, seed)
         self._choose, self._bindings = choose, KeyMap().model_dump()
         self._keys, self._gaze = Keys(KeyMap(), str), Gaze(("cab",))
-        self._scheme, self._prompter = ForkliftScheme(self._keys, self.level), ForkliftPrompter(self.level)
+        self._scheme, self._prompter = ForkliftScheme(self._keys, self.level), ForkliftPrompts(self.level)
         self._hands = {control.name: control.initial for control in self.declaration.driver_controls}
         self._unread = deque([""] * round(REACTION / FRAME))
         self.prompts = []

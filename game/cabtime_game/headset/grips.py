@@ -8,8 +8,8 @@ from panda3d.core import NodePath, Point3
 
 from cabtime_game.keyboard.fittings import notches as rail_notches
 from cabtime_game.scene import Scene
+from cabtime_game.scene.forklift.truck import STEERING_RATIO
 from cabtime_game.scene.instruments import WORKS
-from cabtime_game.scene.yard.truck import STEERING_RATIO
 from cabtime_levels.level import Level
 
 WHEEL_RADIUS = 0.155  # m

@@ -10,6 +10,7 @@ from cabtime_game.hud.gauge import Gauge, Situation
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import Canvas
 from cabtime_levels.level import Level
+from cabtime_telemetry.conditions import FULL_PACE
 
 # Who has the controls: the player, the demo driver, or the driver of a stored run.
 Seat: TypeAlias = Literal["driving", "shown", "replay"]
@@ -31,6 +32,7 @@ class Status(Gauge):
         self._level, canvas = level, self.canvas
         self._marked = seat == "replay" or not level.exam
         self._count = canvas.text("", 16, 24, 12, theme.AMBER, bold=True, fit=310)
+        self._slow = canvas.text("", 324, 24, 12, theme.RED, bold=True, align="right", fit=190)
         self._goal = canvas.text("", 16, 48, 19, bold=True, wrap=310, fit=570)
         canvas.line([(16, 82), (324, 82)], 1, theme.LINE)
         caption = _("Points") if level.rubric.score_kind == "points" else _("Penalties")
@@ -47,13 +49,14 @@ class Status(Gauge):
     def show(self, situation: Situation) -> None:
         progress, now, goals = situation.verdict.progress, situation.sample.time_s, self._level.goals
         if progress.current is None:
-            self._count.set(retold(self._level.title).upper())
+            self._count.set("" if situation.pace < FULL_PACE else retold(self._level.title).upper())
             self._goal.set(_("All done") if goals else _("Drive as you like"))
         else:
             self._count.set(_("Goal {number} of {count}").format(number=progress.current + 1, count=len(goals)).upper())
             self._goal.set(retold(goals[progress.current].text))
         self._score.set(plain(progress.score) if self._marked else "")
         self._time.set(clock(now), theme.RED if self._level.time_limit_s - now < LAST_MINUTE else theme.PAPER)
+        self._slow.set(_("Slow computer: time drags").upper() if situation.pace < FULL_PACE else "")
         self._feed.show(situation.verdict, now)
 
 

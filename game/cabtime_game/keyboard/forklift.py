@@ -74,6 +74,7 @@ class ForkliftScheme(Scheme):
             ("inspect" in kinds, ("approve", "refuse"), N_("Pass, report the item")),
             ("refuse" in kinds, ("refuse",), N_("Refuse the load")),
             (not self._level.exam, GAUGES, N_("Stability, hydraulics")),
+            (True, ("look_up",), N_("Look up, and level again")),
         ]
         return [(actions, meaning) for fitted, actions, meaning in rows if fitted]
 

@@ -1,13 +1,18 @@
 """Which key does what, and which are down."""
 
 from collections.abc import Callable
+from typing import Annotated
 
-from cabtime_game.keyboard.forklift_keys import ForkliftKeys
-from cabtime_game.keyboard.key import Key
-from cabtime_game.keyboard.rail_keys import RailKeys
+from pydantic import Field
+
+from cabtime_core.spec import Spec
+
+Key = Annotated[str, Field(pattern=r"^[!-@\[-~]+$", max_length=20)]
 
 
-class KeyMap(ForkliftKeys, RailKeys):
+class KeyMap(Spec):
+    """A key is named by its place on a US keyboard, so a layout holds on any other and with Shift down."""
+
     accelerate: Key = "w"
     brake: Key = "s"
     forward: Key = "f"
@@ -19,8 +24,54 @@ class KeyMap(ForkliftKeys, RailKeys):
     look_left: Key = "q"
     look_right: Key = "e"
     look_back: Key = "b"
+    look_up: Key = "page_up"
     mark_moment: Key = "m"
     help: Key = "f1"
+    centre: Key = "c"
+
+    # Only on a forklift.
+    steer_left: Key = "a"
+    steer_right: Key = "d"
+    lift: Key = "arrow_up"
+    lower: Key = "arrow_down"
+    tilt_back: Key = "arrow_left"
+    tilt_forward: Key = "arrow_right"
+    shift_left: Key = ","
+    shift_right: Key = "."
+    inching: Key = "z"
+    seat_belt: Key = "g"
+    seated: Key = "o"
+    approve: Key = "y"
+    refuse: Key = "u"
+    stability: Key = "1"
+    hydraulics: Key = "2"
+    creep: Key = "lshift"
+    tortoise: Key = "t"
+    creep_lock: Key = "x"
+
+    # Only on a train.
+    emergency_brake: Key = "space"
+    acknowledge: Key = "a"
+    independent_off: Key = "arrow_up"
+    independent_on: Key = "arrow_down"
+    dynamic_off: Key = "arrow_left"
+    dynamic_on: Key = "arrow_right"
+    hand_brake: Key = "p"
+    sand: Key = "x"
+    doors: Key = "d"
+    couple: Key = "k"
+    uncouple: Key = "u"
+    uncouple_nearer: Key = ","
+    uncouple_further: Key = "."
+    throw_switch: Key = "t"
+    brake_cut_off: Key = "i"
+    previous_report: Key = "1"
+    next_report: Key = "2"
+    call_signaller: Key = "l"
+    panel_up: Key = "["
+    panel_down: Key = "]"
+    panel_less: Key = "-"
+    panel_more: Key = "="
 
 
 class Keys:

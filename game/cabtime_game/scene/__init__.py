@@ -2,9 +2,9 @@
 
 from direct.showbase.ShowBase import ShowBase
 
+from cabtime_game.scene.forklift.scene import ForkliftScene
 from cabtime_game.scene.quality import PRESETS, Quality, configure, default_quality
 from cabtime_game.scene.scene import Scene
-from cabtime_game.scene.yard.scene import YardScene
 from cabtime_levels.level import Level
 
 __all__ = ["Quality", "Scene", "build_scene", "configure", "default_quality"]
@@ -16,4 +16,4 @@ def build_scene(base: ShowBase, level: Level, quality: Quality, seed: int = 0) -
         from cabtime_game.scene.rail.scene import RailScene  # It brings SciPy, which a yard need not wait for.
 
         return RailScene(base, level, PRESETS[quality], seed)
-    return YardScene(base, level, PRESETS[quality], seed)
+    return ForkliftScene(base, level, PRESETS[quality], seed)

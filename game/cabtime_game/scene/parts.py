@@ -23,7 +23,7 @@ from panda3d.core import (
 import cabtime_assets
 from cabtime_core.errors import InputError
 from cabtime_core.geometry import Triple
-from cabtime_core.models import EXPORT_AGAIN
+from cabtime_core.models import EXPORT_AGAIN, check_model
 from cabtime_game.scene.mesh import COLOUR, Finish, Mesh, join, rgb
 from cabtime_game.scene.patterns import PATTERNS
 
@@ -49,6 +49,7 @@ def part(kit: str, name: str, paint: str = "#ffffff") -> Mesh:
 
 def own_model(path: str, size: Triple | None = None) -> list[Piece]:
     """A user's model: as it was made, or stretched to stand in a box of `size` on the origin."""
+    check_model(Path(path))
     try:
         pieces = [piece for piece in _pieces(_read(Path(path))) if len(piece.mesh.triangles)]
     except OSError as error:

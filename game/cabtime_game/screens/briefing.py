@@ -1,5 +1,6 @@
 """Before a run: the level's choices, its story and goals, and its marking sheet."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -15,6 +16,7 @@ from cabtime_levels.level import Level
 
 WIDTH, TALLEST = 1000, 688
 TOP, FOOT, GOAL_ROW = 100, 104, 30
+HALF_A_LINE = 52  # characters
 
 
 def setup(level: Level, chosen: Callable[[list[str]], object], back: Action) -> Panel:
@@ -38,12 +40,24 @@ def brief(
 ) -> None:
     """An exam shows its marking sheet first."""
 
+    asked = False
+
+    def ask_to_start() -> None:
+        nonlocal asked
+        asked = True
+        start()
+
+    def news() -> str:
+        return _("It starts once it is ready…") if asked else status()
+
     def briefing() -> None:
         buttons: dict[str, Action] = {
             _("Back"): back,
             _("Marking"): partial(marking_sheet, show, level, {_("Back"): briefing}),
         }
-        show(_briefing(level, status, buttons | ({_("Show me"): show_me} if show_me else {}) | {_("Start"): start}))
+        show(
+            _briefing(level, news, buttons | ({_("Show me"): show_me} if show_me else {}) | {_("Start"): ask_to_start})
+        )
 
     if level.exam:
         marking_sheet(show, level, {_("Back"): back, _("Continue"): briefing})
@@ -75,15 +89,18 @@ def _tell(canvas: Canvas, level: Level) -> float:
     for text, colour in ((level.story, theme.MUTED), (level.briefing, theme.PAPER)):
         if text:
             y += canvas.text(retold(text), 0, y + 20, size, colour, wrap=width).height + 12
-    rows = max(min((len(level.goals) + 1) // 2, int((TALLEST - TOP - FOOT - y - 8) // GOAL_ROW)), 0)
-    for index, goal in enumerate(level.goals[: 2 * rows]):
+    room = max(int((TALLEST - TOP - FOOT - y - 8) // GOAL_ROW), 0)
+    wordy = any(len(retold(goal.text)) > HALF_A_LINE for goal in level.goals)
+    columns = 1 if wordy and len(level.goals) <= room else 2
+    rows = min(math.ceil(len(level.goals) / columns), room)
+    for index, goal in enumerate(level.goals[: columns * rows]):
         x, base, text = index // rows * width / 2, y + 26 + index % rows * GOAL_ROW, retold(goal.text)
-        if index == 2 * rows - 1 < len(level.goals) - 1:
+        if index == columns * rows - 1 < len(level.goals) - 1:
             text = _("… and {count} more").format(count=len(level.goals) - index)
         elif goal.optional:
             text = _("{goal} (bonus)").format(goal=text)
         disc, ink = (theme.LINE, theme.PAPER) if goal.optional else (theme.AMBER, theme.INK)
         canvas.disc(x + 12, base - 6, 12, disc)
         canvas.text(str(index + 1), x + 12, base - 1, 15, ink, bold=True, align="centre")
-        canvas.text(text, x + 34, base, 18, fit=width / 2 - 44)
+        canvas.text(text, x + 34, base, 18, fit=width / columns - 44)
     return y + 8 + rows * GOAL_ROW

@@ -30,7 +30,7 @@ MOST_SHAPES, MOST_PINS = 1500, 60
 
 
 def draw_map(canvas: Canvas, rect: Rect, level: Level, trace: Trace, faults: Sequence[Event]) -> None:
-    drawn = plan(level)
+    drawn = plan(level).around(trace.path_m)
     west, south, width, height = drawn.bounds(trace.path_m)
     scale = min(rect.width / width, rect.height / height)
 

@@ -23,9 +23,11 @@ def pause(reason: str, level: Level, buttons: Mapping[str, Action], message: str
 
 
 def notice(title: str, text: str, dismiss: Action | None) -> Panel:
-    panel = Panel("notice", 760, 340, dismiss)
+    said = Canvas()
+    label = said.text(text, MARGIN, 110, 19, theme.MUTED, wrap=760 - 2 * MARGIN, fit=12_000, verbatim=True)
+    panel = Panel("notice", 760, max(200 + label.height, 260), dismiss)
+    said.node.reparent_to(panel.canvas.layer().node)
     panel.heading(title)
-    panel.canvas.text(text, MARGIN, 110, 19, theme.MUTED, wrap=panel.width - 2 * MARGIN, verbatim=True)
     if dismiss:
         footer(panel, {_("OK"): dismiss})
     return panel

@@ -73,7 +73,8 @@ def _summary(panel: Panel, debrief: Debrief, page: int, turn: Callable[[int], ob
         canvas.box(x, BODY.y, (width - 30) / 4, 70, theme.rgba("#ffffff", 0.05))
         canvas.text(group.title.upper(), x + 12, BODY.y + 22, 13, theme.MUTED, bold=True, fit=130)
         colour = theme.RED if group.times else theme.GREEN
-        figure = canvas.text(signed(group.points), x + 12, BODY.y + 56, 28, colour, bold=True)
+        points = "!" if group.times and not group.points else signed(group.points)
+        figure = canvas.text(points, x + 12, BODY.y + 56, 28, colour, bold=True)
         canvas.text(findings.fault_count(group.times), x + 22 + figure.width, BODY.y + 55, 16, theme.MUTED)
     canvas.text(_("Practise next").upper(), MARGIN, BODY.y + 104, 13, theme.AMBER, bold=True)
     y, things = BODY.y + 132, findings.to_practise(level, run.events)
@@ -113,17 +114,19 @@ def _marks(panel: Panel, debrief: Debrief, page: int, turn: Callable[[int], obje
             canvas.text(str(number), MARGIN + 10, y + 4.5, 13, theme.INK, bold=True, align="centre")
         canvas.text(clock(event.time_s), MARGIN + 72, y + 6, 17, theme.MUTED, align="right")
         draw_points(canvas, event, MARGIN + 108, y)
-        canvas.text(retold(event.text), MARGIN + 140, y + 6, 18, bold=True, fit=360)
-        room = right - MARGIN - 514
-        advice = canvas.text(retold(event.advice), MARGIN + 514, y + 5, 15, theme.MUTED, wrap=room, fit=1.9 * room)
-        advice.node.set_z(-(y + 14 - advice.height / 2))
+        for text, x, room, size, colour in (
+            (event.text, MARGIN + 140, 360, 17, theme.PAPER),
+            (event.advice, MARGIN + 514, right - MARGIN - 514, 15, theme.MUTED),
+        ):
+            label = canvas.text(retold(text), x, y, size, colour, bold=text is event.text, wrap=room, fit=1.9 * room)
+            label.node.set_z(-(y + size - 1 - label.height / 2))
     if not events:
         canvas.text(_("Nothing was marked in this run."), MARGIN, BODY.y + 26, 18, theme.MUTED)
 
 
 def _map(panel: Panel, debrief: Debrief, page: int, turn: Callable[[int], object]) -> None:
     if not debrief.trace:
-        panel.canvas.text(_("This run was driven at another station."), MARGIN, BODY.y + 26, 18, theme.MUTED)
+        panel.canvas.text(_("This station has no log of that run."), MARGIN, BODY.y + 26, 18, theme.MUTED)
         return
     faults = findings.faults(debrief.run.events)
     draw_map(panel.canvas, BODY._replace(width=560), debrief.level, debrief.trace, faults)

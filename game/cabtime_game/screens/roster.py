@@ -1,6 +1,5 @@
 """Trainees pick themselves from the school's roster."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -9,6 +8,7 @@ from cabtime_game.screens.parts import Action, Show, footer, pager
 from cabtime_game.ui.panel import MARGIN, Panel
 from cabtime_game.ui.widgets import Button, Rect, TextField
 from cabtime_telemetry.names import LONGEST_NAME
+from cabtime_telemetry.school.classes import unaccented
 from cabtime_telemetry.school.messages import Trainee
 
 WIDTH, HEIGHT = 1000, 688
@@ -27,7 +27,7 @@ def roster(
     panel, again = Panel("roster", WIDTH, HEIGHT, back, anchor=0), partial(roster, show, trainees, chosen, back)
     panel.heading(_("Who is driving?"))
     panel.add(TextField(_("Type to find yourself"), Rect(MARGIN, 92, WIDTH - 2 * MARGIN), typed, LONGEST_NAME, again))
-    found = [each for each in trainees if _plain(typed.strip()) in _plain(" ".join([each.name, *each.classes]))]
+    found = [each for each in trainees if unaccented(typed.strip()) in unaccented(" ".join([each.name, *each.classes]))]
     width = (WIDTH - 2 * MARGIN + GUTTER) / COLUMNS
     for index, trainee in enumerate(found[page * COLUMNS * ROWS :][: COLUMNS * ROWS]):
         rect = Rect(MARGIN + index // ROWS * width, 158 + index % ROWS * PITCH, width - GUTTER, PITCH - 8)
@@ -36,10 +36,3 @@ def roster(
     pager(panel, len(found), COLUMNS * ROWS, page, partial(again, typed))
     footer(panel, {_("Drive as a guest"): partial(chosen, ""), _("Back"): back}, focus=False)
     show(panel)
-
-
-def _plain(text: str) -> str:
-    """Without case or accents, which a station's keyboard may lack."""
-    return "".join(
-        letter for letter in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(letter)
-    )

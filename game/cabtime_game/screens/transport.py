@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 WIDTH, HEIGHT, BORDER = 1248, 100, 16
 SPEEDS = {"0.1×": 0.1, "¼×": 0.25, "½×": 0.5, "1×": 1.0, "2×": 2.0, "4×": 4.0}
-VIEWS = {"cab": N_("Cab"), "chase": N_("Chase"), "fork": N_("Forks"), "wheel": N_("Wheel")}
+VIEWS = {"cab": N_("Cab"), "chase": N_("Chase"), "fork": N_("Forks"), "wheel": N_("Wheel"), "shunt": N_("Shunting")}
 
 NUDGE = 2.0  # s that an arrow key moves a replay at its own speed
 
@@ -74,7 +74,7 @@ def transport(replay: "Replay", close: Action) -> Panel:
     panel.add(
         Choice("speed", row(122, 300), list(SPEEDS), speeds.index(1), lambda n: setattr(replay, "speed", speeds[n]))
     )
-    names = [_(VIEWS.get(view, view)) for view in views]
+    names = [_(VIEWS[view]) for view in views]
     camera = panel.add(Choice("view", row(434, 270), names, 0, lambda n: replay.gaze.choose(views[n])))
     if faults(replay.playback.events):
         panel.add(Button(_("Previous fault"), row(716, 170), replay.previous_fault))

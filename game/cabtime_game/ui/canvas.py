@@ -91,11 +91,15 @@ class Canvas:
         self._mesh = None
 
     def freeze(self) -> None:
-        """Merges this canvas's text, which can then no longer change, into a draw call for each font."""
-        for text in self.node.find_all_matches("+TextNode"):
-            self.node.attach_new_node(text.node().generate()).set_transform(text.get_transform())
+        """Merges all that is drawn, which can then no longer change, into a draw call for the shapes and each font."""
+        for text in self.node.find_all_matches("**/+TextNode"):
+            self.node.attach_new_node(text.node().generate()).set_transform(text.get_transform(self.node))
             text.remove_node()
+        # Flattening would bake the canvas's own place into what is drawn, and leave the canvas at the origin.
+        place = self.node.get_transform()
+        self.node.clear_transform()
         self.node.flatten_strong()
+        self.node.set_transform(place)
 
     def text(
         self,

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias, TypeVar
 from cabtime_core.measures import converted
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import Canvas
-from cabtime_game.ui.widgets import TextField, Widget
+from cabtime_game.ui.widgets import Button, TextField, Widget
 
 Command: TypeAlias = Literal["up", "down", "left", "right", "next", "accept", "back"]
 AnyWidget = TypeVar("AnyWidget", bound=Widget)
@@ -90,7 +90,22 @@ class Panel:
             if (command == "accept" and widget.accept()) or (command in ("left", "right") and widget.nudge(way)):
                 self.redraw(widget)
             else:
-                self._focus_on(self.widgets[(self.widgets.index(widget) + way) % len(self.widgets)])
+                self._focus_on(self._after(widget, command, way))
+
+    def _after(self, widget: Widget, command: Command, way: int) -> Widget:
+        following = self.widgets[(self.widgets.index(widget) + way) % len(self.widgets)]
+        if command in ("left", "right"):
+            beside = [each for each in self._row_of(widget) if way * (each.rect.x - widget.rect.x) > 0]
+            return min(beside, key=lambda each: way * each.rect.x, default=following)
+        if command == "accept" and following.rect.y != widget.rect.y:
+            # Enter, pressed all the way down a form, is to send it and not to skip it.
+            return next(
+                (each for each in self._row_of(following) if isinstance(each, Button) and each.primary), following
+            )
+        return following
+
+    def _row_of(self, widget: Widget) -> list[Widget]:
+        return [each for each in self.widgets if each.rect.y == widget.rect.y]
 
     def _focus_on(self, widget: Widget) -> None:
         if widget is not self.focus:

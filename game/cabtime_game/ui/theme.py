@@ -16,7 +16,7 @@ def rgba(code: str, alpha: float = 1.0) -> Rgba:
 
 INK = rgba("#10161c")
 SHEET = rgba("#10161c", 0.96)
-GLASS = rgba("#10161c", 0.85)
+GLASS = rgba("#10161c", 0.92)
 WELL = rgba("#26313b")
 LINE = rgba("#4a5865")
 MUTED = rgba("#a5b1bc")

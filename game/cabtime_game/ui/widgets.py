@@ -69,12 +69,12 @@ class Button(Widget):
     ) -> None:
         super().__init__(label, rect)
         self._verbatim = verbatim
-        self._action, self._primary, self._detail, self._note = action, primary, detail, note
+        self._action, self.primary, self._detail, self._note = action, primary, detail, note
 
     def draw(self, canvas: Canvas) -> None:
         x, y, width, height = self.rect
-        canvas.box(x, y, width, height, theme.AMBER if self._primary else theme.WELL)
-        ink, middle = theme.INK if self._primary else theme.PAPER, y + height / 2
+        canvas.box(x, y, width, height, theme.AMBER if self.primary else theme.WELL)
+        ink, middle = theme.INK if self.primary else theme.PAPER, y + height / 2
         if not (self._detail or self._note):
             canvas.text(
                 self.label,

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cabtime_core.faults import VISIBLE_DEFECTS
-from cabtime_game.scene.yard.grounds import board_rows
+from cabtime_game.scene.forklift.grounds import board_rows
 from cabtime_levels.catalogue import load_level
 from cabtime_levels.forklift.tasks.inspection import CHECKLIST, sight, spots
 from tests.support.rigs import Rig, open_yard

@@ -8,9 +8,9 @@ from cabtime.run import Run
 from cabtime_core.progress import Progress
 from cabtime_core.sample import Sample
 from cabtime_core.yard import USUAL_SIZES, Prop
-from cabtime_game.scene.yard.loads import loaded_pallet
-from cabtime_game.scene.yard.props import prop_mesh
-from cabtime_game.scene.yard.terrain import lying, slab_mesh
+from cabtime_game.scene.forklift.loads import loaded_pallet
+from cabtime_game.scene.forklift.props import prop_mesh
+from cabtime_game.scene.forklift.terrain import lying, slab_mesh
 from cabtime_levels.catalogue import load_level
 
 BARE = ["level.world.props=[]"]

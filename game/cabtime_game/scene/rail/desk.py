@@ -10,7 +10,7 @@ from cabtime_core.rail.brakes import BAR
 from cabtime_core.rail.train import Train
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH, KN
-from cabtime_game.hud.rail import lamps_of
+from cabtime_game.hud.rail.instruments import lamps_of
 from cabtime_game.keyboard.fittings import fitted
 from cabtime_game.scene import signs
 from cabtime_game.scene.instruments import WORKS, Dial

@@ -22,6 +22,8 @@ from cabtime_game.scene.stage import Stage, put
 MOST_DRAWN = 56
 DETAIL_M = 42.0  # from the eye
 TURNING_M = 2 * DETAIL_M  # from the place that the scene is about
+# The axes of a cross product's terms. np.cross is slow on so few vectors.
+NEXT, AFTER = [1, 2, 0], [2, 0, 1]
 
 
 class Car(NamedTuple):
@@ -139,7 +141,10 @@ class Fleet:
         ahead, behind = (centres + axes[..., 1] * left[:, None] - origin).reshape(2, -1, 3)
         forward, up = unit(ahead - behind), unit(axes[..., 2].reshape(2, -1, 3).sum(axis=0))
         matrices = np.zeros((len(middles), 4, 4))
-        matrices[..., :3] = np.stack((forward, np.cross(up, forward), up, (ahead + behind) / 2), axis=1)
+        matrices[..., :3] = np.stack(
+            (forward, up[:, NEXT] * forward[:, AFTER] - up[:, AFTER] * forward[:, NEXT], up, (ahead + behind) / 2),
+            axis=1,
+        )
         matrices[:, 3, 3] = 1
         return matrices.reshape(-1, 16)
 

@@ -5,7 +5,7 @@ import numpy as np
 from cabtime_core.language import _
 from cabtime_core.sample import Sample
 from cabtime_core.units import Floats
-from cabtime_game.hud.rail_tasks import Tasks
+from cabtime_game.hud.rail.tasks import Tasks
 from cabtime_game.scene import signs
 from cabtime_game.scene.mesh import Finish
 from cabtime_game.scene.rail.route import Route, overlap

@@ -10,7 +10,7 @@ from cabtime_core.geometry import Pose
 from cabtime_core.progress import Progress
 from cabtime_core.rail.train import Part
 from cabtime_core.sample import Sample
-from cabtime_game.hud.stopping import heading
+from cabtime_game.hud.rail.stopping import heading
 from cabtime_game.scene.quality import Preset
 from cabtime_game.scene.rail.contacts import Contacts, Trail, unspun
 from cabtime_game.scene.rail.desk import Desk
@@ -34,6 +34,7 @@ CHASE_YAW, CHASE_ELEVATION, CHASE_HEIGHT_DEG = math.radians(21), math.radians(12
 WHEEL_HEIGHT_DEG, WHEEL_DISTANCE_M = 27.0, 0.85
 # The shunting camera stands this far back from the leading end, aside and up, and looks at a point so far beyond it.
 SHUNT_EYE_M, SHUNT_AIM_M, SHUNT_HEIGHT_DEG = (13.0, 4.2, 8.0), 14.0, 52.0
+TANGENT_HOLDS_M = 1.0  # a line is straight over so short a way
 GROUND_RISE = 0.17  # the land near the line is no steeper
 TUNNEL_APPROACH_M = 25.0  # over which an outside camera draws in to fit through the portal
 
@@ -59,6 +60,7 @@ class RailScene(Scene):
         # Of the driver's front, and of the place that the scene is built round: that, or the end that is shunted.
         self._distance = self._focus = level.world.start_m
         self._shunting, self._shadows_at = False, (math.inf, ())
+        self._tangent = math.inf, np.zeros(3), np.zeros(3)
         self._draw()
 
     def show(self, sample: Sample, progress: Progress) -> None:
@@ -99,8 +101,11 @@ class RailScene(Scene):
         """Between two states only the poses are blended, so the distance is read back from the driver's."""
         if sample["derailed"] or self._fleet.is_empty:
             return sample["distance_m"]
-        centre, axes = self._route.line.frames(sample["distance_m"] - self._first.behind_m)
-        return sample["distance_m"] + float(axes[0, :, 0] @ (sample.machine.position - centre[0]))
+        if abs(sample["distance_m"] - self._tangent[0]) > TANGENT_HOLDS_M:
+            centre, axes = self._route.line.frames(sample["distance_m"] - self._first.behind_m)
+            self._tangent = sample["distance_m"], centre[0], axes[0, :, 0]
+        distance, centre, forward = self._tangent
+        return distance + float(forward @ (sample.machine.position - centre))
 
     def _pose_at_rest(self, part: Part) -> Pose:
         network, at = self._route.network, self._distance - part.behind_m

@@ -20,6 +20,7 @@ from cabtime_game.scene.rail.stations import ENAMEL
 from cabtime_game.scene.rail.structures import CONCRETE, GALVANISED
 from cabtime_game.scene.shapes import about, box, lathe, panel, quads, rod
 from cabtime_game.scene.stage import Stage, put
+from cabtime_levels.rail.outlook import SIGHTING_M
 
 BLACK = Finish("#0b0c0d", roughness=0.9)
 SIGNAL_OFFSET_M, INDICATOR_OFFSET_M = 2.3, 2.2
@@ -28,6 +29,7 @@ INDICATOR_HEIGHT_M = 1.25
 # Beyond these distances a lamp and an indicator grow, so that they keep their size in the eye. A real lamp's beam does
 # as much. A signal's stops growing at the rule book's sighting distance.
 LAMP_TRUE_M, INDICATOR_TRUE_M, INDICATOR_SEEN_M = 32.0, 35.0, 110.0
+DANGER_TRUE_M, DANGER_HEIGHT_M = 45.0, 3.0
 
 
 class Thing(NamedTuple):
@@ -62,9 +64,11 @@ class Lineside:
             )
         for each in railway.obstructions:
             left = float(network.left(network.numbers[each.road], each.at_m))
-            self._things.append(
-                Thing(each.at_m, left, f"world_obstruction_{each.name}", partial(self._obstruction, each))
-            )
+            channel = f"world_obstruction_{each.name}"
+            self._things += [
+                Thing(each.at_m, left, channel, partial(self._obstruction, each)),
+                Thing(each.at_m, left, channel, self._danger_sign, DANGER_TRUE_M, sighting or SIGHTING_M),
+            ]
         self._places = np.array([thing.at_m for thing in self._things])
         self._sight = max(stage.preset.sight_m, 1.5 * sighting)
         self._built: dict[int, tuple[NodePath, Pose, list[NodePath]]] = {}
@@ -154,6 +158,19 @@ class Lineside:
         else:
             mesh = part("rolling_stock", "rocks") if obstruction.look == "rocks" else _fallen_tree()
         return [node.attach_new_node("clear"), self._stage.add(mesh, "machine", node, name="obstruction")]
+
+    def _danger_sign(self, node: NodePath) -> list[NodePath]:
+        """The reaction is timed from where an eye would see an obstruction. A screen has too few pixels for that."""
+
+        def triangle(size: float, colour: str) -> Mesh:
+            tip = 0, 0, size
+            return quads(((0, 0.87 * size, -size / 2), (0, -0.87 * size, -size / 2), tip, tip), Finish(colour))
+
+        mark = panel(0.12, 0.4, BLACK).moved(z=0.13) + panel(0.12, 0.1, BLACK).moved(z=-0.17)
+        sign = self._stage.mark((triangle(1.0, signs.RED) + triangle(0.58, signs.PAPER) + mark).moved(z=0.5), node)
+        sign.set_z(DANGER_HEIGHT_M)
+        sign.name = "danger"
+        return [node.attach_new_node("clear"), sign]
 
 
 def _lamp(colour: str, night: float) -> Mesh:

@@ -5,10 +5,10 @@ import math
 from cabtime_core.people import Pedestrian
 from cabtime_core.sample import Sample
 from cabtime_core.yard import Yard
+from cabtime_game.scene.forklift.loads import SHADE
 from cabtime_game.scene.parts import part
 from cabtime_game.scene.shapes import WHOLE_PICTURE, about, patch
 from cabtime_game.scene.stage import Stage, put
-from cabtime_game.scene.yard.loads import SHADE
 
 HIP, SHOULDER = (0.09, 0.9), (0.235, 1.44)  # m out and up
 TWO_STEPS_M = 1.45

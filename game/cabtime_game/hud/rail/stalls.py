@@ -9,6 +9,7 @@ from cabtime_levels.rail.outlook import is_standing
 
 RELEASED = 0.3 * BAR  # in a cylinder
 SLIPPING = 0.5  # m/s
+SOUNDING, VIGILANCE_SOUNDING = 1, 2  # of the channels `signal_warning` and `vigilance`
 
 _TRIPS = {
     "vigilance": N_("The vigilance went unanswered, and put the brakes on."),

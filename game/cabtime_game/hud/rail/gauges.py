@@ -1,12 +1,12 @@
 """Which gauges a rail level has."""
 
-from cabtime_game.hud.along_train import AlongTrain
 from cabtime_game.hud.gauge import Gauge
-from cabtime_game.hud.line_ahead import LineAhead
-from cabtime_game.hud.rail import RailInstruments
-from cabtime_game.hud.switch_panel import SwitchPanel
-from cabtime_game.hud.timetable import Timetable, timed_stops
-from cabtime_game.hud.wheelset import WheelsetReadout
+from cabtime_game.hud.rail.along_train import AlongTrain
+from cabtime_game.hud.rail.instruments import RailInstruments
+from cabtime_game.hud.rail.line_ahead import LineAhead
+from cabtime_game.hud.rail.switch_panel import SwitchPanel
+from cabtime_game.hud.rail.timetable import Timetable, timed_stops
+from cabtime_game.hud.rail.wheelset import WheelsetReadout
 from cabtime_game.keyboard.rail import RailScheme
 from cabtime_levels.level import RailLevel
 

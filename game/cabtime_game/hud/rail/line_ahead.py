@@ -14,8 +14,8 @@ from cabtime_core.rail.rule_book import Aspect
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_game.hud.gauge import Gauge, Situation
-from cabtime_game.hud.rail_tasks import cut_ends
-from cabtime_game.hud.stopping import Stopping, heading, leading_end
+from cabtime_game.hud.rail.stopping import Stopping, heading, leading_end
+from cabtime_game.hud.rail.tasks import cut_ends
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import Canvas
 from cabtime_levels.level import RailLevel
@@ -127,7 +127,7 @@ class LineAhead(Gauge):
                 book = world.rule_book.signalling
                 seen = signal.at_m - front <= book.sighting_m
                 aspect = book.aspects[round(sample[f"aspect_{signal.name}"])] if seen else None
-                yield Mark(signal.at_m, THINGS, _signal, (signal.name, aspect))
+                yield Mark(signal.at_m, THINGS, _signal, (signal.name.upper(), aspect))
 
     def _switches(self, sample: Sample, legs: list[Leg], way: int) -> Iterator[Mark]:
         network = self._outlook.network
@@ -151,14 +151,18 @@ class LineAhead(Gauge):
             yield Mark(lap + onset, SLOPES, _slope, (way * slopes[index][1],))
 
     def _legible(self, marks: Iterator[Mark], way: int, end: float) -> list[Mark]:
-        """Those in sight that cover no other."""
+        """Those in sight that cover no other. A name makes way, since a station's signal is close by its mark."""
         kept: dict[Mark, float] = {}
         for mark in marks:
             distance = way * (mark.at_m - end)
+            if distance > self._sight or (distance <= -1 and mark.column != SLOPES):
+                continue
             height, room = self._height(distance), ROOM[mark.column]
-            clear = all(other.column != mark.column or abs(height - at) >= room for other, at in kept.items())
-            if clear and distance <= self._sight and (distance > -1 or mark.column == SLOPES):
-                kept[mark] = height
+            taken = [at for other, at in kept.items() if other.column == mark.column]
+            for shift in (0, room, -room) if mark.draw is _thing else (0,):
+                if all(abs(height + shift - at) >= room for at in taken):
+                    kept[mark._replace(details=(*mark.details, shift)) if shift else mark] = height + shift
+                    break
         return list(kept)
 
     def _post(self, marks: list[Mark]) -> None:
@@ -170,9 +174,9 @@ class LineAhead(Gauge):
                 mark.draw(self._marks[mark], *mark.details)
 
 
-def _thing(post: Canvas, name: str, colour: theme.Rgba) -> None:
+def _thing(post: Canvas, name: str, colour: theme.Rgba, name_below: float = 0) -> None:
     post.box(-9, -2, 24, 4, colour, 1)
-    post.text(name, 20, 5, 15, colour if colour == theme.RED else theme.PAPER, bold=True, fit=122)
+    post.text(name, 20, 5 + name_below, 15, colour if colour == theme.RED else theme.PAPER, bold=True, fit=122)
 
 
 def _signal(post: Canvas, name: str, aspect: Aspect | None) -> None:

@@ -7,67 +7,57 @@ from cabtime_core.language import _
 from cabtime_core.powertrain import RESERVE
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH, KW, RPM
-from cabtime_game.hud.dials import Bar, DirectionLamps, Lamp, Speedometer, caption
-from cabtime_game.hud.fork_aim import ForkAim
+from cabtime_game.hud.dials import Bar, Dashboard, DirectionLamps, Lamp, Speedometer, caption
 from cabtime_game.hud.gauge import Gauge, Situation
-from cabtime_game.hud.load_chart import LoadChart
-from cabtime_game.hud.yard_map import YardMap
 from cabtime_game.keyboard.forklift import CREEP, TORTOISE
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import arc
-from cabtime_levels.forklift.level import ForkliftLevel
 
 MAST_DRAWN = 62  # pixels for the whole lift
-
-
-def forklift_gauges(level: ForkliftLevel) -> list[Gauge]:
-    """Those that are always there. An exam has only the truck's own."""
-    if level.exam:
-        return [ForkliftInstruments(level.machine)]
-    weighs = any(goal.kind == "refuse" for goal in level.goals) and not level.blind
-    return [YardMap(level), ForkliftInstruments(level.machine), ForkAim(level), *([LoadChart(level)] if weighs else [])]
 
 
 class ForkliftInstruments(Gauge):
     def __init__(self, truck: Forklift) -> None:
         super().__init__(548, 160, (1, 1))
         self.shrink(0.86)  # so that it leaves the fork tips in view
-        canvas, self._lift = self.canvas, truck.mast.lift_m
+        board, self._lift = Dashboard.on(self.canvas), truck.mast.lift_m
+        face, moving = board
 
-        canvas.line([(14, 98), (58, 98)], 2, theme.LINE)
-        self._mast = canvas.layer(28, 96)
+        face.line([(14, 98), (58, 98)], 2, theme.LINE)
+        self._mast = moving.layer(28, 96)
         self._mast.line([(0, 0), (0, -78)], 4, theme.MUTED)
         self._forks = self._mast.layer()
         self._forks.line([(5, -16), (5, -2), (28, -2)], 3.5, theme.AMBER)
-        canvas.text(_("FORKS"), 68, 28, 11.5, theme.MUTED, bold=True)
-        self._height = canvas.text("", 68, 54, 24, bold=True)
-        canvas.text(_("TILT"), 68, 80, 11.5, theme.MUTED, bold=True)
-        self._tilt = canvas.text("", 68, 103, 19, bold=True)
+        face.text(_("FORKS"), 68, 28, 11.5, theme.MUTED, bold=True)
+        self._height = moving.text("", 68, 54, 24, bold=True)
+        face.text(_("TILT"), 68, 80, 11.5, theme.MUTED, bold=True)
+        self._tilt = moving.text("", 68, 103, 19, bold=True)
 
-        canvas.line(arc(196, 68, 36, -math.pi / 2, math.pi / 2), 5, theme.LINE)
-        canvas.line([(196, 24), (196, 31)], 2, theme.PAPER)
-        self._pointer = canvas.layer(196, 68)
+        face.line(arc(196, 68, 36, -math.pi / 2, math.pi / 2), 5, theme.LINE)
+        face.line([(196, 24), (196, 31)], 2, theme.PAPER)
+        self._pointer = moving.layer(196, 68)
         self._pointer.line([(0, 0), (0, -26)], 4, theme.AMBER)
         self._pointer.polygon([(0, -38), (8, -24), (-8, -24)], theme.AMBER)
-        self._steer = canvas.text("", 196, 94, 19, bold=True, align="centre")
-        caption(canvas, _("Steering"), 196, 115)
+        self._steer = moving.text("", 196, 94, 19, bold=True, align="centre")
+        caption(face, _("Steering"), 196, 115)
 
-        self._speed = Speedometer(canvas, 304, 70, truck.drive.top_speed_kmh)
-        self._brake = Bar(canvas, _("Brake"), 386, 98, 80, theme.RED)
-        self._throttle = Bar(canvas, _("Go"), 420, 98, 80, theme.GREEN)
-        self._direction = DirectionLamps(canvas, 442, 19)
-        self._parked = Lamp(canvas, _("Park"), 492, 19, 46, theme.RED)
-        self._belt = Lamp(canvas, _("Belt"), 492, 51, 46, theme.RED)
-        self._creep = Lamp(canvas, _("Creep"), 492, 83, 46, theme.BLUE)
+        self._speed = Speedometer(board, 304, 70, truck.drive.top_speed_kmh)
+        self._brake = Bar(board, _("Brake"), 386, 98, 80, theme.RED)
+        self._throttle = Bar(board, _("Go"), 420, 98, 80, theme.GREEN)
+        self._direction = DirectionLamps(board, 442, 19)
+        self._parked = Lamp(board, _("Park"), 492, 19, 46, theme.RED)
+        self._belt = Lamp(board, _("Belt"), 492, 51, 46, theme.RED)
+        self._creep = Lamp(board, _("Creep"), 492, 83, 46, theme.BLUE)
 
         self._diesel, self._top_speed = truck.drive.kind == "diesel", truck.drive.top_speed_kmh * KMH
-        canvas.line([(14, 125), (534, 125)], 1, theme.LINE)
-        canvas.text(_("FUEL") if self._diesel else _("BATTERY"), 14, 147, 11.5, theme.MUTED, bold=True)
-        canvas.box(68, 137, 70, 11, theme.LINE, 3)
-        self._level = canvas.layer(68, 137)
+        face.line([(14, 125), (534, 125)], 1, theme.LINE)
+        face.text(_("FUEL") if self._diesel else _("BATTERY"), 14, 147, 11.5, theme.MUTED, bold=True)
+        face.box(68, 137, 70, 11, theme.LINE, 3)
+        self._level = moving.layer(68, 137)
         self._level.box(0, 0, 70, 11, theme.GREEN, 3)
-        self._supply = canvas.text("", 146, 148, 15, bold=True)
-        self._notes = canvas.text("", 534, 148, 15, bold=True, align="right")
+        self._supply = moving.text("", 146, 148, 15, bold=True)
+        self._notes = moving.text("", 534, 148, 15, bold=True, align="right")
+        face.freeze()
 
     def show(self, situation: Situation) -> None:
         sample = situation.sample

@@ -10,9 +10,9 @@ from cabtime_core.fixtures import Trailer
 from cabtime_core.geometry import Pose, Triple
 from cabtime_core.units import Floats
 from cabtime_core.yard import WALL_THICKNESS, Prop, Warehouse, Yard
+from cabtime_game.scene.forklift.props import lantern
+from cabtime_game.scene.forklift.warehouse import dock_doors, hall_lamps
 from cabtime_game.scene.patterns import picture_texture
-from cabtime_game.scene.yard.props import lantern
-from cabtime_game.scene.yard.warehouse import dock_doors, hall_lamps
 
 TEXELS = 1024
 COARSE = 192  # lamplight changes slowly, so it is worked out on a smaller grid

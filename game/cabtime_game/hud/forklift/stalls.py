@@ -1,8 +1,6 @@
 """Why a forklift will not move or lift, and how to recover. Exams say this too."""
 
 import math
-from collections.abc import Callable
-from typing import TypeAlias
 
 from cabtime_core.forklift import Forklift
 from cabtime_core.language import _
@@ -11,25 +9,11 @@ from cabtime_core.sample import Sample
 from cabtime_core.units import LITRE_PER_MIN
 from cabtime_levels.watcher import Held
 
-# Names the key, button or lever that does an action.
-Labels: TypeAlias = Callable[[str], str]
-
 RELIEVING = 3 * LITRE_PER_MIN
 AT_THE_TOP = 0.02  # m
 ON_ITS_SIDE = math.radians(45)
 STUCK = 0.02  # m/s and rad/s
 PATIENCE = 1.5  # s of trying before the truck is said to be stuck
-
-
-class Keyed(dict[str, str]):
-    """For `format_map`: a placeholder that is not given is an action, and becomes its key."""
-
-    def __init__(self, key: Labels, **given: str) -> None:
-        super().__init__(given)
-        self._key = key
-
-    def __missing__(self, action: str) -> str:
-        return self._key(action)
 
 
 class Stalls:

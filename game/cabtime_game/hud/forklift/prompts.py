@@ -1,4 +1,4 @@
-"""Tells a forklift driver why the truck will not move and, outside an exam, what to do next."""
+"""What a forklift driver most needs telling."""
 
 import math
 from collections.abc import Callable
@@ -9,10 +9,12 @@ from cabtime_core.language import _
 from cabtime_core.sample import Sample
 from cabtime_core.spec import Point
 from cabtime_core.units import KMH
-from cabtime_game.hud.drill_prompts import LeanPrompts, cornering, drill_prompt, securing
-from cabtime_game.hud.forklift_stalls import Keyed, Labels, Stalls
-from cabtime_game.hud.inspection_prompts import InspectionPrompts
-from cabtime_game.hud.stacking_prompts import CLOSE, StackingPrompts, backing, is_looking_back
+from cabtime_game.hud.forklift.drills import LeanPrompts, cornering, drill_prompt, securing
+from cabtime_game.hud.forklift.inspection import InspectionPrompts
+from cabtime_game.hud.forklift.stacking import CLOSE, StackingPrompts, backing, is_looking_back
+from cabtime_game.hud.forklift.stalls import Stalls
+from cabtime_game.hud.prompting import Keyed, Labels
+from cabtime_game.keyboard.forklift import CREEP, TORTOISE
 from cabtime_levels.forklift import guidance
 from cabtime_levels.forklift.goals import PARKED_STEERING, PARKED_TILT, FullLift, Park, PickUp, YardGoal
 from cabtime_levels.forklift.level import ForkliftLevel
@@ -21,7 +23,7 @@ from cabtime_levels.forklift.tasks.goals import Inspect, Lean, Overturn, Practis
 from cabtime_levels.forklift.tasks.pedestrians import Footprint
 from cabtime_levels.forklift.tasks.weights import load_in_front
 
-TRAVEL_HEIGHTS = 0.15, 0.45  # m
+TRAVEL_HEIGHTS = 0.08, 0.45  # m: a little wider than what the first lesson teaches
 LADEN_LEAST = 0.22  # m, since a pallet hangs below the forks
 TRAVEL_TILT = math.radians(-2.5)
 ASTRAY = 9.0  # m from the route
@@ -29,11 +31,11 @@ HORN_WITHIN, HORN_LASTS = 7.0, 6.0  # m of a blind corner's radius, and s
 PEOPLE_WITHIN, WALKING_PACE = 5.0, 5.5 * KMH  # m, m/s
 
 
-class ForkliftPrompter:
-    """Call it each frame, with which goals are met and the names of the driver's keys."""
+class ForkliftPrompts:
+    """In an exam it says only why the truck will not move. `mode` tells whether it is held to a creep or a walk."""
 
-    def __init__(self, level: ForkliftLevel) -> None:
-        self._level, self._stalls = level, Stalls(level.machine)
+    def __init__(self, level: ForkliftLevel, mode: Callable[[], str] = lambda: "") -> None:
+        self._level, self._mode, self._stalls = level, mode, Stalls(level.machine)
         self._stacking = StackingPrompts(strict="not_secured" in level.rubric.rules)
         self._footprint = Footprint(level.machine, level.world)
         self._current: int | None = -1
@@ -56,7 +58,7 @@ class ForkliftPrompter:
         stalled = "" if on_foot else self._stalls(sample)
         if self._level.exam:
             return stalled.format_map(Keyed(key))
-        task = self._task(sample, self._stalls.unready(sample)) if self._task else ""
+        task = self._task(sample, self._stalls.unready(sample) or self._held_slow()) if self._task else ""
         if on_foot and not isinstance(self._goal, Inspect):
             task = _("Get back on with {seated}.")
         return (stalled or task or self._guide(sample, met)).format_map(Keyed(key))
@@ -64,6 +66,14 @@ class ForkliftPrompter:
     @property
     def _goal(self) -> YardGoal | None:
         return None if self._current is None else self._level.goals[self._current]
+
+    def _held_slow(self) -> str:
+        """For the goals that take speed."""
+        remedies = {
+            CREEP: _("Creeping is too slow for this. Let go of {creep}, or unlock it with {creep_lock}."),
+            TORTOISE: _("A walking pace is too slow for this. Switch it off with {tortoise}."),
+        }
+        return remedies.get(self._mode(), "") if isinstance(self._goal, Lean | Overturn) else ""
 
     def _begin(self, current: int | None, sample: Sample) -> None:
         self._current, self._task = current, None

@@ -11,19 +11,19 @@ from cabtime_core.people import DRIVER, STANDING_EYE
 from cabtime_core.progress import Progress
 from cabtime_core.sample import Sample
 from cabtime_game.scene import signs
+from cabtime_game.scene.forklift.grounds import add_board, add_grounds
+from cabtime_game.scene.forklift.loads import SHADE, DrawnLoad
+from cabtime_game.scene.forklift.markers import Markers
+from cabtime_game.scene.forklift.obstacles import Obstacles
+from cabtime_game.scene.forklift.people import DrawnPedestrian, Figure
+from cabtime_game.scene.forklift.racking import DrawnRacking
+from cabtime_game.scene.forklift.terrain import lying
+from cabtime_game.scene.forklift.truck import Truck
 from cabtime_game.scene.mesh import Finish
 from cabtime_game.scene.quality import Preset
 from cabtime_game.scene.scene import Scene, Shot, gaze, heading_of, orbit, seated
 from cabtime_game.scene.shapes import WHOLE_PICTURE, about, patch
 from cabtime_game.scene.stage import Stage, put
-from cabtime_game.scene.yard.grounds import add_board, add_grounds
-from cabtime_game.scene.yard.loads import SHADE, DrawnLoad
-from cabtime_game.scene.yard.markers import Markers
-from cabtime_game.scene.yard.obstacles import Obstacles
-from cabtime_game.scene.yard.people import DrawnPedestrian, Figure
-from cabtime_game.scene.yard.racking import DrawnRacking
-from cabtime_game.scene.yard.terrain import lying
-from cabtime_game.scene.yard.truck import Truck
 from cabtime_levels.level import ForkliftLevel
 
 MACHINE_SHADOW_SPAN_M = 22.0
@@ -39,7 +39,7 @@ FORK_HEIGHT_DEG = 68.0
 GUIDE_LENGTH_M = 3.5
 
 
-class YardScene(Scene):
+class ForkliftScene(Scene):
     views = ("cab", "chase", "fork")
 
     def __init__(self, base: ShowBase, level: ForkliftLevel, preset: Preset, seed: int) -> None:

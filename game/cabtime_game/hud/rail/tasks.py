@@ -8,8 +8,8 @@ from cabtime_core.language import _
 from cabtime_core.rail.rule_book import REPORTS
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
-from cabtime_game.hud.rail_stalls import signallers_answer
-from cabtime_game.hud.stopping import Stopping, heading
+from cabtime_game.hud.rail.stalls import signallers_answer
+from cabtime_game.hud.rail.stopping import Stopping, heading
 from cabtime_levels.level import RailLevel
 from cabtime_levels.rail import goals
 from cabtime_levels.rail.outlook import Outlook, is_standing
@@ -92,7 +92,7 @@ class Tasks:
                 return Step(_("Open the doors with {doors}."), stay=True)
             return Step(_("Stand here while the passengers board."), stay=True)
         if to_go < -goal.tolerance_m or (to_go < goal.tolerance_m and heading(sample) < 0):
-            text = _("Past the mark. Stop, select reverse with {reverse}, and set back.") * (heading(sample) > 0)
+            text = _("Past the mark. Stop with {brake}, and then set back.") * (heading(sample) > 0)
             return Step(text, way=-1, stop_m=mark - sample["train_length_m"])
         return Step(stop_m=mark)
 

@@ -1,20 +1,21 @@
-"""What a train driver most needs telling. Texts name actions in braces, which become the player's keys."""
+"""What a train driver most needs telling."""
 
 import math
-from collections.abc import Callable
-from string import Formatter
 
 from cabtime_core.language import _
 from cabtime_core.rail.rule_book import AUTHORITIES
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
-from cabtime_game.hud.rail_stalls import SLIPPING, held_back, overruled, signallers_answer
-from cabtime_game.hud.rail_tasks import Step, Tasks
-from cabtime_game.hud.stopping import Stopping, heading, leading_end
+from cabtime_game.hud.prompting import Keyed, Labels
+from cabtime_game.hud.rail.stalls import SLIPPING, SOUNDING, VIGILANCE_SOUNDING, held_back, overruled, signallers_answer
+from cabtime_game.hud.rail.stopping import Stopping, heading, leading_end
+from cabtime_game.hud.rail.tasks import Step, Tasks
 from cabtime_levels.level import RailLevel
+from cabtime_levels.rail.goals import Call, Report
 from cabtime_levels.rail.outlook import Outlook, Restriction, is_standing, limit_in_force
 
 THINKING_S = 0.1  # between two choices of what to say
+ANSWER_SHOWN_S = 8.0
 REACTION = 2.0  # s of warning before a braking point
 SHORT_OF = 20.0  # m: where to stop before a signal, an obstruction or a buffer stop
 WAITING_AT = 150.0  # m from a signal at stop
@@ -29,29 +30,50 @@ HOT_SHOES_C = 250.0
 
 
 class RailPrompts:
-    """In an exam it says only why the train will not move, and what the signaller says."""
+    """In an exam it says only what can be heard in the cab, and why a train that is given power will not move."""
 
     def __init__(self, level: RailLevel) -> None:
         self._level, self._book, self._coach = level, level.world.rule_book, not level.exam
         self._outlook, self._stopping, self._tasks = Outlook(level.world), Stopping(level), Tasks(level)
         self._text, self._thought_s = "", -math.inf
+        self._called_s = -math.inf
         self._notched = 0.0, 0.0  # the power handle, and since when
         # A hauled train's slack must be given time to run out.
         self._notch_pause_s = 1.5 if level.machine.electro_pneumatic else 3.0
 
-    def __call__(self, sample: Sample, met: tuple[bool, ...], key: Callable[[str], str]) -> str:
+    def __call__(self, sample: Sample, met: tuple[bool, ...], key: Labels) -> str:
         if abs(sample.time_s - self._thought_s) >= THINKING_S:
             self._thought_s, self._text = sample.time_s, self._think(sample, met)
         limit = f"{self._book.authority.limit_kmh:g} km/h" if self._book else ""
-        names = (name for _text, name, _spec, _conversion in Formatter().parse(self._text) if name)
-        return self._text.format_map({name: limit if name == "limit" else key(name) for name in names})
+        return self._text.format_map(Keyed(key, limit=limit))
 
     def _think(self, sample: Sample, met: tuple[bool, ...]) -> str:
         if sample["derailed"] or (sample["hold_speed_m_s"] and not is_standing(sample)):
             return ""
         if sample["power"] != self._notched[0]:
             self._notched = sample["power"], sample.time_s
-        return overruled(sample) or (self._advice(sample, met) if self._coach else self._reason(sample))
+        goal = next((goal for goal, done in zip(self._level.goals, met, strict=False) if not done), None)
+        if AUTHORITIES[round(sample["authority"])] == "calling" and not isinstance(goal, Call | Report):
+            self._called_s = sample.time_s  # to ask about a signal
+        if self._has_called_from_too_far(sample):
+            return _("Signaller: “Draw up to the signal, and call me from there.”")
+        if not self._coach:
+            return overruled(sample) or self._unaided(sample)
+        # After an emergency stop, other trains must be warned before the brake is released.
+        must_call = isinstance(goal, Call) and is_standing(sample)
+        return ("" if must_call else overruled(sample)) or self._advice(sample, met)
+
+    def _has_called_from_too_far(self, sample: Sample) -> bool:
+        noted = AUTHORITIES[round(sample["authority"])] == "noted" and sample.time_s - self._called_s < ANSWER_SHOWN_S
+        return noted and is_standing(sample) and self._outlook.stop_signal(sample) == round(sample["next_signal"]) - 1
+
+    def _unaided(self, sample: Sample) -> str:
+        """A driver may have good reason to stand. The alarms are named for those who have no sound, or cannot hear."""
+        if sample["signal_warning"] == SOUNDING:
+            return _("The signal warning sounds.")
+        if sample["vigilance"] == VIGILANCE_SOUNDING:
+            return _("The vigilance alarm sounds.")
+        return self._reason(sample) if sample["power"] else signallers_answer(sample) * is_standing(sample)
 
     def _reason(self, sample: Sample, way: int = 1) -> str:
         reason = held_back(sample, way, trying=sample.time_s - self._notched[1] < self._notch_pause_s)
@@ -85,7 +107,7 @@ class RailPrompts:
 
     def _warning(self, sample: Sample) -> str:
         limit, slip = limit_in_force(sample), sample["wheel_slip_m_s"]
-        if sample["signal_warning"] == 1:
+        if sample["signal_warning"] == SOUNDING:
             return _("Warning! Acknowledge it with {acknowledge}.")
         if sample["vigilance"]:
             return _("Vigilance: show that you are awake with {acknowledge}.")
@@ -135,9 +157,12 @@ class RailPrompts:
         if target.what == "obstruction":
             return _("The line is blocked! Emergency brake: {emergency_brake}.")
         if not self._stopping.is_braking(sample):
-            if sample["power"] and room < LOOKING_ON_S * speed and speed > SHUNTING:
-                return _("You must brake soon. Shut off power with {centre}.")
-            return _braking_for(target) if room < REACTION * speed * (1 + (target.what == "signal")) else ""
+            # A signal gets twice the warning, and so does a driver who has first to shut off power.
+            pulling = bool(sample["power"]) and speed > SHUNTING
+            if room < REACTION * speed * (1 + (target.what == "signal") + pulling):
+                return (_("Shut off power with {centre}.") + " ") * pulling + _braking_for(target)
+            soon = pulling and room < LOOKING_ON_S * speed * (1 + (target.what == "signal"))
+            return _("You must brake soon. Shut off power with {centre}.") if soon else ""
         if room < -SHORT_OF and sample["brake"] == 1 and not target.limit_kmh and target.what != "goal":
             return _("You will not stop in time! Emergency brake: {emergency_brake}.")
         if room < -max(0.01 * to_go, 0.5):

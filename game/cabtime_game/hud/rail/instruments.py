@@ -7,14 +7,14 @@ from cabtime_core.language import N_, _
 from cabtime_core.measures import measure
 from cabtime_core.rail.brakes import BAR
 from cabtime_core.sample import Sample
-from cabtime_game.hud.dials import SWEEP, Bar, DirectionLamps, Lamp, Speedometer, caption
+from cabtime_game.hud.dials import SWEEP, Bar, Dashboard, DirectionLamps, Lamp, Speedometer, caption
 from cabtime_game.hud.gauge import Gauge, Situation
-from cabtime_game.hud.rail_stalls import SLIPPING
-from cabtime_game.hud.rail_tasks import Tasks
-from cabtime_game.hud.stopping import heading, leading_end
+from cabtime_game.hud.rail.stalls import SLIPPING, SOUNDING
+from cabtime_game.hud.rail.stopping import heading, leading_end
+from cabtime_game.hud.rail.tasks import Tasks
 from cabtime_game.keyboard.fittings import fitted, notches
 from cabtime_game.ui import theme
-from cabtime_game.ui.canvas import Canvas, arc
+from cabtime_game.ui.canvas import arc
 from cabtime_game.ui.theme import Rgba
 from cabtime_levels.level import RailLevel
 from cabtime_levels.rail.outlook import limit_in_force
@@ -22,11 +22,19 @@ from cabtime_levels.rail.outlook import limit_in_force
 WIDTH, ROW = 470, 128
 SCALE = 0.85  # of the whole, when it has air gauges
 LAMPS_ACROSS, LAMP_PITCH = 5, 30
+FLASH_S = 0.4
+
+
+def _is_warning_lit(sample: Sample) -> bool:
+    """It stays lit from one warning to the next, so it flashes while one waits for an answer."""
+    warning = sample["signal_warning"]
+    return sample.time_s % FLASH_S < FLASH_S / 2 if warning == SOUNDING else bool(warning)
+
 
 # Each lamp's name and colour, what must be fitted for it to be there, and when it is lit.
 LAMPS: tuple[tuple[str, Rgba, str, Callable[[Sample], object]], ...] = (
     (N_("Vigilance"), theme.BLUE, "vigilance", lambda sample: sample["vigilance"]),
-    (N_("Warning"), theme.AMBER, "signal_warning", lambda sample: sample["signal_warning"]),
+    (N_("Warning"), theme.AMBER, "signal_warning", _is_warning_lit),
     (N_("Overspeed"), theme.AMBER, "supervision", lambda sample: sample["overspeed_warning"]),
     (N_("Penalty"), theme.RED, "call_signaller", lambda sample: sample["protection"]),
     (N_("Slip"), theme.AMBER, "sand", lambda sample: abs(sample["wheel_slip_m_s"]) > SLIPPING),
@@ -50,36 +58,38 @@ class RailInstruments(Gauge):
         top = air + LAMP_PITCH * math.ceil(len(lamps) / LAMPS_ACROSS) + 4 * bool(lamps)
         super().__init__(WIDTH, top + ROW, (1, 1))
         self._level, self._tasks = level, Tasks(level)
-        self._dials = _air_and_current(self.canvas, level) if air else []
+        upper = Dashboard.on(self.canvas)
+        self._dials = _air_and_current(upper, level) if air else []
         self._lamps = [
-            (Lamp(self.canvas, _(name), 12 + 90 * column, air + 8 + LAMP_PITCH * row, 86, colour), lit)
+            (Lamp(upper, _(name), 12 + 90 * column, air + 8 + LAMP_PITCH * row, 86, colour), lit)
             for number, (name, colour, lit) in enumerate(lamps)
             for row, column in [divmod(number, LAMPS_ACROSS)]
         ]
-        canvas = self.canvas.layer(0, top)
-        self._to_go = canvas.text("", 62, 46, 26, bold=True, align="centre")
-        caption(canvas, _("To go"), 62, 63)
-        self._emergency = Lamp(canvas, _("Emergency"), 14, 83, 96, theme.RED)
+        board = upper.at(0, top)
+        self._to_go = board.moving.text("", 62, 46, 26, bold=True, align="centre")
+        caption(board.face, _("To go"), 62, 63)
+        self._emergency = Lamp(board, _("Emergency"), 14, 83, 96, theme.RED)
         fastest = max([limit.limit_kmh for limit in world.speed_limits] + [abs(world.start_speed_kmh)]) or 60
-        self._speed = Speedometer(canvas, 180, 72, 1.2 * fastest)
-        self._limit = canvas.layer(274, 52)
+        self._speed = Speedometer(board, 180, 72, 1.2 * fastest)
+        self._limit = board.moving.layer(274, 52)
         self._limit.disc(0, 0, 24, theme.RED)
         self._limit.disc(0, 0, 19, theme.PAPER)
         self._limit_figure = self._limit.text("", 0, 7, 20, theme.INK, bold=True, align="centre")
         caption(self._limit, _("Limit"), 0, 63)
-        self._direction = DirectionLamps(canvas, 412, 19)
+        self._direction = DirectionLamps(board, 412, 19)
         places = {
-            "brake": (canvas, _("Brake"), 332, 98, 68, theme.RED),
-            "power": (canvas, _("Power"), 378, 98, 68, theme.GREEN),
-            "independent_brake": (self.canvas, _("Loco"), 378, 74, 48, theme.RED),
-            "dynamic_brake": (self.canvas, _("Dynamic"), 432, 74, 48, theme.BLUE),
+            "brake": (board, _("Brake"), 332, 98, 68, theme.RED),
+            "power": (board, _("Power"), 378, 98, 68, theme.GREEN),
+            "independent_brake": (upper, _("Loco"), 378, 74, 48, theme.RED),
+            "dynamic_brake": (upper, _("Dynamic"), 432, 74, 48, theme.BLUE),
         }
         shown = {"brake", "power"} | {fitting.control for fitting in fitted(level) if air}
         self._handles = [
-            (name, steps, Bar(*place), place[0].text("", place[2], place[3] - place[4] - 5, 15, align="centre"))
+            (name, steps, Bar(*place), place[0].moving.text("", place[2], place[3] - place[4] - 5, 15, align="centre"))
             for name, steps in notches(level).items()
             if name in shown and (place := places[name])
         ]
+        upper.face.freeze()
         self.shrink(SCALE if air else 1.0)
 
     def show(self, situation: Situation) -> None:
@@ -120,7 +130,7 @@ class _Dial:
 
     def __init__(
         self,
-        canvas: Canvas,
+        board: Dashboard,
         x: float,
         name: str,
         unit: str,
@@ -129,12 +139,13 @@ class _Dial:
         needles: Sequence[tuple[str, Rgba]],
     ) -> None:
         self._unit, self._size, self._top = unit, size, top
-        canvas.line(arc(x, 46, self.RADIUS, -SWEEP, SWEEP), 4, theme.LINE)
-        caption(canvas, name, x, 91)
-        canvas.text(unit if unit == "A" else measure(1, unit).unit, x, 68, 12, theme.MUTED, align="centre")
-        self._figure, self._needles = canvas.text("", x, 53, 20, bold=True, align="centre"), []
+        face, moving = board
+        face.line(arc(x, 46, self.RADIUS, -SWEEP, SWEEP), 4, theme.LINE)
+        caption(face, name, x, 91)
+        face.text(unit if unit == "A" else measure(1, unit).unit, x, 68, 12, theme.MUTED, align="centre")
+        self._figure, self._needles = moving.text("", x, 53, 20, bold=True, align="centre"), []
         for channel, colour in reversed(needles):
-            self._needles.append((channel, canvas.layer(x, 46)))
+            self._needles.append((channel, moving.layer(x, 46)))
             self._needles[-1][1].line([(0, -22), (0, -35)], 3.5, colour)
 
     def show(self, sample: Sample) -> None:
@@ -145,13 +156,13 @@ class _Dial:
         self._figure.set(f"{shown:z.{int(shown == value and self._unit != 'A')}f}".replace("-", "−"))
 
 
-def _air_and_current(canvas: Canvas, level: RailLevel) -> list[_Dial]:
+def _air_and_current(board: Dashboard, level: RailLevel) -> list[_Dial]:
     pipe = ("brake_pipe_pa", theme.AMBER), ("equalising_reservoir_pa", theme.PAPER)
     dials = [
-        _Dial(canvas, 50, _("Main"), "bar", BAR, 12, [("main_reservoir_pa", theme.PAPER)]),
-        _Dial(canvas, 134, _("Pipe"), "bar", BAR, 6, pipe),
-        _Dial(canvas, 218, _("Cylinder"), "bar", BAR, 6, [("brake_cylinder_pa", theme.RED)]),
+        _Dial(board, 50, _("Main"), "bar", BAR, 12, [("main_reservoir_pa", theme.PAPER)]),
+        _Dial(board, 134, _("Pipe"), "bar", BAR, 6, pipe),
+        _Dial(board, 218, _("Cylinder"), "bar", BAR, 6, [("brake_cylinder_pa", theme.RED)]),
     ]
     for motor in level.machine.motors[:1]:
-        dials.append(_Dial(canvas, 302, _("Motor"), "A", 1, motor.current_a, [("motor_current_a", theme.GREEN)]))
+        dials.append(_Dial(board, 302, _("Motor"), "A", 1, motor.current_a, [("motor_current_a", theme.GREEN)]))
     return dials

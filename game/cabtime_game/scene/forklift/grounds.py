@@ -9,13 +9,13 @@ from cabtime_core.geometry import Pose
 from cabtime_core.language import _, retold
 from cabtime_core.yard import Placed, Prop, Warehouse, Yard
 from cabtime_game.scene import greenery, signs
+from cabtime_game.scene.forklift import fixtures, markings, terrain, warehouse
+from cabtime_game.scene.forklift.lightmap import Lightmap
+from cabtime_game.scene.forklift.props import ZINC, container_tiers, lantern, prop_mesh
 from cabtime_game.scene.mesh import UV, Finish, Mesh, join
 from cabtime_game.scene.parts import own_model
 from cabtime_game.scene.shapes import about, box, frame, panel, patch
 from cabtime_game.scene.stage import Stage, put
-from cabtime_game.scene.yard import fixtures, markings, terrain, warehouse
-from cabtime_game.scene.yard.lightmap import Lightmap
-from cabtime_game.scene.yard.props import ZINC, container_tiers, lantern, prop_mesh
 from cabtime_levels.rubric import Rubric
 
 ASPHALT = Finish("#ffffff", "asphalt", 0.85)

@@ -78,7 +78,7 @@ class LeanPrompts:
         if self._leaning.reached:
             return _("That is near enough! Let the truck roll to a stop. Braking in this turn could tip it.")
         if sample["lift_m"] < self._goal.lift_m:
-            return _("Stand still, and hold {lift} until the forks are at the top. Watch the ring's height grow.")
+            return _("Stand still, and hold {lift} until the forks are at the top. Watch the centre of gravity rise.")
         return unready or cornering(
             sample, _("Add speed with short presses of {accelerate}, and watch the dot move toward the edge.")
         )

@@ -6,10 +6,10 @@ from cabtime_core.fixtures import Marking
 from cabtime_core.language import retold
 from cabtime_core.yard import Yard
 from cabtime_game.scene import signs
+from cabtime_game.scene.forklift.terrain import lying
 from cabtime_game.scene.mesh import Finish, Mesh, join
 from cabtime_game.scene.shapes import WHOLE_PICTURE, about, frame, patch, quads
 from cabtime_game.scene.stage import Stage
-from cabtime_game.scene.yard.terrain import lying
 
 WHITE, YELLOW, GREEN = "#ecece6", "#f2c218", "#2f8f62"
 LINE_M, STRIPE_M = 0.1, 0.5

@@ -11,14 +11,14 @@ from cabtime_core.measures import measure
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_game.scene import signs
+from cabtime_game.scene.forklift.data_plate import data_plate
+from cabtime_game.scene.forklift.defects import add_defects
 from cabtime_game.scene.instruments import WORKS, Dial
 from cabtime_game.scene.mesh import ALPHA, Finish, Landmarks, Mesh, fit, join
 from cabtime_game.scene.mirrors import Mirrors
 from cabtime_game.scene.parts import own_model, part
 from cabtime_game.scene.shapes import about, box, panel, rod
 from cabtime_game.scene.stage import MIRROR, Stage, put
-from cabtime_game.scene.yard.data_plate import data_plate
-from cabtime_game.scene.yard.defects import add_defects
 from cabtime_levels.forklift.level import ForkliftLevel
 
 STEERING_RATIO = 5.0  # turns of the hand wheel to one of the axle

@@ -6,11 +6,11 @@ import numpy as np
 
 from cabtime_core.geometry import Triple
 from cabtime_core.yard import PALLET_HEIGHT, USUAL_SIZES, Prop, Yard
+from cabtime_game.scene.forklift.loads import loaded_pallet, pallet
+from cabtime_game.scene.forklift.racking import BEAM, LABEL, UPRIGHT
 from cabtime_game.scene.mesh import Finish, Mesh, join
 from cabtime_game.scene.parts import part
 from cabtime_game.scene.shapes import about, box, panel, rod
-from cabtime_game.scene.yard.loads import loaded_pallet, pallet
-from cabtime_game.scene.yard.racking import BEAM, LABEL, UPRIGHT
 
 ZINC = Finish("#a9afb5", "grime", 0.45, 0.5)
 CONTAINER_HEIGHT_M = 2.59

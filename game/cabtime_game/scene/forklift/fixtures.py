@@ -9,11 +9,11 @@ from cabtime_core.fixtures import AXLES_FROM_TAIL, SIGN_POST, TRACTOR, TRACTOR_G
 from cabtime_core.geometry import Pose
 from cabtime_core.language import retold
 from cabtime_game.scene import signs
+from cabtime_game.scene.forklift.props import ZINC
 from cabtime_game.scene.mesh import Finish, Mesh, join
 from cabtime_game.scene.parts import part
 from cabtime_game.scene.shapes import about, block, box, panel
 from cabtime_game.scene.stage import Stage, put
-from cabtime_game.scene.yard.props import ZINC
 
 LIVERY = "#1f5f9e"
 SHELL = Finish("#eef0f0", "grime", 0.35)

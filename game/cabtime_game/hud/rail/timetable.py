@@ -48,8 +48,10 @@ class Timetable(Gauge):
                 label.set(text, theme.MUTED if number else theme.PAPER)
         self._standing.set("")
         for stop, done in due[:1]:
-            leaving = stop.arrive_s is None or (stop.depart_s is not None and (done or bool(sample["doors_open"])))
+            calling = done or (is_here(stop) and bool(sample["doors_open"]))
+            leaving = stop.arrive_s is None or (stop.depart_s is not None and calling)
             if (time_s := stop.depart_s if leaving else stop.arrive_s) is not None:
                 left = time_s - sample.time_s
-                text = _("{time} late") if left < 0 else _("Leave in {time}") if leaving else _("Due in {time}")
-                self._standing.set(text.format(time=clock(abs(left))), theme.RED if left < 0 else theme.GREEN)
+                late = left <= -1
+                text = _("{time} late") if late else _("Leave in {time}") if leaving else _("Due in {time}")
+                self._standing.set(text.format(time=clock(abs(left))), theme.RED if late else theme.GREEN)

@@ -15,10 +15,10 @@ from cabtime_core.spec import Point
 from cabtime_core.units import Floats
 from cabtime_core.yard import Load, Placed, Yard
 from cabtime_game.scene import signs
+from cabtime_game.scene.forklift.terrain import lying
 from cabtime_game.scene.mesh import ALPHA, SURFACE, Finish, Mesh, join
 from cabtime_game.scene.shapes import about, box, frame, patch, quads
 from cabtime_game.scene.stage import Stage, put
-from cabtime_game.scene.yard.terrain import lying
 from cabtime_levels.forklift.goals import Finish as FinishGoal
 from cabtime_levels.forklift.goals import Gate, PickUp, Place
 from cabtime_levels.forklift.guidance import route

@@ -1,0 +1,1 @@
+"""A forklift's gauges and prompts."""

@@ -1,0 +1,1 @@
+"""A train's gauges and prompts."""
