@@ -1,5 +1,6 @@
 """What every level has, whichever machine it is for."""
 
+import re
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -13,6 +14,8 @@ MOST_FAULTS = 100
 MOST_REQUIRED, MOST_CHOICES, MOST_OPTIONS = 50, 8, 10
 LONGEST_RUN = 4 * 3600  # s
 
+_FILE = re.compile(r"\.(toml|ya?ml|json|csv|xlsx|glb|prw|prr|whl|ban)\b", re.IGNORECASE)
+
 Duration = Annotated[Positive, Field(le=LONGEST_RUN)]
 
 
@@ -22,6 +25,14 @@ class Choice(Spec):
     title: Text
     key: Text
     options: Annotated[dict[Text, Number | Text], Field(min_length=1, max_length=MOST_OPTIONS)]
+
+    @model_validator(mode="after")
+    def _names_no_file(self) -> Self:
+        """It is picked long after the level has left its folder, perhaps on another computer."""
+        for title, value in self.options.items():
+            if _FILE.search(str(value)):
+                raise Fault("a choice cannot name a file", "Use a built-in name, or make two levels.", "options", title)
+        return self
 
     def setting(self, option: int) -> str:
         return f"{self.key}={list(self.options.values())[option]}"

@@ -209,6 +209,12 @@ def test_a_pipe_is_not_waited_for(tmp_path):
         read(tmp_path, "yard-level.toml", FILES["yard-level.toml"].text.replace("three-wheel-20", "pipe.toml"))
 
 
+def test_a_choice_names_no_file(tmp_path):
+    choice = 'choices = [{ title = "Truck", key = "level.machine", options = { Ours = "../ours.toml" } }]\n'
+    with pytest.raises(InputError, match=r"choices\[1\].options.Ours: a choice cannot name a file"):
+        read(tmp_path, "yard-level.toml", choice + FILES["yard-level.toml"].text)
+
+
 def test_a_levels_id_is_no_path(tmp_path):
     with pytest.raises(InputError, match="Leave out slashes"):
         read(tmp_path, "yard-level.toml", 'id = "../../x"\n' + FILES["yard-level.toml"].text)

@@ -1,6 +1,7 @@
 """A twin from a data sheet: what is read, what is refused, and how the twin measures."""
 
 import csv
+import errno
 import json
 import tomllib
 
@@ -130,6 +131,18 @@ def test_a_file_in_the_way_is_kept(tmp_path):
     (tmp_path / "twin.toml").write_text("my edits")
     twin(tmp_path, sheet_text(SMALL))
     assert (tmp_path / "twin.toml.1.bak").read_text() == "my edits"
+
+
+def test_a_full_disk_leaves_the_file_in_the_way_as_it_was(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (tmp_path / "twin.toml").write_text("my edits", "utf-8")
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(InputError, match="Make room on the disk"):
+        twin(tmp_path, sheet_text(SMALL))
+    assert {path.name for path in tmp_path.iterdir()} == {"sheet.csv", "twin.toml"}
+    assert (tmp_path / "twin.toml").read_text("utf-8") == "my edits"
 
 
 def test_other_columns_are_listed_beside_those_that_are_missing(tmp_path):
