@@ -1,6 +1,6 @@
 """Kills the real game at random moments, and checks each time that nothing is lost and nothing left behind.
 
-    python -m benchmarks.kills [COUNT [SEED]]
+    python benchmarks/kills.py [COUNT [SEED]]
 
 It needs Linux, Xvfb and xdotool. All the runs share one data folder, which is new at the start.
 """
