@@ -1,12 +1,9 @@
 """Makes sense of someone else's table, and finds a survey's questions among its columns."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 
-from cabtime_core.tables import read_grid
 from cabtime_telemetry.surveys.survey import Scale
 
 # Columns that hold numbers, but no answers. A heading longer than this [characters] is a question.
@@ -19,12 +16,6 @@ _OTHER = re.compile(
 _NOT_RATINGS = re.compile(r"\b(weights?|weighted|tally|adjusted)\b"), re.compile(r"\b(score|subscale)\b")
 _BLANK = re.compile(r"|[-–.?]|#?n/?a|nan|null|missing", re.IGNORECASE)
 _SUMMARIES = ("mean", "average", "avg", "median", "sd", "std", "stdev", "total", "totals", "sum")
-
-
-def tidy_grid(path: Path) -> list[tuple[int, list[str]]]:
-    """Each row's line and cells, with plain digits and single spaces."""
-    rows = read_grid(path)
-    return [(line, [" ".join(unicodedata.normalize("NFKC", cell).split()) for cell in cells]) for line, cells in rows]
 
 
 def is_blank(cell: str) -> bool:

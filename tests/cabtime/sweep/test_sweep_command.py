@@ -145,5 +145,5 @@ def test_a_case_that_raises_dies_or_hangs_costs_only_its_row(on_one_core, tmp_pa
 
 def test_without_dask_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(cabtime.CabtimeError, match=r"install 'cabtime\[cluster\]'"), pools.cluster("nowhere", print):
+    with pytest.raises(cabtime.CabtimeError, match="install distributed"), pools.cluster("nowhere", print):
         pass
