@@ -6,10 +6,12 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
+from cabtime.run import Run
 from cabtime_game.gaze import Gaze
 from cabtime_game.hud.forklift.prompts import ForkliftPrompts
-from cabtime_game.keyboard.forklift import ForkliftScheme
+from cabtime_game.keyboard.forklift import TORTOISE, ForkliftScheme
 from cabtime_game.keyboard.keys import KeyMap, Keys
+from cabtime_levels.catalogue import load_level
 from tests.support.rigs import Rig, bricks, open_yard
 
 FRAME = 0.02  # s
@@ -107,6 +109,15 @@ def test_a_driver_far_from_the_route_is_pointed_back_to_it(y, prompt):
         0.3,
     )
     assert ForkliftPrompts(rig.level)(replace(rig.sample), (False, False), str.upper) == prompt
+
+
+def test_a_driver_who_must_corner_fast_is_told_to_switch_off_the_walking_pace():
+    level = load_level("tip-over")
+    met = tuple(goal.kind != "overturn" for goal in level.goals)
+    with Run(level) as run:
+        run.set_controls({"parking_brake": 0, "direction": 1, "seat_belt": 1})
+        run.advance(50)
+        assert ForkliftPrompts(level, lambda: TORTOISE)(run.sample, met, str).endswith("Switch it off with tortoise.")
 
 
 def test_looking_up_lasts_through_a_glance_aside_until_it_is_pressed_again():

@@ -34,7 +34,7 @@ class ShadowMap:
     def __init__(
         self, base: ShowBase, root: NodePath, name: str, mask: BitMask32, pixels: int, span: float, programs: Programs
     ) -> None:
-        self._base, self._span, self._texel = base, span, span / pixels
+        self._base, self._texel = base, span / pixels
         depth = FrameBufferProperties()
         depth.set_depth_bits(24)
         size, flags = WindowProperties.size(pixels, pixels), GraphicsPipe.BF_refuse_window

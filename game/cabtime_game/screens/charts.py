@@ -1,5 +1,6 @@
 """A run's path on the plan of its level, and its speed against the limit."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -27,6 +28,7 @@ COLOURS = {
     "track": theme.LINE,
 }
 MOST_SHAPES, MOST_PINS = 1500, 60
+PIN_PITCH, PIN_ROWS = 22, 4
 
 
 def draw_map(canvas: Canvas, rect: Rect, level: Level, trace: Trace, faults: Sequence[Event]) -> None:
@@ -81,6 +83,14 @@ def _line(canvas: Canvas, points: Floats, width: float, colour: theme.Rgba) -> N
 
 
 def _pins(canvas: Canvas, places: Sequence[Floats | tuple[float, float]]) -> None:
-    for number, (x, y) in enumerate(places[:MOST_PINS], 1):
+    """One that would cover another hangs below its place, on a thread."""
+    pins: list[tuple[float, float]] = []
+    for x, y in places[:MOST_PINS]:
+        drops = ((x, y + PIN_PITCH * row) for row in range(PIN_ROWS))
+        pins.append(
+            next((spot for spot in drops if all(math.dist(spot, pin) >= PIN_PITCH - 1 for pin in pins)), (x, y))
+        )
+        _line(canvas, np.array([(x, y), pins[-1]]), 1.2, theme.RED)
+    for number, (x, y) in enumerate(pins, 1):
         canvas.disc(x, y, 10, theme.RED)
         canvas.text(str(number), x, y + 4.5, 13, theme.INK, bold=True, align="centre")

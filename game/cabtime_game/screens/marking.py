@@ -19,7 +19,9 @@ ROW, MOST_ROWS = 24, 19
 def marking_sheet(show: Show, level: Level, buttons: Mapping[str, Action], page: int = 0) -> None:
     """Backing out presses the first button."""
     lines = _lines(level)
-    rows = min((len(lines) + 1) // 2, MOST_ROWS)
+    # The second column begins with a heading, where one comes late enough for both columns to fit.
+    breaks = (index for index, line in enumerate(lines) if isinstance(line, str) and len(lines) <= 2 * index)
+    rows = next((index for index in breaks if index <= MOST_ROWS), min((len(lines) + 1) // 2, MOST_ROWS))
     panel = Panel("marking", WIDTH, 232 + rows * ROW, next(iter(buttons.values())))
     panel.heading(_("How it is marked"), over=retold(level.title))
     canvas, width = panel.canvas, (WIDTH - 2 * MARGIN - GUTTER) / 2

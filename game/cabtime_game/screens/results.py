@@ -114,11 +114,11 @@ def _marks(panel: Panel, debrief: Debrief, page: int, turn: Callable[[int], obje
             canvas.text(str(number), MARGIN + 10, y + 4.5, 13, theme.INK, bold=True, align="centre")
         canvas.text(clock(event.time_s), MARGIN + 72, y + 6, 17, theme.MUTED, align="right")
         draw_points(canvas, event, MARGIN + 108, y)
-        for text, x, room, size, colour in (
-            (event.text, MARGIN + 140, 360, 17, theme.PAPER),
-            (event.advice, MARGIN + 514, right - MARGIN - 514, 15, theme.MUTED),
+        for text, x, room, size, colour, bold in (
+            (event.text, MARGIN + 140, 360, 17, theme.PAPER, True),
+            (event.advice, MARGIN + 514, right - MARGIN - 514, 15, theme.MUTED, False),
         ):
-            label = canvas.text(retold(text), x, y, size, colour, bold=text is event.text, wrap=room, fit=1.9 * room)
+            label = canvas.text(retold(text), x, y, size, colour, bold=bold, wrap=room, fit=1.9 * room)
             label.node.set_z(-(y + size - 1 - label.height / 2))
     if not events:
         canvas.text(_("Nothing was marked in this run."), MARGIN, BODY.y + 26, 18, theme.MUTED)
@@ -130,7 +130,7 @@ def _map(panel: Panel, debrief: Debrief, page: int, turn: Callable[[int], object
         return
     faults = findings.faults(debrief.run.events)
     draw_map(panel.canvas, BODY._replace(width=560), debrief.level, debrief.trace, faults)
-    caption = _("Speed against the limit").upper()
+    caption = (_("Speed against the limit") if any(map(len, debrief.trace.limit_lines())) else _("Speed")).upper()
     panel.canvas.text(caption, MARGIN + 590, BODY.y + 30, 13, theme.AMBER, bold=True)
     draw_speed(panel.canvas, Rect(MARGIN + 584, BODY.y + 50, BODY.width - 584, 310), debrief.trace, faults)
 

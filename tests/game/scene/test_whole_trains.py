@@ -93,3 +93,17 @@ def test_a_wreck_beside_the_line_lies_on_the_land(build):
     # The physics' ground is 0.2 m below the rails.
     scene.show(changed(sample, **{"body_1.y_m": 6.0, "body_1.z_m": -0.2}), progress)
     assert scene.root.find("body_1").get_z() == pytest.approx(-LAND_DEPTH_M, abs=0.01)
+
+
+def test_an_obstruction_shows_from_where_the_reaction_to_it_is_timed(build, picture):
+    """Even in a picture 180 pixels high, in which the tree itself is less than one."""
+    line = "level.world.track.segments=[{kind='straight',length_m=6000}]"
+    level = load_level("emergency", settings=[line, "level.world.start_m=1860"])
+    scene, (sample, progress) = build(level), start_of(level)
+    pictures = []
+    for fallen in (0, 1):
+        scene.show(changed(sample, world_obstruction_tree=fallen), progress)
+        scene.look("cab", 0, 0)
+        picture()
+        pictures.append(picture())
+    assert (np.abs(pictures[1] - pictures[0]).max(axis=2) > 40).sum() >= 10

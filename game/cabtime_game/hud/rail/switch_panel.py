@@ -52,7 +52,9 @@ class SwitchPanel(Gauge):
         canvas, top = self.canvas, self.height - 12 - len(self._lines) * ROW
         canvas.clear()
         if self._lines:
-            canvas.box(0, top, WIDTH, self.height - top, theme.GLASS, 12)
+            # It lies over the desk's dials, which are as dark as it is.
+            canvas.box(0, top, WIDTH, self.height - top, theme.AMBER, 12)
+            canvas.box(2, top + 2, WIDTH - 4, self.height - top - 4, theme.INK, 10)
         for number, (title, state, chosen) in enumerate(self._lines):
             y, colour = top + 6 + number * ROW, theme.INK if chosen else theme.PAPER
             if chosen:

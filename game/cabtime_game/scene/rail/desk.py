@@ -18,7 +18,7 @@ from cabtime_game.scene.mesh import COLOUR, Finish
 from cabtime_game.scene.parts import part
 from cabtime_game.scene.rail.stock import CAB_LIGHT
 from cabtime_game.scene.shapes import panel
-from cabtime_game.scene.stage import Stage
+from cabtime_game.scene.stage import ANY_SHADOW, Stage
 from cabtime_levels.level import RailLevel
 
 HANDLE_THROW_DEG = 60.0
@@ -42,6 +42,7 @@ class Desk:
     def __init__(self, stage: Stage, body: NodePath, level: RailLevel) -> None:
         self._stage, self._root = stage, body.attach_new_node("desk")
         self._root.set_pos(*level.machine.eye_m)
+        self._root.hide(ANY_SHADOW)  # It stands in the cab's own shadow.
         self._add("desk")
         has = {"power", "brake", "direction"} | {fitting.control for fitting in fitted(level)}
         self._handles = {control: self._handle(control) for control in HANDLES if control in has}

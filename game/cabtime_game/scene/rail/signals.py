@@ -9,6 +9,7 @@ from panda3d.core import NodePath, Point3, Vec2
 
 from cabtime_core.geometry import Pose
 from cabtime_core.rail.network import Signal
+from cabtime_core.rail.rule_book import SIGHTING_M
 from cabtime_core.rail.traffic import Obstruction
 from cabtime_core.sample import Sample
 from cabtime_core.units import Floats
@@ -20,7 +21,6 @@ from cabtime_game.scene.rail.stations import ENAMEL
 from cabtime_game.scene.rail.structures import CONCRETE, GALVANISED
 from cabtime_game.scene.shapes import about, box, lathe, panel, quads, rod
 from cabtime_game.scene.stage import Stage, put
-from cabtime_levels.rail.outlook import SIGHTING_M
 
 BLACK = Finish("#0b0c0d", roughness=0.9)
 SIGNAL_OFFSET_M, INDICATOR_OFFSET_M = 2.3, 2.2
