@@ -28,8 +28,9 @@ DELIMITERS = ",;\t|"
 # How far down [lines] the header may stand, below titles and notes.
 HEADER_DEPTH = 50
 
-# A note, or the fence round a table that was copied from a page. A spreadsheet's #N/A or #DIV/0! is a bad cell.
-_NOTE = re.compile(r"#(?!N/A\b|[A-ZÜ/0]+[!?])|```")
+# A note, or the fence round a table that was copied from a page. A spreadsheet's #N/A or #DIV/0! is a bad cell,
+# and #1042 is somebody's number.
+_NOTE = re.compile(r"#(?!N/A\b|[A-ZÜ/0]+[!?]|[\w-]*\d$)|```")
 
 # Each row's line, and its cells.
 Grid: TypeAlias = list[tuple[int, list[str]]]

@@ -18,6 +18,7 @@ from sqlalchemy import Connection, Date, DateTime, Table, delete, func, insert, 
 from sqlalchemy.exc import StatementError
 
 from cabtime_core.errors import InputError, writing
+from cabtime_core.text import write_keeping
 from cabtime_telemetry.database import REVISION, begin, migrate, reflected
 from cabtime_telemetry.log_folder import FINISHED, STREAM
 from cabtime_telemetry.records import Records
@@ -31,7 +32,7 @@ ROWS_AT_ONCE = 2000
 
 def back_up(records: Records, path: Path) -> int:
     """Safe while the server runs. The file appears whole or not at all. Returns how many runs it holds."""
-    partial = path.with_name(f"{path.name}.partial")
+    partial = path.parent / f"{path.name}.partial"
     try:
         with writing(path):
             with zipfile.ZipFile(
@@ -109,6 +110,9 @@ def _read_files(folder: Path, archive: zipfile.ZipFile) -> None:
             target.is_relative_to(folder.resolve() / top) for top in ("runs", *OWN_FOLDERS)
         ):
             target.parent.mkdir(parents=True, exist_ok=True)
+            if not target.is_relative_to(folder.resolve() / "runs"):
+                write_keeping(target, archive.read(name))
+                continue
             with archive.open(name) as source, target.open("wb") as copy:
                 shutil.copyfileobj(source, copy)
 

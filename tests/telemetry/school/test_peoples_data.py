@@ -89,7 +89,10 @@ def test_a_backup_restores_into_either_database(records, target, tmp_path, reque
 
     url = request.getfixturevalue("new_postgres_database")() if target == "postgresql" else None
     restored = Records(tmp_path / "new", url)
+    (restored.folder / "levels").mkdir()
+    (restored.folder / "levels" / "notes.txt").write_text("newer")
     assert restore(restored, tmp_path / "school.zip") == 1
+    assert (restored.folder / "levels" / "notes.txt.1.bak").read_text() == "newer"
     assert restored.runs() == records.runs()
     assert {name: len(rows) for name, rows in everything(restored).items()} == {
         name: len(rows) for name, rows in everything(records).items()

@@ -35,6 +35,11 @@ def test_a_roster_as_people_save_it_reads_like_a_clean_one(tmp_path, text, encod
     assert read(tmp_path, text, encoding) == READ
 
 
+def test_a_staff_number_with_a_hash_is_no_note(tmp_path):
+    rows = read(tmp_path, "ID,Name\n# March\n#1042,Trainee A\n#B-7,Trainee B\n")
+    assert rows == [("Trainee A", "#1042", ""), ("Trainee B", "#B-7", "")]
+
+
 def test_with_one_column_a_comma_is_part_of_the_name(tmp_path):
     assert read(tmp_path, "Trainees\nName\n\u200bLee, Ann\nBo Ray\n---\n") == [("Lee, Ann", "", ""), ("Bo Ray", "", "")]
 
