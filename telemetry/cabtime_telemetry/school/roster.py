@@ -32,7 +32,7 @@ HEADINGS = {
 }
 
 _TOTAL = re.compile(r"(grand |sub)?total\b(?!\s+[^\W\d]+$)|total (trainees|students)", re.IGNORECASE)
-_NO_VALUE = re.compile(r"#\S+|n/a|null|\W+", re.IGNORECASE)
+_NO_VALUE = re.compile(r"#(?:N/A|[A-ZÜ/0]+[!?])|n/a|null|\W+", re.IGNORECASE)
 
 
 class Entry(BaseModel):
