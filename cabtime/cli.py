@@ -135,7 +135,8 @@ def levels(as_json: AsJson = False) -> None:
     own = own_levels(data_folder() / "levels")
     for problem in own.left_out:
         print(f"cabtime: {problem}", file=sys.stderr)
-    found = {LIBRARY.find("level", level.id): level for level in built_in_levels()} | dict(own.levels)
+    found = {LIBRARY.find("level", level.id): level for level in built_in_levels() if not own.path_of(level.id)}
+    found |= own.levels
     keys = {"id", "kind", "title", "exam"}
     listed = [level.model_dump(include=keys) | {"path": str(path)} for path, level in found.items()]
     _print_json(listed) if as_json else printing.print_levels(listed)
@@ -239,10 +240,12 @@ def main() -> None:
 def _request(
     level: str, seed: int | None, machine: str | None, settings: list[str] | None, player: str | None = None
 ) -> "RunRequest":
+    from cabtime_core.folders import data_folder
     from cabtime_core.launcher import RunRequest
-    from cabtime_levels.catalogue import load_level
+    from cabtime_levels.own import own_or_other
 
-    return RunRequest(load_level(level, machine, settings or ()), seed or 0, player, chosen_seed=seed is not None)
+    loaded = own_or_other(data_folder() / "levels", level, machine, settings or ())
+    return RunRequest(loaded, seed or 0, player, chosen_seed=seed is not None)
 
 
 def _play(request: Callable[[], "RunRequest | str | None"], vr: bool) -> None:

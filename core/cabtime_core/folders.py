@@ -33,7 +33,7 @@ def cache_folder() -> Path:
 
 def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
     """The file has all of `data` or is as it was, whoever else writes it and whenever the power fails."""
-    partial = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
+    partial = path.parent / f"{path.name}.{secrets.token_hex(4)}.partial"
     try:
         with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)

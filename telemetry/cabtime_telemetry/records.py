@@ -90,7 +90,7 @@ class Records:
                     writer.append(entry)
                 writer.flush()
                 with self.session() as session:
-                    self._enter(header, session)
+                    self._enter(header, session, for_the_server=self.joined)
             except (OSError, CabtimeError):  # It never began.
                 with suppress(OSError):
                     writer.close()
@@ -199,19 +199,21 @@ class Records:
             for file in self.files(run_id):
                 file.unlink()
         elif not (run and run.outcome) and (log := self._log_folder.finish(run_id)):
-            Result.of(log).enter(run or self._enter(log.header, session), session)
+            # What was driven before the station joined stays here.
+            to_send = self.joined and log.header.started_at.timestamp() >= (self.folder / JOINED).stat().st_mtime
+            Result.of(log).enter(run or self._enter(log.header, session, for_the_server=to_send), session)
             if log.damaged:
                 kept = f"Its run is listed as far as the damage, at {log.steps / STEPS_PER_SECOND:.1f} s."
                 self._notice(f"{self.path(run_id, DAMAGED)}: the log is damaged. {kept}")
 
-    def _enter(self, header: Header, session: Session) -> RunRow:
+    def _enter(self, header: Header, session: Session, for_the_server: bool) -> RunRow:
         """A log names no one, so a driver whom the database has lost is called after their id."""
         if header.player_id and not session.get(PlayerRow, header.player_id):
             name = f"Unknown {header.player_id[:8]}"
             insert_if_new(session, PlayerRow, id=header.player_id, name=name, name_key=name_key(name))
         session.add(run := RunRow(**run_columns(header), player_id=header.player_id))
         session.flush()
-        if self.joined:
+        if for_the_server:
             session.add(OutboxRow(run_id=header.run_id))
         return run
 

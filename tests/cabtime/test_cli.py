@@ -1,4 +1,6 @@
 import csv
+import json
+import re
 import shutil
 from decimal import Decimal
 
@@ -9,6 +11,7 @@ from PIL import Image, ImageStat
 
 from cabtime_levels.catalogue import LIBRARY
 from tests.support.command import as_json, cabtime, refusal
+from tests.support.trouble import command
 
 pytestmark = pytest.mark.slow
 
@@ -60,6 +63,17 @@ def test_an_input_file_drives_and_exports_show_it(tmp_path):
     assert len(rows) == 701
     assert (rows[600]["throttle"], rows[601]["throttle"], rows[0]["score"], rows[-1]["score"]) == (1, 0, 0, 8)
     assert rows[600]["speed_m_s"] == pytest.approx(16 / 3.6, rel=0.01)
+
+
+def test_a_schools_own_level_takes_the_place_of_the_built_in_one(home, capsys, monkeypatch):
+    (home / "levels").mkdir(parents=True)
+    own = LIBRARY.find("level", "yard").read_text("utf-8")
+    (path := home / "levels" / "yard.toml").write_text(re.sub(r"time_limit_s = \d+", "time_limit_s = 1", own), "utf-8")
+    listed = json.loads(command(capsys, "levels", "--json")[1])
+    assert [level["path"] for level in listed if level["id"] == "yard"] == [str(path)]
+    assert json.loads(command(capsys, "run", "yard", "--json")[1])["sim_seconds"] == 1
+    monkeypatch.chdir(home)
+    assert command(capsys, "new", "level", "-o", ".")[0] == 2
 
 
 def test_levels_lists_files_that_check_accepts():

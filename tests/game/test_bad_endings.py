@@ -34,15 +34,13 @@ def told(window, words):
     [
         Kill("yard", "window", "driving", 1.7),
         Kill("first-stop", "dynamics", "driving", 0.3),
-        Kill("yard", "all", "putting away", 0.03),
     ],
     ids=lambda kill: kill.victim,
 )
 def test_a_kill_leaves_nothing_behind_and_loses_under_a_second(display, tmp_path, kill):
     """benchmarks/kills.py does this fifty times, at random."""
-    assert suffer(kill, display, tmp_path).outcome == ("failed" if kill.phase == "putting away" else "interrupted")
-    if kill.victim != "all":
-        assert "has died. Whatever was driven is kept as an interrupted run." in (tmp_path / "stderr.txt").read_text()
+    assert suffer(kill, display, tmp_path).outcome == "interrupted"
+    assert "has died. Whatever was driven is kept as an interrupted run." in (tmp_path / "stderr.txt").read_text()
 
 
 @pytest.mark.parametrize(

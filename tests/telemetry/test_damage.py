@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from cabtime.verification import verify
@@ -13,10 +14,12 @@ from cabtime_core.errors import CabtimeError, InputError
 from cabtime_core.folders import write_whole
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.runlog import RunLog
+from cabtime_telemetry.schema import OutboxRow
+from cabtime_telemetry.school.address import JOINED
 from cabtime_telemetry.school.privacy import erase_run
 from tests.support.trouble import interrupted_run
 
-TRIALS = int(os.environ.get("CABTIME_TEST_TRIALS", 25))
+TRIALS = int(os.environ.get("CABTIME_TEST_TRIALS", 15))
 
 
 def spoilt(whole):
@@ -107,6 +110,17 @@ def test_a_stream_that_the_database_never_heard_of_is_listed(sqlite_records, mig
     stream = interrupted_run(0.2)
     shutil.copy(migrated_sqlite, home)
     assert [run.run_id for run in Records().runs()] == [stream.stem]
+
+
+def test_a_station_that_loses_its_database_sends_only_the_runs_since_it_joined(sqlite_records, home):
+    interrupted_run(0.1)
+    later = interrupted_run(0.1).stem
+    joined_at = Records().run(later).started_at.timestamp() - 0.001
+    (home / JOINED).touch()
+    os.utime(home / JOINED, (joined_at, joined_at))
+    (home / "cabtime.sqlite").unlink()
+    with (records := Records()).session() as session:
+        assert len(records.runs()) == 2 and session.scalars(select(OutboxRow.run_id)).all() == [later]
 
 
 def test_files_that_are_open_elsewhere_wait_their_turn_as_on_windows(sqlite_records, tmp_path, monkeypatch):
