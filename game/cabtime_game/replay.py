@@ -7,6 +7,7 @@ from cabtime_core.language import _
 from cabtime_core.weather import weather_now
 from cabtime_game.activity import Sight
 from cabtime_game.cockpit import Cockpit
+from cabtime_game.drive import LONGEST_FRAME
 from cabtime_game.gaze import Gaze
 from cabtime_game.interpolation import blend
 from cabtime_game.screens.parts import Action
@@ -25,14 +26,14 @@ class Replay:
     def __init__(self, playback: Playback, station: Station, close: Action) -> None:
         self.playback, self._station = playback, station
         self.time_s, self.speed, self.playing = 0.0, 1.0, True
-        self._level = playback.level
+        self._level, self._news = playback.level, ""
         try:
             self.scene = station.scene(self._level, playback.seed)
         except InputError as error:
             self._level = without_models(self._level)
             self.scene = station.scene(self._level, playback.seed)
             told = _("The model {path} cannot be read, so built-in shapes are drawn.")
-            station.desktop.mention(told.format(path=error.source))
+            self._news = told.format(path=error.source)
         self.gaze = Gaze(self.scene.views)
         self._cues = sorted({max(fault.time_s - LEAD_IN, 0) for fault in faults(playback.events)})
         self._cockpit = Cockpit(playback.level, station.keys(playback.level.kind), "replay")
@@ -41,8 +42,11 @@ class Replay:
         station.show(transport(self, close))
 
     def update(self, seconds: float) -> Sight:
+        if self._news and self.time_s:  # Only once frames are drawn, or it would be gone before it is seen.
+            self._station.desktop.mention(self._news)
+            self._news = ""
         if self.playing:
-            self.seek(self.time_s + self.speed * seconds)
+            self.seek(self.time_s + self.speed * min(seconds, LONGEST_FRAME))  # The first has all the loading in it.
             self.playing = self.time_s < self.playback.seconds
         before, after = self.playback.around(self.time_s)
         share = (self.time_s - before.time_s) / (after.time_s - before.time_s) if after.step > before.step else 0

@@ -113,8 +113,8 @@ def test_its_backup_is_restored_whole(release):
 def test_its_runs_replay_in_the_window(release, tmp_path, player):
     run = Records().runs(player)[-1]
     with x_server(SIZE) as display, Window(display, tmp_path, "replay", run.run_id) as window:
-        told_of_model = any("gone.glb cannot be read" in text for text in window.until(bool)["texts"])
-        assert told_of_model == (player == "Trainee 1")
+        if player == "Trainee 1":
+            window.until(lambda seen: any("gone.glb cannot be read" in text for text in seen["texts"]))
         window.until(lambda seen: seen["replay_s"] > 0.2)
 
 
