@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs as it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import json
 import sys
 from collections.abc import Callable
@@ -225,6 +227,8 @@ for commands in (exporting, school, studying, sweeping):
 
 
 def main() -> None:
+    # Otherwise Python takes its libraries apart object by object as it exits, which takes most of a second.
+    atexit.register(gc.freeze)
     console.prepare()
     try:
         with console.system_errors_explained():
