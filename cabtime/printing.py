@@ -1,24 +1,25 @@
-"""Runs and levels as tables for a terminal."""
+"""Runs, levels and figures as tables for a terminal."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
-from cabtime_telemetry.summary import RunSummary
+if TYPE_CHECKING:
+    from cabtime_telemetry.summary import RunSummary
 
 SHORT_ID = 8
 
 
-def print_run(run: RunSummary) -> None:
+def print_run(run: "RunSummary") -> None:
     print(", ".join(filter(None, (run.level, run.machine, f"driven by {_driver(run)}"))))
     _print_table(("Time", "Points", "Event"), ((f"{e.time_s:.1f} s", f"{e.points:+g}", e.text) for e in run.events))
     print(f"{run.outcome.capitalize()}: {run.score:g} {run.score_kind} in {run.sim_seconds:.1f} s. Run {run.run_id}")
 
 
-def print_runs(runs: Sequence[RunSummary]) -> None:
+def print_runs(runs: Sequence["RunSummary"]) -> None:
     rows = (
         (
             run.run_id[:SHORT_ID],
@@ -37,13 +38,19 @@ def print_levels(levels: Iterable[dict[str, Any]]) -> None:
     _print_table(("Level", "Kind", "Title"), ((level["id"], level["kind"], level["title"]) for level in levels))
 
 
-def _driver(run: RunSummary) -> str:
+def print_figures(rows: Sequence[Mapping[str, Any]], text: Callable[[Any], str]) -> None:
+    """The keys are spelt as words, so that a heading too wide for the terminal breaks between them."""
+    headings = [Column(Text(key.replace("_", " ")), justify="right", overflow="fold") for key in rows[0]]
+    _print_table(headings, ([text(value) for value in row.values()] for row in rows))
+
+
+def _driver(run: "RunSummary") -> str:
     if run.synthetic:
         return f"{run.driver} (synthetic)" + (f" for {run.player}" if run.player else "")
     return run.player or run.driver
 
 
-def _print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def _print_table(headings: Sequence[str | Column], rows: Iterable[Sequence[str]]) -> None:
     table = Table(*headings, box=None)
     for row in rows:
         table.add_row(*map(Text, row))  # As Text, a name with brackets is not taken for markup.

@@ -40,23 +40,16 @@ class Report:
             self._print()
 
     def _print(self) -> None:
-        from rich.console import Console
-        from rich.table import Column, Table
+        from cabtime.printing import print_figures
 
-        console = Console(markup=False, highlight=False)
-        console.print(self.title, style="bold")
+        print(self.title)
         for name, value in self.figures.items():
             if name != "rows":
-                console.print(f"{name}: {_text(value)}")
+                print(f"{name}: {_text(value)}")
         if rows := self.figures.get("rows"):
-            shown = rows[:: -(-len(rows) // MOST_ROWS_SHOWN)]
-            caption = f"{len(shown)} of {len(rows)} rows; --json gives all" if len(shown) < len(rows) else None
-            table = Table(
-                *(Column(name, justify="right", overflow="fold") for name in rows[0]), caption=caption, box=None
-            )
-            for row in shown:
-                table.add_row(*map(_text, row.values()))
-            console.print(table)
+            print_figures(shown := rows[:: -(-len(rows) // MOST_ROWS_SHOWN)], _text)
+            if len(shown) < len(rows):
+                print(f"{len(shown)} of {len(rows)} rows; --json gives all")
 
     def _plot(self, path: Path) -> None:
         from matplotlib.figure import Figure

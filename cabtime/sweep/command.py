@@ -55,16 +55,11 @@ def sweep(
 
 
 def _print(done: dict[str, Any]) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-
+    from cabtime.printing import print_figures
     from cabtime.sweep.plots import cell_text
 
     if speeds := done["stable_speeds"][:MOST_ROWS_PRINTED]:
-        table = Table(*(Column(name, justify="right", overflow="fold") for name in speeds[0]), box=None)
-        for row in speeds:
-            table.add_row(*map(cell_text, row.values()))
-        Console(markup=False, highlight=False).print(table)
+        print_figures(speeds, cell_text)
     for row in [row for row in done["rows"] if row["status"] != "ok"][:MOST_ROWS_PRINTED]:
         print(f"Case {row['case']}: {row['status']}. {row['problem']}")
     print(f"{done['cases']} cases, {done['failed']} without a result. Wrote {', '.join(done['files'].values())}")

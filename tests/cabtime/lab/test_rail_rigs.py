@@ -8,6 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from cabtime.lab.commands import app
+from cabtime.lab.report import Report
 from cabtime_core.errors import InputError
 from tests.support.command import as_json, refusal
 
@@ -186,3 +187,10 @@ def test_the_real_command_prints_only_json():
 def test_an_unreadable_profile_gives_exit_2_with_its_line(tmp_path):
     (tmp_path / "wheel.txt").write_text("0 0\n1 1\n2 oops\n3 3\n")
     assert "line 3: '2 oops' is not a point" in refusal("lab", "contact", tmp_path / "wheel.txt", "60e1")
+
+
+def test_a_table_too_wide_for_the_terminal_breaks_its_headings_between_words(monkeypatch, capsys):
+    monkeypatch.setenv("COLUMNS", "30")
+    row = {"load_kg": 0, "top_speed_kmh": 15.94, "regenerated_kj": 31.55}
+    Report("Drive", {"rows": [row]}, []).show(as_json=False, plot=None)
+    assert {"top", "speed", "kmh", "15.94", "31.55"} <= set(capsys.readouterr().out.split())
