@@ -49,7 +49,7 @@ class Pose(NamedTuple):
         return Pose(*self.position, x * cos - z * sin, y * cos + w * sin, z * cos + x * sin, w * cos - y * sin)
 
     def to_world(self, point: Sequence[float]) -> Triple:
-        x, y, z = _rotate(*self.quaternion, point)
+        x, y, z = _rotate(self.qx, self.qy, self.qz, self.qw, point)
         return self.x + x, self.y + y, self.z + z
 
     def to_local(self, point: Sequence[float]) -> Triple:

@@ -32,7 +32,7 @@ class Rounding:
     def __call__(self, observed: Floats) -> Floats | None:
         """None if a value is not a number, or is beyond all reason."""
         counts = np.rint(observed * self.scales)
-        if not (counts.max() < LARGEST_COUNT and counts.min() > -LARGEST_COUNT):
+        if not np.maximum.reduce(abs(counts)) < LARGEST_COUNT:
             return None
         counts += 0.0  # A log has no minus zero.
         return counts / self.scales

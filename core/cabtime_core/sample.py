@@ -31,7 +31,7 @@ class Sample:
     values: Floats
     contacts: tuple[Contact, ...] = ()
 
-    @property
+    @cached_property
     def time_s(self) -> float:
         return self.step / STEPS_PER_SECOND
 

@@ -33,6 +33,15 @@ def store_quat(field: Floats, q: Quat) -> None:
 
 
 @subroutine
+def put(values: Floats, at: int, more: tuple[float, ...]) -> int:
+    """Stores them from `at` on, and returns the place after them."""
+    for value in more:
+        values[at] = value
+        at += 1
+    return at
+
+
+@subroutine
 def add(a: Vec, b: Vec) -> Vec:
     return a[0] + b[0], a[1] + b[1], a[2] + b[2]
 

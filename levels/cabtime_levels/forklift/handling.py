@@ -47,6 +47,7 @@ class Handling:
         self._nearby: list[Load] = []
         self._in_line: list[Load] = []
         self._seen: Sample | None = None
+        self._at_stack: bool | None = None
         self._sought_at = -math.inf
         self._stood = self._taken_from = Pose(math.inf)
         self.entered: Load | None = None
@@ -59,7 +60,7 @@ class Handling:
         before, self._seen = self._seen, sample
         if sample is before:
             return self
-        forks = sample.pose("carriage")
+        forks, self._at_stack = sample.pose("carriage"), None
         speed = wheel_speed(sample, self._truck.chassis.wheelbase_m)
         self.speed, self.way = abs(speed), int(sample["direction"]) if speed * sample["direction"] > MOVING else 0
         if before and self.speed > MOVING:
@@ -81,10 +82,11 @@ class Handling:
     @property
     def at_stack(self) -> bool:
         """Whether the truck faces a standing load or a place for one, from close by."""
-        if (sample := self._seen) is None:
-            return False
-        standing = (sample.pose(load.part) for load in self._nearby if load is not self.carried)
-        return any(self._faces(sample.machine, stack) for stack in chain(standing, self._seats, [self._taken_from]))
+        if self._at_stack is None and (sample := self._seen):  # Many rules ask.
+            standing = (sample.pose(load.part) for load in self._nearby if load is not self.carried)
+            stacks = chain(standing, self._seats, [self._taken_from])
+            self._at_stack = any(self._faces(sample.machine, stack) for stack in stacks)
+        return bool(self._at_stack)
 
     def pallets(self, sample: Sample) -> Floats:
         """A row for the pose of each of the level's loads."""

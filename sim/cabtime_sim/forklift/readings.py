@@ -22,6 +22,7 @@ from cabtime_sim.vectors import (
     add_scaled,
     compose,
     from_angles,
+    put,
     quat,
     rotate,
     scale,
@@ -71,16 +72,16 @@ def read_truck(
     """
     (links, support), truck = Frame(*frame), Mechanics(*mechanics)
     _place_links(links, pose, positions)
-    at = _put(channels, 0, _motion(truck.drive[0], links, motion, positions))
+    at = put(channels, 0, _motion(truck.drive[0], links, motion, positions))
     at = _balance(channels, at, truck, links, support, load)
     _systems(channels, at, truck, Hydraulics(*circuit), signals)
     at = 0
     for link in (0, 1 + STEERING, 1 + MAST, 1 + STAGE, len(links) - 1):
-        at = _put(poses, at, vec(links[link].place) + quat(links[link].turn))
+        at = put(poses, at, vec(links[link].place) + quat(links[link].turn))
     for index, wheel in enumerate(truck.wheels):
         axle, height = (links[0], wheel.z) if index < FRONT_WHEELS else (links[1 + STEERING], 0.0)
         turn = compose(quat(axle.turn), from_angles(-wheel.steer, wheel.angle, 0.0))
-        at = _put(poses, at, _to_world(axle, (0.0, wheel.y, height)) + turn)
+        at = put(poses, at, _to_world(axle, (0.0, wheel.y, height)) + turn)
 
 
 @subroutine
@@ -118,10 +119,10 @@ def _balance(
     force, moment = 0.0, ZERO
     for index, wheel in enumerate(truck.wheels):
         force, moment = force + wheel.load, add_scaled(moment, vec(truck.tyre_points[index]), wheel.load)
-        at = _put(values, at, (wheel.load,))
+        at = put(values, at, (wheel.load,))
     x, y, _ = _to_local(links[0], scale(moment, 1 / force)) if force else centre
     margin = _margin(support, x, y) if force else 0.0
-    return _put(values, at, (load[0], centre[0], centre[1], centre[2], x, y, margin))
+    return put(values, at, (load[0], centre[0], centre[1], centre[2], x, y, margin))
 
 
 @subroutine
@@ -131,16 +132,16 @@ def _systems(values: Floats, at: int, truck: Mechanics, hydraulics: Hydraulics, 
     for wheel in truck.wheels:
         power += wheel.drive_torque * wheel.spin
     live = truck.motors[0].charge > 0 if len(truck.motors) else not drive.flat_battery
-    at = _put(values, at, (power, hydraulics.supply[0].flow, drive.speed_limit, drive.supply_power, drive.energy_drawn))
-    at = _put(values, at, signals if live else (0.0, 0.0))
+    at = put(values, at, (power, hydraulics.supply[0].flow, drive.speed_limit, drive.supply_power, drive.energy_drawn))
+    at = put(values, at, signals if live else (0.0, 0.0))
     for motors in truck.motors:
-        at = _put(values, at, (motors.charge,))
+        at = put(values, at, (motors.charge,))
     for engine in truck.engine:
-        at = _put(values, at, (engine.speed, engine.fuel / engine.tank, engine.fuel_flow))
+        at = put(values, at, (engine.speed, engine.fuel / engine.tank, engine.fuel_flow))
     for volume in hydraulics.volumes[:-1]:
-        at = _put(values, at, (volume.pressure,))
+        at = put(values, at, (volume.pressure,))
     for valve in hydraulics.valves:
-        at = _put(values, at, (valve.flow,))
+        at = put(values, at, (valve.flow,))
 
 
 @subroutine
@@ -161,12 +162,3 @@ def _to_world(link: Record, point: Vec) -> Vec:
 @subroutine
 def _to_local(link: Record, point: Vec) -> Vec:
     return unrotate(quat(link.turn), sub(point, vec(link.place)))
-
-
-@subroutine
-def _put(values: Floats, at: int, more: tuple[float, ...]) -> int:
-    """Returns the place after them."""
-    for value in more:
-        values[at] = value
-        at += 1
-    return at

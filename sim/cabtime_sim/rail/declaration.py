@@ -34,7 +34,7 @@ _OF_A_WHEEL = (
     Channel("flange_wear_w", "W", "Power of the friction at the flange"),
 )
 
-# These are measured on 3D vehicles only, in the order of `Spatial.observe`.
+# These are measured on 3D vehicles only, in the order of `step.look`.
 WHEEL_CHANNELS = _OF_ALL_WHEELS + tuple(
     Channel(f"{side}_{name}", unit, f"Leading {side} wheel. {meaning}")
     for side in ("left", "right")

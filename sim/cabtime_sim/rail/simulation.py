@@ -14,7 +14,7 @@ from cabtime_core.units import Floats
 from cabtime_sim.compiled import compile_for
 from cabtime_sim.rail.declaration import WHEEL_CHANNELS, declare
 from cabtime_sim.rail.gauging import WIDE_CLEARANCE
-from cabtime_sim.rail.train.model import HANDLES
+from cabtime_sim.rail.train.model import HANDLES, PEAKS
 from cabtime_sim.rail.train.readings import CHANNELS, READINGS, measure
 from cabtime_sim.rail.train.start import build_train
 from cabtime_sim.rail.train.step import advance
@@ -29,7 +29,8 @@ class RailSimulation:
     def __init__(self, train: Train, railway: Railway, seed: int = 0, shifts: ArrayLike | None = None) -> None:
         self.declaration, self.line = declare(train, railway), Line(railway.track)
         self.model = build_train(train, railway, self.line)
-        self.vehicles, self._state = self.model.vehicles, self.model.state[0]
+        self.vehicles, state = self.model.vehicles, self.model.state
+        self._stop_force, self._peaks = state["stop_force"], state[list(PEAKS)]
         self.spatial = None
         if any(train.is_3d):
             # PyBullet and the contact's kernels take time to load.
@@ -39,7 +40,8 @@ class RailSimulation:
         self._lay_out_values()
         self._handles = self.model.cab.view(np.float64)
         self.set_controls(self.declaration.initial_controls())
-        compile_for(advance, self.model, 1)
+        self._advance = compile_for(advance, self.model, 1)
+        self._measure = compile_for(measure, self.model, self._readings, self._along, self._poses)
         self.observe()
 
     def set_controls(self, controls: Mapping[str, float]) -> None:
@@ -49,10 +51,10 @@ class RailSimulation:
         if self.spatial:
             self.spatial.advance(steps)
         else:
-            advance(self.model, steps)
+            self._advance(self.model, steps)
 
     def observe(self) -> Floats:
-        measure(self.model, self._readings, self._along, self._poses)
+        self._measure(self.model, self._readings, self._along, self._poses)
         if self.spatial:
             self._wheels[:] = self.spatial.observe()
             self._poses[-self.spatial.model.poses.size :] = self.spatial.model.poses.ravel()
@@ -60,10 +62,10 @@ class RailSimulation:
 
     def take_contacts(self) -> tuple[Contact, ...]:
         contacts = self.spatial.take_contacts() if self.spatial else ()
-        state = self._state
-        if force := float(state["stop_force"]):
-            contacts += (Contact(MACHINE, BUFFER_STOP_NAME, force, *self.line.pose(state["stop_distance"]).position),)
-        state["tension"] = state["compression"] = state["overturning"] = state["stop_force"] = 0.0
+        if force := self._stop_force.item():
+            stop = self.line.pose(self.model.state["stop_distance"].item())
+            contacts += (Contact(MACHINE, BUFFER_STOP_NAME, force, *stop.position),)
+        self._peaks[0] = 0.0
         return contacts
 
     def close(self) -> None:

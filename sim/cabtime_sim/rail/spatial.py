@@ -8,9 +8,10 @@ from cabtime_core.rail.line import Line
 from cabtime_core.rail.railway import Railway
 from cabtime_core.rail.train import Train
 from cabtime_core.sample import Contact
-from cabtime_core.units import MM
+from cabtime_core.units import MM, Floats
 from cabtime_sim.compiled import compile_for
 from cabtime_sim.rail.bodies import Bodies
+from cabtime_sim.rail.declaration import WHEEL_CHANNELS
 from cabtime_sim.rail.gauging import WIDE_CLEARANCE
 from cabtime_sim.rail.start import build_model
 from cabtime_sim.rail.step import follow, look, step
@@ -33,9 +34,11 @@ class Spatial:
             shifts = np.random.default_rng(seed).uniform(-START_SCATTER, START_SCATTER, axles)
         self.model = build_model(train, railway, line, whole.vehicles, np.full(axles, shifts, dtype=float))
         self._bodies = Bodies(train, line, self.model)
-        compile_for(step, self.model)
-        follow(self.model)
-        look(self.model)
+        self._channels = np.zeros(len(WHEEL_CHANNELS))
+        self._advance, self._step = compile_for(advance, whole, 1), compile_for(step, self.model)
+        self._follow, self._look = compile_for(follow, self.model), compile_for(look, self.model, self._channels)
+        self._follow(self.model)
+        self.observe()
 
     def push(self, part: str, force: ArrayLike, torque: ArrayLike = (0, 0, 0)) -> None:
         """Holds a force [N] at a part's centre of mass and a torque [N·m], in the world's axes, as a test rig would."""
@@ -45,27 +48,20 @@ class Spatial:
     def advance(self, steps: int) -> None:
         """Steps the whole train."""
         for _ in range(steps):
-            advance(self._whole, 1)
-            derailed = step(self.model)
+            self._advance(self._whole, 1)
+            derailed = self._step(self.model)
             self._bodies.step()
-            follow(self.model)
+            self._follow(self.model)
             if derailed:
                 self._hand_over()
 
-    def observe(self) -> list[float]:
+    def observe(self) -> Floats:
         """The wheels' channels. It also brings `model.poses` up to date."""
-        look(self.model)
-        model = self.model
-        readings, axle = model.readings[0], model.axles[0]
-        values = [readings.l_over_v, readings.unloading, readings.clearance, axle.shift, axle.yaw, axle.roll]
-        for wheel, patches in zip(model.wheels[0], model.patches[0].reshape(2, 2), strict=True):
-            values += [*patches["place"], *np.maximum((patches["force"] * patches["normal"]).sum(axis=1), 0)]
-            values += [*wheel.force, wheel.l_over_v, wheel.wear]
-        return values
+        self._look(self.model, self._channels)
+        return self._channels
 
     def take_contacts(self) -> tuple[Contact, ...]:
-        readings = self.model.readings[0]
-        readings.l_over_v, readings.unloading, readings.clearance = 0.0, 0.0, WIDE_CLEARANCE
+        self.model.readings[0] = 0.0, 0.0, WIDE_CLEARANCE
         return self._bodies.engine.take_contacts()
 
     def close(self) -> None:

@@ -24,7 +24,7 @@ from cabtime_sim.rail.safety import derailment, weigh
 from cabtime_sim.rail.springs import apply_spring
 from cabtime_sim.rail.track import Spline, section_at
 from cabtime_sim.rail.wheelset import Grip, accelerate, attitude_of, move, publish
-from cabtime_sim.vectors import LEFT, ZERO, compose, dot, quat, rotate, scale, store, store_quat, vec
+from cabtime_sim.vectors import LEFT, ZERO, compose, dot, put, quat, rotate, scale, store, store_quat, vec
 
 # The worst since the last sample.
 READINGS = record(l_over_v=REAL, unloading=REAL, clearance=REAL)
@@ -75,13 +75,24 @@ def follow(model: Model) -> None:
 
 
 @kernel
-def look(model: Model) -> None:
-    """Brings the parts' poses up to date."""
+def look(model: Model, channels: Floats) -> None:
+    """Brings the parts' poses up to date, and fills in the wheels' `channels`."""
     for at in range(len(model.parts)):
         part = model.parts[at]
         rolled = 0.0, math.sin(part.rolled / 2), 0.0, math.cos(part.rolled / 2)
         store(model.poses[at], point_of(part, vec(part.origin)))
         store_quat(model.poses[at, 3:], compose(quat(part.orientation), rolled))
+    worst, axle = model.readings[0], model.axles[0]
+    at = put(channels, 0, (worst.l_over_v, worst.unloading, worst.clearance, axle.shift, axle.yaw, axle.roll))
+    for side in range(2):
+        wheel, tread, flange = model.wheels[0, side], model.patches[0, 2 * side], model.patches[0, 2 * side + 1]
+        at = put(channels, at, (tread.place, flange.place, _pressing(tread), _pressing(flange)))
+        at = put(channels, put(channels, at, vec(wheel.force)), (wheel.l_over_v, wheel.wear))
+
+
+@subroutine
+def _pressing(patch: Record) -> float:
+    return max(dot(vec(patch.force), vec(patch.normal)), 0.0)
 
 
 @subroutine

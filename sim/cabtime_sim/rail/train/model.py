@@ -31,6 +31,9 @@ CAB = record(**dict.fromkeys(HANDLES, REAL))
 # What the leading vehicle asks of the others. The latest few seconds are kept, for remote locomotives.
 ORDER = record(pull=REAL, dynamic=REAL, equalising=REAL)
 
+# The worst since the last sample.
+PEAKS = "tension", "compression", "overturning", "stop_force"
+
 STATE = record(
     steps=WHOLE,
     dry_friction=REAL,
@@ -51,10 +54,7 @@ STATE = record(
     acceleration=REAL,
     impacts=WHOLE,
     impact_speed=REAL,
-    tension=REAL,  # these are the worst since the last sample
-    compression=REAL,
-    overturning=REAL,
-    stop_force=REAL,
+    **dict.fromkeys(PEAKS, REAL),
     stop_distance=REAL,
 )
 
