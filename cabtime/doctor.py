@@ -6,10 +6,11 @@ from importlib.metadata import PackageNotFoundError, version
 
 from cabtime_core.errors import CabtimeError
 from cabtime_core.folders import cache_folder
-from cabtime_game import devices, sound
+from cabtime_game import devices
 from cabtime_game.desktop import has_display, open_window
 from cabtime_game.headset.availability import find_headset
 from cabtime_game.scene import default_quality
+from cabtime_game.sound import sound
 from cabtime_telemetry.records import Records
 
 # The scene's shaders are GLSL 1.50.

@@ -17,7 +17,7 @@ from cabtime_game.moment import Moment
 from cabtime_game.outsim import OutSim
 from cabtime_game.scene import Quality, Scene
 from cabtime_game.settings import SettingsFile
-from cabtime_game.sound import Sound
+from cabtime_game.sound.sound import Sound
 from cabtime_levels.level import Level
 
 if TYPE_CHECKING:

@@ -19,7 +19,7 @@ from cabtime_core.translations import translations
 from cabtime_game.devices import Bindings
 from cabtime_game.keyboard.keys import KeyMap
 from cabtime_game.outsim import OutSimTarget
-from cabtime_game.sound import Volumes
+from cabtime_game.sound.sound import Volumes
 
 FORMAT = 1
 ENGLISH = "en"

@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pytest
 
-from cabtime_game.sound import Sound, Volumes, report
 from cabtime_game.sound.forklift import TEETH_A_METRE
+from cabtime_game.sound.sound import Sound, Volumes, report
 from cabtime_game.sound.synthesis import SAMPLE_RATE
 from cabtime_game.sound.timbres import HORN_HZ
 from tests.game.sound.listening import in_the_cab, level, pitch, power_near

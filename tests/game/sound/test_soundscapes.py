@@ -10,10 +10,10 @@ import pytest
 from cabtime_core.geometry import Pose
 from cabtime_core.progress import Event
 from cabtime_core.sample import Contact, Sample
-from cabtime_game.sound import soundscape
 from cabtime_game.sound.mix import Mix, Voice
 from cabtime_game.sound.mixer import ABANDONED, BLOCK_TIME, Mixer
 from cabtime_game.sound.rail import RAIL_LENGTH
+from cabtime_game.sound.sound import soundscape
 from cabtime_game.sound.timbres import ALARM_HZ, SQUEAL_HZ, loops, strikes
 from cabtime_levels.catalogue import load_level
 from tests.game.scene.test_railway import declared
