@@ -35,17 +35,26 @@ def decoded(path: Path, raw: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1252 as text: without its BOM, with newlines as LF, and with accents composed."""
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = raw.decode("utf-16", errors="replace")
+    elif order := _byte_order(raw):
+        text = raw.decode(order, errors="replace")
     else:
         try:
             text = raw.decode("utf-8")
         except UnicodeDecodeError:
             text = raw.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
     if "\0" in text:
-        cause = "is not a text file, or is UTF-16 without a byte-order mark"
-        raise InputError(path, "", cause, "Save it as plain text, in UTF-8.")
+        raise InputError(path, "", "is not a text file", "Save it as plain text, in UTF-8.")
     # Windows's `copy` ends a text file with Ctrl-Z.
     text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", text)
+
+
+def _byte_order(raw: bytes) -> str | None:
+    """Of UTF-16 that lacks its BOM. Most of what our files hold is ASCII, which leaves every other byte zero."""
+    for order, high_bytes in (("utf-16-le", raw[1::2]), ("utf-16-be", raw[::2])):
+        if 2 * high_bytes.count(0) > len(high_bytes):
+            return order
+    return None
 
 
 def neighbours(path: Path) -> list[str]:

@@ -36,6 +36,8 @@ ANY_FILE = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16, big-endian": lambda text: f"\ufeff{text}".encode("utf-16-be"),
+    "UTF-16 without a BOM": lambda text: text.encode("utf-16-le"),
+    "UTF-16 without a BOM, big-endian": lambda text: text.encode("utf-16-be"),
     "Windows-1252": lambda text: text.encode("cp1252", "ignore"),
     "accents apart": lambda text: unicodedata.normalize("NFD", text),
     "empty lines": lambda text: "\n" + text.replace("\n", "\n\n"),
