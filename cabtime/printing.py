@@ -14,9 +14,12 @@ SHORT_ID = 8
 
 
 def print_run(run: "RunSummary") -> None:
+    from cabtime_telemetry.debrief.findings import score
+
     print(", ".join(filter(None, (run.level, run.machine, f"driven by {_driver(run)}"))))
     _print_table(("Time", "Points", "Event"), ((f"{e.time_s:.1f} s", f"{e.points:+g}", e.text) for e in run.events))
-    print(f"{run.outcome.capitalize()}: {run.score:g} {run.score_kind} in {run.sim_seconds:.1f} s. Run {run.run_id}")
+    result = f"{score(run.score, run.score_kind)} in {run.sim_seconds:.1f} s"
+    print(f"{run.outcome.capitalize()}: {result}. Run {run.run_id}")
 
 
 def print_runs(runs: Sequence["RunSummary"]) -> None:

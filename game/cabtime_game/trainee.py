@@ -48,7 +48,8 @@ class Trainee:
         def offer(level: Level) -> Offer:
             detail, stars = retold(level.machine.title), career.stars[level.id] if has_goals(level) else None
             if best := career.best(level):
-                detail = _("Best: {score} in {time}").format(score=findings.score(best), time=clock(best.sim_seconds))
+                score = findings.score(best.score, best.score_kind)
+                detail = _("Best: {score} in {time}").format(score=score, time=clock(best.sim_seconds))
             if level.id in due:
                 told = _("Set for you, due {date}").format(date=due[level.id]) if due[level.id] else _("Set for you")
                 return Offer(level, stars, detail if stars else told, assigned=not stars)

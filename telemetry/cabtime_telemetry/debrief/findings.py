@@ -88,11 +88,11 @@ def without_faults(level: Level, run: RunSummary) -> str:
     return _("Nothing: that was a clean drive.")
 
 
-def score(run: RunSummary) -> str:
-    figure = plain(run.score)
-    if run.score_kind == "points":
-        return ngettext("{count} point", "{count} points", round(run.score)).format(count=figure)
-    return ngettext("{count} penalty point", "{count} penalty points", round(run.score)).format(count=figure)
+def score(figure: float, kind: str) -> str:
+    count = abs(int(figure)) if figure % 1 == 0 else 2  # A fraction takes the plural.
+    if kind == "points":
+        return ngettext("{count} point", "{count} points", count).format(count=plain(figure))
+    return ngettext("{count} penalty point", "{count} penalty points", count).format(count=plain(figure))
 
 
 def fault_count(count: int) -> str:

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from cabtime_core.errors import InputError
 from cabtime_core.notation import parse_number
-from cabtime_telemetry.debrief.findings import OUTCOMES
+from cabtime_telemetry.debrief.findings import OUTCOMES, score
 from cabtime_telemetry.debrief.report import report, report_body
 from cabtime_telemetry.schema import EventRow, MemberRow, PlayerRow, RunRow
 from cabtime_telemetry.school import classes, overruling, privacy
@@ -18,7 +18,6 @@ from cabtime_telemetry.surveys.answers import comments
 from cabtime_telemetry.web.access import instructor_router
 from cabtime_telemetry.web.finding import ClassId, Field, Number, find, levels_of
 from cabtime_telemetry.web.visit import Missing, Visit, Visiting
-from cabtime_telemetry.web.wording import number
 
 RUNS_A_PAGE = 50
 
@@ -154,7 +153,7 @@ def _points(text: str) -> float:
 
 
 def _verdict_told(visit: Visit, run: RunSummary) -> Response:
-    told = f"The run now stands as: {OUTCOMES[run.outcome].lower()}, with {number(run.score)} {run.score_kind}."
+    told = f"The run now stands as: {OUTCOMES[run.outcome].lower()}, with {score(run.score, run.score_kind)}."
     if run.outcome == "abandoned" and run.original and run.original.outcome == "failed":
         told += " It was stopped before its goals were met, so it cannot become a pass."
     return visit.redirect(f"/runs/{run.run_id}", told)

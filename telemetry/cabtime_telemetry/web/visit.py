@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from cabtime_core.text import MEGABYTE
 from cabtime_telemetry.conditions import CAVEATS
-from cabtime_telemetry.debrief.findings import GROUPS, OUTCOMES
+from cabtime_telemetry.debrief.findings import GROUPS, OUTCOMES, score
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.school.accounts import Account, logged_in
 from cabtime_telemetry.school.tokens import hashed, new_token
@@ -33,7 +33,7 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters.update(FILTERS)
+TEMPLATES.filters.update(FILTERS, scored=score)
 TEMPLATES.globals.update(
     OUTCOMES=OUTCOMES, GROUPS=GROUPS, CAVEATS=CAVEATS, MACHINES=MACHINES, LITTLE_ROOM_MB=LITTLE_ROOM_MB
 )

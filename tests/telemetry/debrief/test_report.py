@@ -100,3 +100,16 @@ def test_faults_at_one_spot_keep_their_numbers_apart_and_on_the_map():
     rows = sorted(float(y) for y in re.findall(rf'cy="([\d.]+)" r="{PIN_RADIUS}"', svg))
     assert np.diff(rows) == pytest.approx([2 * PIN_RADIUS] * 2, abs=0.1)
     assert 0 < rows[0] < rows[-1] < float(re.search(r'viewBox="0 0 \d+ (\d+)', svg)[1])
+
+
+@pytest.mark.parametrize(
+    ("figure", "kind", "words"),
+    [
+        (1.0, "penalties", "1 penalty point"),
+        (0.0, "penalties", "0 penalty points"),
+        (-1.0, "points", "−1 point"),
+        (1.2, "points", "1.2 points"),
+    ],
+)
+def test_only_a_score_of_one_is_singular(figure, kind, words):
+    assert findings.score(figure, kind) == words

@@ -82,7 +82,7 @@ def test_the_record_keeps_its_parts_apart_and_certifies_nothing(site, instructor
     )
     assert "This is not a certificate" in head and text.lower().count("certif") == 1
     assert "None taken" in theory
-    assert (inspection.count("penalties"), lessons.count("penalties")) == (1, 1)
+    assert (inspection.count("penalty point"), lessons.count("penalty point")) == (1, 1)
     assert re.findall("Passed|Failed|Ended early|overruled", exams) == ["Failed", "Ended early", "overruled"]
 
 
