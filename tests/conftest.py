@@ -1,14 +1,19 @@
+import os
 import signal
 from pathlib import Path
 
 import pytest
 
 from cabtime_core import language, measures
+from tests.support.watched_game import SPARING
+from tests.support.whole import WHOLE
 
 REFERENCE = Path(__file__).parents[2] / "shared" / "reference"
 
 # A shell starts its background jobs deaf to Ctrl-C, and the programs that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+os.environ.setdefault(SPARING, "" if WHOLE else "1")
 
 
 @pytest.hookimpl(tryfirst=True)

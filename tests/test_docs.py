@@ -1,44 +1,20 @@
 """The manual's links, paths and commands are real."""
 
 import re
-import shlex
-from pathlib import Path
 
 import pytest
-from typer.main import get_command
 
-from cabtime.cli import app
 from cabtime_game.keyboard.keys import KeyMap
 from cabtime_levels.catalogue import LIBRARY
+from tests.support.manual import CABTIME, PAGES, ROOT, code, commands, prose, words_of
 
-ROOT = Path(__file__).parents[1]
-CABTIME = get_command(app)
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
-every_page = pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.stem
-)
-
-BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # A data folder has `levels` too, so the layers are known by their packages.
 OUR_PATH = re.compile(
     r"(?<![\w/.~$-])((?:\w+/cabtime_|(?:assets/scripts|benchmarks|cabtime|docs|examples|requirements|scripts|tests)/)[\w./*-]*)"
 )
-PROGRAM = re.compile(
-    r"(?:^|^\$ |^time |[|&;] )(?:\w+=\S+ )*(?:(?:\S*/)?cabtime|scripts/play|\S*Cabtime\.(?:bat|command))(?: (.*)|$)"
-)
 PLACEHOLDER = re.compile(r"\b[A-Z]+\b|…|\.\.\.")
-
-
-def prose(page):
-    return BLOCK.sub("", page.read_text("utf-8"))
-
-
-def code(page):
-    """Each piece, and whether it is a line for a shell."""
-    for language, block in BLOCK.findall(page.read_text("utf-8")):
-        yield from ((line, language == "sh") for line in block.replace("\\\n", " ").splitlines())
-    yield from ((line, True) for line in re.findall(r"^ {4}(cabtime .*)", prose(page), re.MULTILINE))
-    yield from ((" ".join(span.split()), False) for span in re.findall(r"`([^`]+)`", prose(page)))
 
 
 def anchors(page):
@@ -48,7 +24,7 @@ def anchors(page):
 
 def mistake(line, whole):
     """What the real command line says against it, without running it. Prose may leave arguments out."""
-    words = shlex.split(re.split(r" [|&>]|;", re.sub(r"[][]|\\\|\S+", "", line))[0], comments=True)
+    words = words_of(line)
     command = CABTIME
     while words and hasattr(command, "commands") and not words[0].startswith("-"):
         if PLACEHOLDER.fullmatch(name := words.pop(0)):
@@ -98,13 +74,7 @@ def test_paths_exist(page):
 
 @every_page
 def test_commands_parse(page):
-    rigs, mistakes = CABTIME.commands["lab"].commands, {}
-    for piece, whole in code(page):
-        # Tables of rigs leave `cabtime lab` out.
-        line = f"cabtime lab {piece}" if " " in piece and piece.split()[0] in rigs and " = " not in piece else piece
-        if (found := PROGRAM.search(line)) and (told := mistake(found[1] or "", whole)):
-            mistakes[piece] = told
-    assert mistakes == {}
+    assert {line: told for line, whole in commands(page) if (told := mistake(line, whole))} == {}
 
 
 def test_every_page_is_reached_from_the_readme():

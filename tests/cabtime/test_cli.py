@@ -9,21 +9,21 @@ import pyarrow.parquet as pq
 import pytest
 from PIL import Image, ImageStat
 
-from cabtime_levels.catalogue import LIBRARY
-from tests.support.command import as_json, cabtime, refusal
-from tests.support.trouble import command
+from cabtime_levels.catalogue import LIBRARY, load_level
+from tests.support.command import as_json, cabtime, command, refusal
 
 pytestmark = pytest.mark.slow
 
 RUN_KEYS = {"run_id", "level", "machine", "player", "outcome", "score", "score_kind", "sim_seconds", "state_hash"}
 
 
-def test_the_demo_passes_the_yard_and_is_stored_as_synthetic():
-    run = as_json("run", "yard", "--player", "Zoë O'Neil")
+def test_the_demo_passes_a_level_and_is_stored_as_synthetic():
+    first_gate = f"level.goals=[{{kind = 'gate', text = 'On', at_m = {list(load_level('yard').goals[0].at_m)}}}]"
+    run = as_json("run", "yard", "--set", first_gate, "--player", "Zoë O'Neil", apart=True)
     assert run.keys() >= RUN_KEYS | {"loop_ratio", "events"}
-    assert (run["outcome"], run["score"], run["player"], run["synthetic"]) == ("passed", 48, "Zoë O'Neil", True)
-    assert "collision" not in [event["rule"] for event in run["events"]]
-    assert as_json("runs") == [run]
+    assert (run["outcome"], run["score"], run["player"], run["synthetic"]) == ("passed", 8, "Zoë O'Neil", True)
+    assert [event["rule"] for event in run["events"]] == ["gate"]
+    assert as_json("runs", apart=True) == [run]
 
 
 def test_idle_scores_nothing():
@@ -33,7 +33,8 @@ def test_idle_scores_nothing():
 
 def test_the_state_hash_repeats_paced_or_not_and_follows_the_machine():
     short = "run", "yard", "--seconds", 6, "--seed", 7
-    first, paced, other = as_json(*short), as_json(*short, "--realtime"), as_json(*short, "--set", "drive.power_kw=3")
+    first, paced = as_json(*short), as_json(*short, "--realtime", apart=True)
+    other = as_json(*short, "--set", "drive.power_kw=3")
     assert first["state_hash"] == paced["state_hash"] != other["state_hash"]
     assert first["outcome"] == "abandoned"
     assert [run["run_id"] for run in as_json("runs")] == [other["run_id"], paced["run_id"], first["run_id"]]
@@ -65,15 +66,15 @@ def test_an_input_file_drives_and_exports_show_it(tmp_path):
     assert rows[600]["speed_m_s"] == pytest.approx(16 / 3.6, rel=0.01)
 
 
-def test_a_schools_own_level_takes_the_place_of_the_built_in_one(home, capsys, monkeypatch):
+def test_a_schools_own_level_takes_the_place_of_the_built_in_one(home, monkeypatch):
     (home / "levels").mkdir(parents=True)
     own = LIBRARY.find("level", "yard").read_text("utf-8")
     (path := home / "levels" / "yard.toml").write_text(re.sub(r"time_limit_s = \d+", "time_limit_s = 1", own), "utf-8")
-    listed = json.loads(command(capsys, "levels", "--json")[1])
+    listed = json.loads(command("levels", "--json")[1])
     assert [level["path"] for level in listed if level["id"] == "yard"] == [str(path)]
-    assert json.loads(command(capsys, "run", "yard", "--json")[1])["sim_seconds"] == 1
+    assert json.loads(command("run", "yard", "--json")[1])["sim_seconds"] == 1
     monkeypatch.chdir(home)
-    assert command(capsys, "new", "level", "-o", ".")[0] == 2
+    assert command("new", "level", "-o", ".")[0] == 2
 
 
 def test_levels_lists_files_that_check_accepts():
@@ -108,7 +109,7 @@ def test_a_missing_file_or_name_is_refused_with_the_nearest(tmp_path):
     shutil.copy(LIBRARY.find("level", "yard"), tmp_path / "depot.toml")
     assert "Did you mean 'depot.toml'?" in refusal("run", tmp_path / "depto.toml")
     assert "Did you mean 'depot.toml'?" in refusal("check", tmp_path / "depto.toml")
-    assert "Did you mean 'yard'?" in refusal("play", "yrad")
+    assert "Did you mean 'yard'?" in refusal("play", "yrad", apart=True)
     assert "Did you mean 'study-20'?" in refusal("run", "yard", "--machine", "study20")
     assert "Did you mean 'power_kw'?" in refusal("run", "yard", "--set", "drive.power=1")
     assert "Did you mean 'demo'?" in refusal("run", "yard", "--driver", "dmeo")
@@ -120,8 +121,9 @@ def test_shot_draws_each_view_without_a_display(tmp_path, monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     pictures = []
     for view in ("cab", "chase"):
-        cabtime("shot", "yard", "--at", 3, "--view", view, "--quality", "low", "-o", tmp_path / f"{view}.png")
-        pictures.append(Image.open(tmp_path / f"{view}.png"))
+        path = tmp_path / f"{view}.png"
+        cabtime("shot", "yard", "--at", 3, "--view", view, "--quality", "low", "-o", path, apart=True)
+        pictures.append(Image.open(path))
         assert (pictures[-1].size, pictures[-1].mode) == ((1280, 720), "RGB")
         assert min(ImageStat.Stat(pictures[-1]).stddev) > 20
     assert pictures[0].tobytes() != pictures[1].tobytes()

@@ -78,6 +78,8 @@ def test_a_server_killed_in_mid_upload_loses_and_doubles_nothing(home, tmp_path)
         told("station", "sync")
         assert sorted(run.run_id for run in school.runs("Ann")) == sorted(run_ids)
         assert all(school.path(run_id).read_bytes() == bay.path(run_id).read_bytes() for run_id in run_ids)
+        assert "on its own" in told("station", "leave") and not (home / JOINED).exists()
+        assert len(bay.runs("Ann")) == len(run_ids)
         assert server.close() == 0
     assert not (school.folder / SERVING).exists()
 

@@ -21,8 +21,9 @@ from cabtime_core.launcher import RunRequest
 from cabtime_levels.catalogue import load_level
 from cabtime_telemetry import database, header
 from cabtime_telemetry.records import Records
+from tests.support.command import command, status_of
 from tests.support.rigs import open_yard
-from tests.support.trouble import AS_A_USER, RUNAWAY, command, contents, interrupted_run, locked, read_only
+from tests.support.trouble import AS_A_USER, RUNAWAY, contents, interrupted_run, locked, read_only
 
 pytestmark = pytest.mark.slow
 
@@ -55,14 +56,14 @@ def filled(home, but_for):
     filler.unlink()
 
 
-def test_a_full_disk_ends_the_run_and_keeps_what_was_driven(small_disk, earlier, home, capsys):
+def test_a_full_disk_ends_the_run_and_keeps_what_was_driven(small_disk, earlier, home):
     with filled(home, but_for=0):
-        status, _, errors = command(capsys, "run", "yard")
+        status, _, errors = command("run", "yard")
         assert status == 1 and f"{home}: the disk is full. Make room" in errors and KEPT not in errors
     with filled(home, but_for=200_000):
-        status, _, errors = command(capsys, "run", "yard")
+        status, _, errors = command("run", "yard")
         assert status == 1 and f"{home}: the disk is full" in errors and KEPT in errors
-        status, listed, errors = command(capsys, "runs")
+        status, listed, errors = command("runs")
         assert status == 0 and earlier.run_id[:8] in listed and "kept, but cannot be listed yet" in errors
     run, before = Records().runs()
     assert before == earlier and run.outcome == "interrupted" and run.sim_seconds >= 1
@@ -94,29 +95,29 @@ def test_a_read_only_folder_can_be_read_and_says_why_it_takes_no_run(earlier, ho
     assert contents(home) == before
 
 
-def test_a_log_that_cannot_be_read_is_named_and_kept_until_it_is_deleted(earlier, capsys):
+def test_a_log_that_cannot_be_read_is_named_and_kept_until_it_is_deleted(earlier):
     (stream := interrupted_run(0.1)).write_bytes(b"rubbish")
-    status, listed, errors = command(capsys, "runs", "--json")
+    status, listed, errors = command("runs", "--json")
     assert status == 0 and [run["run_id"] for run in json.loads(listed)] == [earlier.run_id]
     assert errors.startswith(f"cabtime: A run is not listed. {stream}: not a whole Cabtime log")
     assert stream.read_bytes() == b"rubbish"
     stream.unlink()
-    assert command(capsys, "runs")[2] == "" and len(list(stream.parent.iterdir())) == 1
+    assert command("runs")[2] == "" and len(list(stream.parent.iterdir())) == 1
 
 
-def test_a_finished_log_that_is_cut_short_is_named_and_its_result_stands(earlier, tmp_path, capsys):
+def test_a_finished_log_that_is_cut_short_is_named_and_its_result_stands(earlier, tmp_path):
     run = drive(RunRequest(open_yard()), "idle", 0.1)
     os.truncate(log := Records().path(run.run_id), 5000)
     for arguments in (["verify"], ["report", "-o", tmp_path / "a.html"], ["export", "-o", tmp_path / "a.csv"]):
-        status, _, errors = command(capsys, *arguments, "latest")
+        status, _, errors = command(*arguments, "latest")
         assert status == 2 and f"{log}: not a whole Cabtime log: it is cut short or damaged" in errors
     assert Records().runs() == [run, earlier]
 
 
-def test_a_database_that_is_locked_during_a_run_lists_it_later(earlier, home, capsys, monkeypatch):
+def test_a_database_that_is_locked_during_a_run_lists_it_later(earlier, home, monkeypatch):
     monkeypatch.setattr(database, "BUSY_S", 0.05)
     with locked(home):
-        status, _, errors = command(capsys, "runs")
+        status, _, errors = command("runs")
     assert status == 1 and "cabtime.sqlite: another program has locked the database" in errors
     lock = locked(home)
     with (
@@ -134,14 +135,14 @@ def test_a_database_that_is_locked_during_a_run_lists_it_later(earlier, home, ca
 @pytest.mark.parametrize(
     "damage", [lambda data: b"rubbish" * 100, lambda data: data[:9000], lambda data: data[:8192].ljust(len(data), b"x")]
 )
-def test_a_damaged_database_is_left_alone_and_its_remedy_works(earlier, home, capsys, damage):
+def test_a_damaged_database_is_left_alone_and_its_remedy_works(earlier, home, damage):
     (path := home / "cabtime.sqlite").write_bytes(damage(path.read_bytes()))
     before = contents(home)
-    status, _, errors = command(capsys, "run", "yard")
+    status, _, errors = command("run", "yard")
     assert status == 1 and f"{path}: the database is damaged" in errors and contents(home) == before
 
     path.rename(home / "moved.sqlite")
-    status, _, errors = command(capsys, "runs")
+    status, _, errors = command("runs")
     assert status == 0 and f"{path}: the database is missing. A new one lists the runs from their logs" in errors
     (run,) = (records := Records()).runs()
     assert run.player.startswith("Unknown ") and run.model_copy(update={"player": earlier.player}) == earlier
@@ -164,9 +165,9 @@ def test_two_first_starts_at_once_share_one_database_and_one_player(home):
     assert first.state_hash == second.state_hash and first.sim_seconds == 1
 
 
-def test_a_truck_that_runs_away_is_stopped_and_its_run_kept(earlier, tmp_path, capsys):
+def test_a_truck_that_runs_away_is_stopped_and_its_run_kept(earlier, tmp_path):
     (tmp_path / "lift.csv").write_text("time_s,parking_brake,direction,throttle,lift\n0,0,1,1,1\n")
-    status, _, errors = command(capsys, "run", "yard", "--set", RUNAWAY, "--inputs", tmp_path / "lift.csv")
+    status, _, errors = command("run", "yard", "--set", RUNAWAY, "--inputs", tmp_path / "lift.csv")
     assert status == 1 and "The simulation of 'study-20' diverged at" in errors and KEPT in errors
     run, before = Records().runs()
     assert (run.outcome, run.events, before) == ("interrupted", [], earlier)
@@ -193,22 +194,22 @@ def test_a_train_that_diverges_is_kept_up_to_its_last_sound_sample(monkeypatch, 
     assert run.outcome == "interrupted" and run.sim_seconds >= 0.69 and abs(log.column("speed_m_s")).max() < 300
 
 
-def test_a_newer_database_is_refused_untouched(earlier, home, capsys):
+def test_a_newer_database_is_refused_untouched(earlier, home):
     interrupted_run(0.1)
     with closing(sqlite3.connect(home / "cabtime.sqlite")) as connection, connection:
         connection.execute("UPDATE alembic_version SET version_num = '9999'")
     (home / "cabtime.lock").unlink(missing_ok=True)
     before = contents(home)
-    status, _, errors = command(capsys, "run", "yard")
+    status, _, errors = command("run", "yard")
     assert status == 2 and "a newer Cabtime wrote it (revision 9999). Upgrade Cabtime." in errors
     assert contents(home) == before
 
 
-def test_newer_logs_are_refused_untouched(earlier, home, capsys, monkeypatch):
+def test_newer_logs_are_refused_untouched(earlier, home, monkeypatch):
     stream = interrupted_run(0.1)
     before = contents(home)
     monkeypatch.setattr(header, "FORMAT", header.FORMAT - 1)  # as this release's logs are to an older one
-    status, _, errors = command(capsys, "verify", earlier.run_id)
+    status, _, errors = command("verify", earlier.run_id)
     for log in (stream, stream.with_name(f"{earlier.run_id}.parquet")):
         assert f"{log}: format {header.FORMAT + 1} is newer than this Cabtime reads. Upgrade Cabtime." in errors
     assert status == 2 and contents(home) == before
@@ -220,12 +221,12 @@ def test_a_name_outside_the_consoles_code_page_is_printed_plainly(earlier):
     assert "Zoë Luk \\u674e" in done.stdout.decode("cp437")
 
 
-def test_a_command_needs_no_standard_streams_as_under_pythonw(earlier, capsys, monkeypatch):
+def test_a_command_needs_no_standard_streams_as_under_pythonw(earlier, monkeypatch):
     for arguments, expected in ((["runs"], 0), (["verify", "none"], 2)):
         with monkeypatch.context() as patch:
             patch.setattr(sys, "stdout", None)
             patch.setattr(sys, "stderr", None)
-            assert command(capsys, *arguments)[0] == expected
+            assert status_of(*arguments) == expected
             sys.stdout.close(), sys.stderr.close()
 
 

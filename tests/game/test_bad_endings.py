@@ -24,7 +24,6 @@ def told(window, words):
     """Waits for a notice with those words, and dismisses it."""
     window.until(lambda seen: seen["panel"] == "notice" and words in " ".join(seen["texts"]))
     if folder := os.environ.get("CABTIME_TEST_PICTURES"):
-        window.frames(2)
         window.picture().save(f"{folder}/{words}.png")
     window.xdotool("mousemove", 5, 5, "key", "Return")
 

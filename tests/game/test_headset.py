@@ -179,8 +179,8 @@ def test_killing_the_runtime_pauses_the_run_and_it_goes_on_at_the_desktop(wearin
 
 def test_without_a_runtime_or_its_service_it_says_what_is_missing(monkeypatch, tmp_path):
     monkeypatch.setenv("XR_RUNTIME_JSON", str(tmp_path / "none.json"))
-    assert "There is no OpenXR runtime. Install" in cabtime("play", "yard", "--vr", status=1).stderr
-    report = as_json("doctor")
+    assert "There is no OpenXR runtime. Install" in cabtime("play", "yard", "--vr", status=1, apart=True).stderr
+    report = as_json("doctor", apart=True)
     assert list(report) == ["system", "graphics", "openxr", "sound", "input", "data"]
     assert "OpenGL" in report["graphics"] and "no OpenXR runtime" in report["openxr"]
 

@@ -19,7 +19,6 @@ pytestmark = pytest.mark.slow
 
 
 def brightness(window):
-    window.frames(3)
     return ImageStat.Stat(window.picture().convert("L")).mean[0]
 
 

@@ -1,7 +1,6 @@
 """One set of checks over all built-in levels."""
 
 import math
-import os
 
 import numpy as np
 import pytest
@@ -16,6 +15,7 @@ from cabtime_levels.kinds import deal, has_goals
 from cabtime_levels.level import Level
 from cabtime_levels.referee import Referee
 from cabtime_telemetry.records import Records
+from tests.support.whole import WHOLE
 
 every_level = pytest.mark.parametrize("name", LIBRARY.names("level"))
 with_goals = pytest.mark.parametrize("name", [level.id for level in built_in_levels() if has_goals(level)])
@@ -23,7 +23,7 @@ with_goals = pytest.mark.parametrize("name", [level.id for level in built_in_lev
 IDLE_SECONDS = 10
 
 # How far [s] each demo is driven a second time. To its end takes ten CPU minutes more.
-REPEATED_S = math.inf if os.environ.get("CABTIME_TEST_WHOLE") else 20
+REPEATED_S = math.inf if WHOLE else 20
 
 
 @every_level

@@ -26,7 +26,7 @@ from cabtime_telemetry.records import Records
 from cabtime_telemetry.studies.study import LIBRARY
 from cabtime_telemetry.web.sections import ROUTERS
 from tests.released.reading import rows_of, told
-from tests.support.command import cabtime as in_a_process
+from tests.support.command import as_json
 
 MACHINES = "study-20", "diesel-30", "metro-car", "diesel"
 
@@ -85,7 +85,7 @@ def costly_surface():
     """The keys that only a rig's own run shows. `lab long-train` is missing: it needs the benchmark's own files."""
     found = {f"lab {rig} --json": json.loads(told("lab", *rig.split(), "--json")) for rig in RIGS}
     for line in ("doctor", "sweep sweep.toml -j 1 -o ../swept"):
-        found[f"{line} --json"] = json.loads(in_a_process(*line.split(), "--json").stdout)
+        found[f"{line} --json"] = as_json(*line.split(), apart=True)
     columns = next(csv.reader(next(Path("../swept").glob("*.csv")).read_text("utf-8-sig").splitlines()))
     return _sorted({name: _json_keys(value) for name, value in found.items()} | {"sweep CSV": columns})
 

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import re
 import shutil
 import zipfile
@@ -27,6 +26,7 @@ from tests.released.surface import costly_surface, surface
 from tests.support.kills import SIZE
 from tests.support.site import Visitor, running_site
 from tests.support.trouble import contents
+from tests.support.whole import before_a_release
 from tests.support.window import Window, x_server
 
 RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
@@ -123,7 +123,7 @@ def test_its_public_surface_is_all_still_there(release):
     assert lost(release / "surface.json", surface()) == []
 
 
-@pytest.mark.skipif(not os.environ.get("CABTIME_TEST_WHOLE"), reason="it runs every rig; set CABTIME_TEST_WHOLE=1")
+@before_a_release
 def test_its_rigs_and_sweeps_still_give_all_their_keys(release):
     assert lost(release / "costly-surface.json", costly_surface()) == []
 

@@ -1,14 +1,11 @@
 """Bad days for a data folder."""
 
-import logging
 import os
 import sqlite3
-import sys
 from contextlib import closing, contextmanager
 
 import pytest
 
-from cabtime.cli import main
 from cabtime.recording import record
 from cabtime_core.launcher import RunRequest
 from cabtime_telemetry.records import Records
@@ -19,15 +16,6 @@ AS_A_USER = ("setpriv", "--bounding-set=-all", "--inh-caps=-all") if os.geteuid(
 
 # A damper so stiff that the mast shakes the truck into the air as soon as it lifts.
 RUNAWAY = "hydraulics.cylinders.free_lift.damping_n_s_m=1.5e6"
-
-
-def command(capsys, *arguments):
-    """The real command line, but in this process, which is much quicker. Gives its status, output and errors."""
-    with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as ended:
-        patch.setattr(sys, "argv", ["cabtime", *map(str, arguments)])
-        patch.setattr(logging.getLogger("cabtime"), "handlers", [])
-        main()
-    return ended.value.code or 0, *capsys.readouterr()
 
 
 def interrupted_run(seconds):

@@ -2,13 +2,19 @@
 
     python -m tests.support.watched_game REPORT.json [ARGUMENTS...]
 
-It only watches. All input comes from the X server.
+All input comes from the X server. With CABTIME_TEST_SPARING set, the game is held to a steady pace and only some of
+its frames are drawn. Software takes ten times as long to draw one as the game takes to make it, and few are looked at.
 """
 
 import json
+import os
 import sys
+import time
 from multiprocessing import active_children
 from pathlib import Path
+
+SPARING = "CABTIME_TEST_SPARING"
+FRAME_S, DRAWN_EVERY = 1 / 30, 8
 
 
 def report(game, path):
@@ -35,6 +41,14 @@ def report(game, path):
         seen |= in_the_headset(headset)
     path.with_suffix(".partial").write_text(json.dumps(seen))
     path.with_suffix(".partial").replace(path)
+
+
+def spare(station):
+    """A headset's frames are all drawn, at its runtime's pace."""
+    base = station.base
+    if not station.peripherals.headset:
+        base.win.set_active(base.clock.frame_count % DRAWN_EVERY == 0)
+        time.sleep(max(base.clock.frame_time + FRAME_S - base.clock.real_time, 0))
 
 
 def texts(root):
@@ -68,6 +82,8 @@ if __name__ == "__main__":
 
     def watched_play(game):
         game.station.base.taskMgr.add(lambda task: report(game, path) or task.cont, "report", sort=100)
+        if os.environ.get(SPARING):
+            game.station.base.taskMgr.add(lambda task: spare(game.station) or task.cont, "spare", sort=101)
         play(game)
 
     Game.play = watched_play

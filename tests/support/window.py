@@ -10,8 +10,12 @@ from pathlib import Path
 
 from PIL import ImageGrab
 
+from tests.support.watched_game import DRAWN_EVERY
+
 # Only a guard against hanging: nothing is asserted about how long anything takes.
 PATIENCE = 240
+
+ROOT, WATCHED = Path(__file__).parents[2], "tests.support.watched_game"
 
 
 def wait_for(condition):
@@ -53,16 +57,16 @@ def x_server(size):
 
 
 class Window:
-    def __init__(self, display, folder, *arguments, module="tests.support.watched_game", launcher=(), environment=()):
+    def __init__(self, display, folder, *arguments, module=WATCHED, launcher=(), environment=(), cwd=ROOT):
         self.display, self._report, self._errors = display, folder / "report.json", folder / "stderr.txt"
         self._report.unlink(missing_ok=True)
-        self._environment = os.environ | {"DISPLAY": display} | dict(environment)
+        self._environment = os.environ | {"DISPLAY": display, "PYTHONPATH": str(ROOT)} | dict(environment)
         command = [*launcher, sys.executable, "-m", module, self._report, *arguments]
         with self._errors.open("w") as errors:
             self.process = subprocess.Popen(
                 command,
                 env=self._environment,
-                cwd=Path(__file__).parents[2],
+                cwd=cwd,
                 stdin=subprocess.PIPE,
                 stdout=errors,
                 stderr=errors,
@@ -128,4 +132,6 @@ class Window:
         self.until(lambda seen: seen.get("time_s"))
 
     def picture(self):
+        if self.seen:
+            self.frames(DRAWN_EVERY + 2)
         return ImageGrab.grab(xdisplay=self.display)

@@ -181,7 +181,7 @@ def test_bad_input_is_refused(arguments, message):
 
 
 def test_the_real_command_prints_only_json():
-    assert as_json("lab", "wheelset")["wavelength_m"] == pytest.approx(16.5, rel=0.02)
+    assert as_json("lab", "wheelset", apart=True)["wavelength_m"] == pytest.approx(16.5, rel=0.02)
 
 
 def test_an_unreadable_profile_gives_exit_2_with_its_line(tmp_path):

@@ -46,7 +46,7 @@ def finished(*arguments, **options):
 @pytest.fixture(scope="module")
 def on_one_core(tmp_path_factory):
     folder = tmp_path_factory.mktemp("one")
-    return folder, as_json("sweep", own_files(folder, SEEDS), "-j", 1, "-o", folder)
+    return folder, as_json("sweep", own_files(folder, SEEDS), "-j", 1, "-o", folder, apart=True)
 
 
 def test_rows_are_what_the_api_gives(on_one_core):
