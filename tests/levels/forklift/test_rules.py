@@ -118,6 +118,14 @@ def stale_look_behind(driver, seconds):
     yield from driver.move(-0.5)
 
 
+@case(5.5, 3.0, rule="blind_reverse")
+def reversing_on_after_a_halt(driver, seconds):
+    yield from driver.look(2.6, 0)
+    yield from driver.move(-2)
+    yield from driver.wait(seconds)
+    yield from driver.move(-0.5)
+
+
 @case(42, 48)
 def blind_start(driver, degrees):
     yield from driver.forks_to(0.2)

@@ -37,14 +37,23 @@ class Move:
 
 @RULES.add("safety")
 def blind_reverse(judging: Examiner, *, behind_deg: float = 100, look_s: float = 5) -> Watcher:
-    """The truck moves off backward, and the driver has not just looked that way."""
+    """The truck moves off backward, and the driver has not just looked that way.
+
+    After a halt that outlasts a look, it moves off anew.
+    """
     see, move, looked_at, judged = onlooker(judging), judging.shared(Move), -math.inf, 0
+    moved_at = halt = 0.0
 
     def watch(sample: Sample) -> str | None:
-        nonlocal looked_at, judged
+        nonlocal looked_at, judged, moved_at, halt
         if abs(sample["gaze_yaw_rad"]) >= math.radians(behind_deg):
             looked_at = sample.time_s
-        if move.follow(sample, see(sample)).way >= 0 or move.gone < UNDER_WAY or judged == move.number:
+        if (now := see(sample)).way:
+            moved_at = sample.time_s
+        elif sample.time_s - moved_at > look_s:
+            judged, halt = 0, now.odometer
+        gone = min(move.follow(sample, now).gone, now.odometer - halt)
+        if move.way >= 0 or gone < UNDER_WAY or judged == move.number:
             return None
         judged = move.number
         return N_("Reversed without looking") if sample.time_s - looked_at > look_s else None
