@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from cabtime.checking import Finding
-from cabtime_core.errors import InputError, writing
+from cabtime_core.errors import InputError
+from cabtime_core.outputs import save
 from cabtime_levels.level import Level
 from cabtime_telemetry.debrief.drawing import plan_svg
 from cabtime_telemetry.debrief.plan import Label
@@ -16,8 +17,7 @@ def draw_plan(finding: Finding, path: Path) -> None:
     if path.suffix.lower() != ".svg":
         raise InputError(path, "", "is not named as an SVG file", f"Name it {path.stem or 'plan'}.svg.")
     pins = [Label(str(number), *place) for number, place in enumerate(finding.places, 1)]
-    with writing(path):
-        path.write_text(plan_svg(finding.level, pins=pins, overlay=_routes(finding.level)), encoding="utf-8")
+    save(path, plan_svg(finding.level, pins=pins, overlay=_routes(finding.level)).encode(), ".svg")
 
 
 def _routes(level: Level) -> str:

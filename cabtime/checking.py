@@ -45,9 +45,6 @@ KINDS: dict[str, Any] = {
     "sweep": Sweep,
 }
 
-# These name other files in ways of their own.
-OWN_READERS: dict[str, Callable[[str], object]] = {"study": load_design, "sweep": load_plan}
-
 BY_SUFFIX: dict[str, tuple[str, Callable[[Path], object]]] = {
     **dict.fromkeys((".prw", ".whl"), ("wheel profile", lambda path: load_wheel(str(path)))),
     **dict.fromkeys((".prr", ".ban"), ("rail profile", lambda path: load_rail(str(path)))),
@@ -109,8 +106,9 @@ def _check_document(finding: Finding, path: Path) -> None:
         LIBRARY.check(Settings, table, path, text)
         return
     finding.kind = kind = max(KINDS, key=lambda kind: len(_keys(KINDS[kind]) & table.keys()))
-    if kind in OWN_READERS:
-        OWN_READERS[kind](str(path))
+    # These two name other files in ways of their own.
+    if reader := {"study": _check_study, "sweep": load_plan}.get(kind):
+        reader(str(path))
         return
     # A school's own level is checked as the menu and the server will read it.
     folder = path.parent.resolve()
@@ -123,6 +121,13 @@ def _check_document(finding: Finding, path: Path) -> None:
         for flaw in _flaws(document, finding.level):
             finding.problems.append(InputError(path, place_of(flaw.key, text), flaw.cause, flaw.remedy))
             finding.places.append(flaw.at)
+
+
+def _check_study(file: str) -> None:
+    if (design := load_design(file)).study.channels:
+        from cabtime.cohort import try_out
+
+        try_out(design, file)
 
 
 def _check_foreign(finding: Finding, path: Path) -> None:

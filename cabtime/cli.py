@@ -206,8 +206,10 @@ def shot(
 ) -> None:
     """Save a picture of the demo drive, as PNG or JPEG. It needs no display."""
     from cabtime import headless
-    from cabtime_game.shot import Framing, shoot
+    from cabtime_game.shot import SUFFIXES, Framing, shoot
 
+    if output.suffix.lower() not in ("", *SUFFIXES):
+        raise InputError(output, "", "is not a kind of file that this can write", "End it in .png or .jpg.")
     _check_seconds("--at", at)
     request = _request(level, seed, machine, settings)
     shoot(request, *headless.lead_up(request, at), Framing(view, size, quality.value, hud), output)

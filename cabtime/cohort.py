@@ -14,11 +14,11 @@ SKILLS = 0.2, 0.8
 GOLDEN = 0.618034
 
 
-def try_out(design: Design) -> None:
+def try_out(design: Design, source: str) -> None:
     """Builds each variant, so that a study which cannot be driven or measured is refused before it freezes."""
     for variant in design.variants:
         with Run(design.levels[variant]) as run:
-            check_channels(design, run.declaration.columns)
+            check_channels(design, run.declaration.columns, source)
 
 
 def drive_cohort(records: Records, design: Design, size: int) -> None:

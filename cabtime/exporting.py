@@ -58,10 +58,10 @@ def export(
         content = xapi.as_xapi(chosen, home_page or xapi.CABTIME)
     elif run == RESULTS:
         rows = results.result_rows(_results(records, player, class_name))
-        content = (sheets.as_csv if form == Format.csv else sheets.as_parquet)(rows, results.HEADINGS)
+        content = (sheets.as_csv if form == Format.csv else sheets.as_parquet)(rows, results.COLUMNS)
     else:
         content = (samples.samples_as_csv if form == Format.csv else samples.samples_as_parquet)(records.log(run))
-    sheets.save(content, output)
+    sheets.save(content, output, *(suffix for suffix in _BY_SUFFIX if suffix and _BY_SUFFIX[suffix] == form))
 
 
 def _results(records: "Records", player: str | None, class_name: str | None) -> "Results":

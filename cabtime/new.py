@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from cabtime_core.errors import InputError, suggest
-from cabtime_core.text import write_keeping
+from cabtime_core.outputs import write_keeping
 
 TEMPLATES = Path(__file__).parent / "templates"
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cabtime_core.errors import InputError, suggest, writing
+from cabtime_core.errors import InputError, suggest
 
 if TYPE_CHECKING:
     from cabtime_telemetry.records import Records
@@ -55,7 +55,8 @@ def backup(file: File) -> None:
     """Write all records and logs to one zip file."""
     from cabtime_telemetry.school.backup import back_up
 
-    print(f"Wrote {file}. Runs in it: {back_up(_records(), file)}.")
+    records = _records()
+    print(f"Wrote {file}, from {records.folder}. Runs in it: {back_up(records, file)}.")
 
 
 @app.command()
@@ -75,9 +76,11 @@ def roster(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show how the file is read.")] = False,
 ) -> None:
     """Enrol the trainees in a CSV or Excel file."""
-    from cabtime_telemetry.school.roster import enrol_all, read_roster
+    from cabtime_telemetry.school.roster import doubts, enrol_all, read_roster
 
     entries = read_roster(file)
+    for doubt in doubts(entries):
+        print(f"cabtime: {file}: {doubt}", file=sys.stderr)
     if dry_run:
         print("\n".join(f"{entry.name}\t{entry.reference}\t{entry.class_name}" for entry in entries))
         return
@@ -177,12 +180,13 @@ def leave() -> None:
 
 
 @person.command("export")
-def export_person(name: Name, output: Annotated[Path, typer.Option("--output", "-o", metavar="ZIP")]) -> None:
+def export_person(name: Name, path: Annotated[Path, typer.Option("--output", "-o", metavar="ZIP")]) -> None:
     """Write their rows and their logs to one zip file."""
+    from cabtime_core.outputs import output
     from cabtime_telemetry.school import privacy
 
     player_id = _player_id(records := _records(), name)
-    with writing(output), output.open("wb") as file:
+    with output(path, ".zip") as file:
         privacy.export_person(records, player_id, file)
 
 

@@ -81,7 +81,7 @@ def _report(records: "Records", file: str, offered: bool | None, synthetic: int 
     if offered or synthetic:
         from cabtime import cohort
 
-        cohort.try_out(design)
+        cohort.try_out(design, file)
         if offered:
             with records.session() as session:
                 enter(session, design).open = True
@@ -115,10 +115,10 @@ def _write(output: Path, found: "Comparison", report: "Report | None", records: 
     from cabtime_telemetry.exports import sheets
 
     if report and (kind := output.suffix.lower()) != ".html":
-        content = (sheets.as_csv if kind == ".csv" else sheets.as_parquet)(report.table(), report.headings)
+        content = (sheets.as_csv if kind == ".csv" else sheets.as_parquet)(report.table(), report.columns)
     else:
         from cabtime_telemetry.web.studies import as_file
 
         content = as_file(found, report, records)
-    sheets.save(content, output)
+    sheets.save(content, output, output.suffix.lower())
     print(f"Wrote {output}.", file=sys.stderr)

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import closing
 
 import httpx
 import pytest
@@ -13,6 +14,7 @@ from openpyxl import Workbook
 
 from tests.support.command import cabtime
 from tests.support.manual import BLOCK, CABTIME, PAGES, ROOT, commands, words_of
+from tests.support.served import Served
 from tests.support.whole import before_a_release
 from tests.support.window import Window, x_server
 
@@ -24,7 +26,7 @@ FILLED |= {"PATH": "path_const.yaml", "TRAIN": "train_local.yaml", "FOLDER": "lo
 FILLED_ON = {
     "designer": {"FILE": "study.toml", "OUT": "study.html", "TABLE.csv": "runs.csv"},
     "forklift": {"FILE": "forklift.toml", "RIG": "tilt-table", "MACHINE": "three-wheel-20"},
-    "formats": {"FILE": "inputs.csv"},
+    "formats": {"FILE": "rubric.toml"},
     "instructor": {"FILE": "roster.csv", "FILE.zip": "data.zip"},
     "playing": {"0..1": "0.5", "S": "2", "SECONDS": "2", "VIEW": "fork", "FILE...": "rubric.toml", "LANGUAGE": "fr"}
     | {"HTML": "run.html", "PNG": "run.png"},
@@ -65,7 +67,8 @@ def to_run():
     for page in PAGES:
         filled = FILLED | FILLED_ON.get(page.stem, {})
         for line, _ in commands(page):
-            arguments = tuple(filled.get(word, word) for word in words_of(ALTERNATIVES.sub("", line)))
+            line = ALTERNATIVES.sub("", line).replace("--inputs FILE", "--inputs inputs.csv")
+            arguments = tuple(filled.get(word, word) for word in words_of(line))
             if arguments not in seen and is_whole(arguments) and not ELSEWHERE.search(" ".join(arguments)):
                 seen.add(arguments)
                 found.setdefault(page, []).append(arguments)
@@ -124,6 +127,9 @@ def test_each_command_does_its_job(page, lines, reference, home, tmp_path, monke
             opens_and_closes(arguments, folder)
         elif arguments[0] == "serve":
             serves(arguments)
+        elif arguments[:2] == ("survey", "link"):
+            with closing(Served(home)) as server:
+                assert f":{server.port}/" in cabtime(*arguments, apart=True).stdout
         else:
             typed = "y\n" if "erase" in arguments else "a long password\n"
             print(cabtime(*arguments, apart=True, typed=typed).stdout)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cabtime_core.errors import InputError, writing
+from cabtime_core.errors import InputError
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 # Text shows no more rows than this, evenly picked; JSON has them all.
@@ -54,6 +54,8 @@ class Report:
     def _plot(self, path: Path) -> None:
         from matplotlib.figure import Figure
 
+        from cabtime_core.outputs import output
+
         figure = Figure(figsize=(8, 1 + 3.2 * len(self.charts)), layout="constrained")
         figure.suptitle(self.title, parse_math=False)
         for axes, chart in zip(figure.subplots(len(self.charts), squeeze=False).flat, self.charts, strict=True):
@@ -63,8 +65,8 @@ class Report:
             axes.grid(alpha=0.3)
             if len(chart.series) > 1:
                 axes.legend()
-        with writing(path):
-            figure.savefig(path)
+        with output(path, *PLOT_FORMATS) as file:
+            figure.savefig(file, format=path.suffix[1:].lower())
 
 
 def check_plot(path: Path | None) -> Path | None:

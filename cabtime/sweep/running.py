@@ -49,7 +49,7 @@ def run_sweep(plan: Plan, folder: Path, pool: AbstractContextManager[Executor], 
                     _run(plan, due, executor, journal)
             table = Table(plan, [journal.results[case.key] for case in plan.cases])
             write_whole(files["csv"], as_csv(table.rows))
-            write_whole(files["parquet"], as_parquet(table.rows, list(table.rows[0])))
+            write_whole(files["parquet"], as_parquet(table.rows, table.columns))
             write_whole(files["html"], page(table).encode())
     except OSError as error:
         remedy = "Close it if a spreadsheet has it open, make room there, or name another folder with --output."

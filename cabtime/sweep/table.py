@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from types import NoneType
 from typing import Any
 
 from cabtime.sweep.plan import Plan
@@ -37,6 +38,12 @@ class Table:
             self._add_probabilities(self.accident)
         if self.accident and self.speed:
             self._add_stable_speeds(self.accident, self.speed)
+
+    @property
+    def columns(self) -> dict[str, type]:
+        """Only a column of figures can be empty."""
+        kinds = {name: {type(row[name]) for row in self.rows} - {NoneType} for name in self.rows[0]}
+        return {name: found.pop() if len(found) == 1 else float for name, found in kinds.items()}
 
     def _add_probabilities(self, accident: str) -> None:
         """Among the cases that gave a result."""

@@ -12,7 +12,10 @@ MOST_NAMES_LISTED = 12
 LONGEST_NAME_COMPARED, LONGEST_PHRASE = 100, 1000
 _UNPRINTABLE = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
-_CANNOT_WRITE: dict[int | None, str] = {errno.ENOSPC: "Make room on the disk.", errno.ENOENT: "Make its folder first."}
+_CANNOT_WRITE: dict[int | None, str] = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Make room on the disk, or name another."),
+    errno.ENOENT: "Make its folder first.",
+}
 
 
 class CabtimeError(Exception):

@@ -6,9 +6,11 @@ import secrets
 import shutil
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import BinaryIO
 
 import platformdirs
 
@@ -32,11 +34,17 @@ def cache_folder() -> Path:
 
 
 def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """The file has all of `data` or is as it was, whoever else writes it and whenever the power fails."""
+    with whole_file(path, mode) as file:
+        file.write(data)
+
+
+@contextmanager
+def whole_file(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """The file gets all that is written or stays as it was, whoever else writes it and whenever the power fails."""
     partial = path.parent / f"{path.name}.{secrets.token_hex(4)}.partial"
     try:
         with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         for pause_s in _PAUSES_S:

@@ -1,13 +1,11 @@
-"""People's own files: reads them however they were saved, and never writes over them."""
+"""Reads people's own files, however they were saved."""
 
 import codecs
 import unicodedata
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
-from cabtime_core.errors import InputError, suggest, writing
-from cabtime_core.folders import write_whole
+from cabtime_core.errors import InputError, suggest
 
 MEGABYTE = 2**20
 
@@ -67,17 +65,3 @@ def neighbours(path: Path) -> list[str]:
 def listed(folder: Path, suffix: str) -> list[Path]:
     """A folder's files of one type, in any letter case, without the hidden ones that macOS and editors leave."""
     return sorted(folder / name for name in neighbours(folder / f"any{suffix}") if not name.startswith("."))
-
-
-def write_keeping(path: Path, content: bytes) -> Path | None:
-    """A file that is in the way may hold someone's edits, so it is kept under another name, which is returned."""
-    kept = None
-    with writing(path):
-        if path.is_file() and (old := path.read_bytes()) not in (b"", content):
-            names = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
-            write_whole(kept := next(name for name in names if not name.exists()), old)
-        if path.is_char_device() or path.is_fifo():  # Such as the terminal, which must not be replaced.
-            path.write_bytes(content)
-        else:
-            write_whole(path, content)
-    return kept

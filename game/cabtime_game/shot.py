@@ -8,6 +8,7 @@ from panda3d.core import PNMImage, StringStream
 from cabtime_core.errors import InputError, suggest
 from cabtime_core.launcher import RunRequest
 from cabtime_core.link import Verdict
+from cabtime_core.outputs import save
 from cabtime_core.sample import Sample
 from cabtime_game.cockpit import Cockpit
 from cabtime_game.desktop import Desktop, open_window
@@ -17,6 +18,8 @@ from cabtime_levels.kinds import deal
 
 # Shadow maps and mirrors are drawn a frame before the view that shows them.
 FRAMES = 3
+
+SUFFIXES = ".png", ".jpg", ".jpeg"
 
 
 class Framing(NamedTuple):
@@ -50,8 +53,5 @@ def shoot(request: RunRequest, samples: list[Sample], verdict: Verdict, framing:
     image, encoded = PNMImage(), StringStream()
     base.win.get_screenshot(image)
     image.remove_alpha()
-    image.write(encoded, "shot.jpg" if path.suffix.lower() in (".jpg", ".jpeg") else "shot.png")
-    try:
-        path.write_bytes(encoded.data)
-    except OSError as error:
-        raise InputError(path, "", f"cannot be written ({error.strerror})", "Name another place.") from None
+    image.write(encoded, f"shot{path.suffix.lower() or SUFFIXES[0]}")
+    save(path, encoded.data, *SUFFIXES)

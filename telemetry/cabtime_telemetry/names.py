@@ -28,5 +28,10 @@ def name_key(name: str) -> str:
     return _spaced(name).casefold().replace("’", "'")
 
 
+def stand_in_name(player_id: str) -> str:
+    """For a driver whom the database has lost. A log names no one."""
+    return f"Unknown {player_id[:8]}"
+
+
 def _spaced(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name.translate(_UNSEEN)).split())

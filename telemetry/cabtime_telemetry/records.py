@@ -21,7 +21,7 @@ from cabtime_telemetry.database import SQLITE_FILE, URL_VARIABLE, insert_if_new,
 from cabtime_telemetry.entry import Entry
 from cabtime_telemetry.header import Header
 from cabtime_telemetry.log_folder import DAMAGED, FINISHED, STREAM, LogFolder
-from cabtime_telemetry.names import name_key, tidy_name
+from cabtime_telemetry.names import name_key, stand_in_name, tidy_name
 from cabtime_telemetry.parcels import Parcel
 from cabtime_telemetry.results import Result, run_columns
 from cabtime_telemetry.runlog import RunLog
@@ -116,9 +116,9 @@ class Records:
             except Timeout:  # It is being driven.
                 continue
             except InputError as error:
-                self._notice(f"A run is not listed. {error}")
+                self.notice(f"A run is not listed. {error}")
             except CabtimeError as error:
-                self._notice(f"A run is kept, but cannot be listed yet. {error}")
+                self.notice(f"A run is kept, but cannot be listed yet. {error}")
                 return
 
     def runs(self, player: str | None = None) -> list[RunSummary]:
@@ -179,6 +179,11 @@ class Records:
                 body = parcel.model_dump_json()
                 session.add(OutboxRow(parcel_id=str(uuid.uuid4()), kind=parcel.kind, body=body, **owners))
 
+    def notice(self, text: str) -> None:
+        if text not in self.notices:
+            self.notices.append(text)
+            _LOGGER.warning(text)
+
     @contextmanager
     def explained(self) -> Iterator[None]:
         """Turns trouble with the disk or the database into a message."""
@@ -204,12 +209,11 @@ class Records:
             Result.of(log).enter(run or self._enter(log.header, session, for_the_server=to_send), session)
             if log.damaged:
                 kept = f"Its run is listed as far as the damage, at {log.steps / STEPS_PER_SECOND:.1f} s."
-                self._notice(f"{self.path(run_id, DAMAGED)}: the log is damaged. {kept}")
+                self.notice(f"{self.path(run_id, DAMAGED)}: the log is damaged. {kept}")
 
     def _enter(self, header: Header, session: Session, for_the_server: bool) -> RunRow:
-        """A log names no one, so a driver whom the database has lost is called after their id."""
         if header.player_id and not session.get(PlayerRow, header.player_id):
-            name = f"Unknown {header.player_id[:8]}"
+            name = stand_in_name(header.player_id)
             insert_if_new(session, PlayerRow, id=header.player_id, name=name, name_key=name_key(name))
         session.add(run := RunRow(**run_columns(header), player_id=header.player_id))
         session.flush()
@@ -220,15 +224,10 @@ class Records:
     def _notice_a_lost_database(self) -> None:
         path = self.folder / SQLITE_FILE
         if not (self._url or (path.exists() and path.stat().st_size)) and self._log_folder.mark_all_unlisted():
-            self._notice(
+            self.notice(
                 f"{path}: the database is missing. A new one lists the runs from their logs, without names, classes, "
                 "overrules or answers. To have those back, restore a backup into a new folder."
             )
-
-    def _notice(self, text: str) -> None:
-        if text not in self.notices:
-            self.notices.append(text)
-            _LOGGER.warning(text)
 
 
 def player_called(session: Session, name: str) -> PlayerRow | None:

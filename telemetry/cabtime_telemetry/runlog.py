@@ -4,6 +4,7 @@ docs/data.md describes it.
 """
 
 import hashlib
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -154,6 +155,17 @@ class RunLog:
         with _explained(self.source):
             chunks = self._read([column])[column].chunks
             return [record(**row) for chunk in chunks for row in chunk.flatten().to_pylist()]
+
+
+def is_whole(parquet: bytes) -> bool:
+    """Whether it is a finished log, with every checksum right."""
+    try:
+        log = RunLog.parse(parquet, "")
+        with _explained(""):
+            deque(log._file.iter_batches(use_threads=False), maxlen=0)
+    except InputError:
+        return False
+    return True
 
 
 @contextmanager

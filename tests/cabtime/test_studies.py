@@ -42,6 +42,12 @@ def test_a_study_is_reported_exported_and_stays_frozen(tmp_path):
     assert "files have changed" in done.stderr
     assert [json.loads(done.stdout)[key] for key in ("players", "verdict", "open")] == [6, "differs", False]
     assert pq.read_table(tmp_path / "runs.parquet")["variant"].to_pylist().count("slow") == 6
+    assert {str(kind) for kind in pq.read_schema(tmp_path / "runs.parquet").types} == {
+        "string",
+        "int64",
+        "double",
+        "bool",
+    }
 
     cabtime("export", "results", "--player", "player 1", "-o", tmp_path / "results.csv")
     with (tmp_path / "results.csv").open(encoding="utf-8-sig") as file:
@@ -114,3 +120,12 @@ def test_a_study_of_trains_measures_what_a_train_has(tmp_path):
 def test_a_station_tells_no_one_of_its_studies():
     Address(url="http://127.0.0.1:1", public_url="", token="").save(Records().folder / JOINED)
     assert "Run the command there" in refusal("study", "valve")
+
+
+def test_a_channel_that_the_machine_lacks_is_found_with_its_line(tmp_path):
+    (tmp_path / "hop.toml").write_text(HOP)
+    (study := tmp_path / "loads.toml").write_text(
+        LOADS + 'channels = [{ name = "top", channel = "sped_m_s", statistic = "max" }]\n'
+    )
+    for message in (refusal("check", study), refusal("study", study, "--open")):
+        assert f"{study}: line 7, channels[1].channel" in message and "Did you mean 'speed_m_s'" in message

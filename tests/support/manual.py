@@ -44,7 +44,7 @@ def commands(page):
 
 def words_of(line):
     """Without what a shell would take, and with the first of each choice."""
-    return shlex.split(re.split(r" [|&>]|;", re.sub(r"[][]|\\\|\S+", "", line))[0], comments=True)
+    return shlex.split(re.split(r" [|&>]|;", re.sub(r"(?<!\S)\[|](?!\S)|\\\|\S+", "", line))[0], comments=True)
 
 
 def _inline(text):

@@ -26,7 +26,7 @@ def is_line(table: dict[str, Any]) -> bool:
 def read_line(path: Path) -> RealLine:
     table = read_foreign(path)
     if not is_line(table):
-        remedy = "Name a railtoolkit running path or a TTOBench track; rolling stock goes after --machine."
+        remedy = "Name a railtoolkit running path or a TTOBench track first, and the rolling stock after it."
         raise InputError(path, "", "does not describe a line", remedy)
     model = BenchmarkTrack if _has(table, "stops", "speed_limits") else RunningPath
     line: RealLine = check_foreign(model, table, path).line()

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from cabtime_core.errors import writing
 from cabtime_core.language import _, retold
 from cabtime_core.measures import clock, converted, signed
+from cabtime_core.outputs import save
 from cabtime_core.progress import Event
 from cabtime_telemetry.career import stars
 from cabtime_telemetry.debrief import findings
@@ -47,7 +48,7 @@ def save_report(log: RunLog, run: RunSummary, path: Path) -> None:
     page = report(log, run)
     with writing(path):
         path.parent.mkdir(exist_ok=True)
-        path.write_text(page, encoding="utf-8")
+    save(path, page.encode(), ".html", ".htm")
 
 
 def _place(event: Event, driven: Trace) -> str:

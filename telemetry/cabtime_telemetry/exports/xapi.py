@@ -22,16 +22,17 @@ _ADL = "http://adlnet.gov/expapi"
 def as_xapi(results: Results, home_page: str = CABTIME) -> bytes:
     """A JSON array, as a store takes it by POST. `home_page` names the school whose accounts and levels these are."""
     home = _checked(home_page)
-    by_name, by_id = ({getattr(one, key): one for one in results.players} for key in ("name", "id"))
+    by_id = {one.id: _person(one, results.shared_references, home) for one in results.players}
+    by_name = {one.name: by_id[one.id] for one in results.players}
     statements = []
     for run in results.runs:
-        actor = _driver(run, by_name.get(run.player), home)
+        actor = _driver(run, by_name.get(run.player or ""), home)
         statements.append(standing := _run(run, actor, home))
         if run.original:
             as_marked = {"events": run.events + [overrule.event for overrule in run.overrules]}
             first = _run(run.model_copy(update=run.original.model_dump() | as_marked), actor, home)
             statements += [_voiding(first, run.overrules[-1].at, home)] if first != standing else []
-    statements += [_quiz(quiz, _person(by_id[quiz.player_id], home), home) for quiz in results.quizzes]
+    statements += [_quiz(quiz, by_id[quiz.player_id], home) for quiz in results.quizzes]
     return json.dumps(statements, indent=2).encode()
 
 
@@ -83,15 +84,17 @@ def _statement(actor: Statement, verb: str, thing: Statement, at: datetime, **mo
     return {"id": str(uuid.uuid5(uuid.NAMESPACE_URL, json.dumps(body, sort_keys=True))), **body}
 
 
-def _driver(run: RunSummary, player: PlayerRow | None, home: str) -> Statement:
+def _driver(run: RunSummary, person: Statement | None, home: str) -> Statement:
     """A built-in driver's run is never put down to a person."""
     if run.synthetic:
         return _agent(f"{run.driver} driver (synthetic)", f"synthetic-{run.driver}", home)
-    return _person(player, home) if player else _agent("Unknown driver", f"run-{run.run_id}", home)
+    return person or _agent("Unknown driver", f"run-{run.run_id}", home)
 
 
-def _person(player: PlayerRow, home: str) -> Statement:
-    return _agent(player.name, player.reference or player.server_id or player.id, home)
+def _person(player: PlayerRow, shared_references: set[str], home: str) -> Statement:
+    """A store would take two with one account for one person."""
+    reference = "" if player.reference in shared_references else player.reference
+    return _agent(player.name, reference or player.server_id or player.id, home)
 
 
 def _agent(name: str, account: str, home: str) -> Statement:

@@ -3,12 +3,13 @@
 It is the same for SQLite and PostgreSQL, so it also moves a school from one to the other.
 """
 
+import io
 import json
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
 from datetime import UTC, date, datetime
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -17,33 +18,37 @@ from typing import Any
 from sqlalchemy import Connection, Date, DateTime, Table, delete, func, insert, select
 from sqlalchemy.exc import StatementError
 
-from cabtime_core.errors import InputError, writing
-from cabtime_core.text import write_keeping
+from cabtime_core.errors import InputError
+from cabtime_core.outputs import output, write_keeping
 from cabtime_telemetry.database import REVISION, begin, migrate, reflected
 from cabtime_telemetry.log_folder import FINISHED, STREAM
+from cabtime_telemetry.names import stand_in_name
 from cabtime_telemetry.records import Records
-from cabtime_telemetry.schema import AccountRow, LoginRow, PlayerRow, RunRow
+from cabtime_telemetry.runlog import is_whole
+from cabtime_telemetry.schema import AccountRow, ErasedRow, LoginRow, PlayerRow, RunRow
 
 FORMAT = 1
 MANIFEST = "cabtime-backup.json"
 OWN_FOLDERS = "levels", "surveys"
 ROWS_AT_ONCE = 2000
 
+DAMAGE = zipfile.BadZipFile, zlib.error, LookupError, TypeError, ValueError
+
 
 def back_up(records: Records, path: Path) -> int:
-    """Safe while the server runs. The file appears whole or not at all. Returns how many runs it holds."""
-    partial = path.parent / f"{path.name}.partial"
-    try:
-        with writing(path):
-            with zipfile.ZipFile(
-                partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
-            ) as archive:
-                partial.chmod(0o600)
-                run_ids = _write_all(records, archive)
-            partial.replace(path)
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+    """Safe while the server runs. It replaces an earlier backup only by one as good. Returns how many runs it holds."""
+    with (
+        output(path, ".zip", mode=0o600) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive,
+        closing(_earlier(path)) as earlier,
+    ):
+        archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "revision": REVISION}))
+        _require_no_loss(records, earlier, path)
+        for run_id in (run_ids := _write_tables(records, archive)):
+            if trouble := _write_log(records, run_id, archive, earlier):
+                records.notice(f"{records.path(run_id)}: {trouble}.")
+        for own in (own for folder in OWN_FOLDERS for own in (records.folder / folder).rglob("*") if own.is_file()):
+            archive.write(own, own.relative_to(records.folder).as_posix())
     return len(run_ids)
 
 
@@ -67,21 +72,38 @@ def restore(records: Records, path: Path) -> int:
                 return connection.scalar(select(func.count()).select_from(RunRow)) or 0
     except OSError as error:
         raise InputError(path, "", f"cannot be read ({error.strerror})", "Check the path.") from None
-    except (zipfile.BadZipFile, zlib.error, LookupError, TypeError, ValueError, StatementError):
+    except (*DAMAGE, StatementError):
         raise InputError(path, "", "is not a whole Cabtime backup", "Name a file from `cabtime backup`.") from None
 
 
-def _write_all(records: Records, archive: zipfile.ZipFile) -> list[str]:
-    archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "revision": REVISION}))
-    for run_id in (run_ids := _write_tables(records, archive)):
-        _write_log(records, run_id, archive)
-    for file in (file for folder in OWN_FOLDERS for file in (records.folder / folder).rglob("*")):
-        if file.is_file():
-            archive.write(file, file.relative_to(records.folder).as_posix())
-    return run_ids
+def _earlier(path: Path) -> zipfile.ZipFile:
+    """The backup that is about to be replaced, or else an empty one."""
+    with suppress(zipfile.BadZipFile):
+        if path.is_file():
+            if MANIFEST in (archive := zipfile.ZipFile(path)).namelist():
+                return archive
+            archive.close()
+    return zipfile.ZipFile(io.BytesIO(), "w")
 
 
-def _write_tables(records: Records, archive: zipfile.ZipFile) -> list[str]:
+def _require_no_loss(records: Records, earlier: zipfile.ZipFile, path: Path) -> None:
+    """A nightly backup must not replace a good one from the wrong folder, nor just after the database was lost."""
+    if not earlier.namelist():
+        return
+    with records.session() as session:
+        known = {*session.scalars(select(RunRow.id)), *session.scalars(select(ErasedRow.id))}
+        nameless = {row.id for row in session.scalars(select(PlayerRow)) if row.name == stand_in_name(row.id)}
+    with suppress(*DAMAGE):  # A damaged one is no loss.
+        runs, players = (_lines(earlier, name) for name in ("runs", "players"))
+        if any(run["id"] not in known and run["outcome"] for run in runs):
+            cause = f"is a backup of runs that the records in {records.folder} lack"
+            raise InputError(path, "", cause, "Check CABTIME_HOME, or name another file.")
+        if any(one["id"] in nameless and one["name"] != stand_in_name(one["id"]) for one in players):
+            cause = "is a backup with names that these records have lost"
+            raise InputError(path, "", cause, "Restore it into a new folder, or name another file.")
+
+
+def _write_tables(records: Records, archive: zipfile.ZipFile) -> Sequence[str]:
     """As they all stood at one instant. Returns the runs' ids."""
     with records.session() as session:
         isolation = "SERIALIZABLE" if records.engine.dialect.name == "sqlite" else "REPEATABLE READ"
@@ -90,16 +112,27 @@ def _write_tables(records: Records, archive: zipfile.ZipFile) -> list[str]:
             with archive.open(f"tables/{table.name}.jsonl", "w", force_zip64=True) as file:
                 for rows in connection.execute(select(table)).mappings().partitions(ROWS_AT_ONCE):
                     file.write("".join(json.dumps(dict(row), default=_iso) + "\n" for row in rows).encode())
-        return list(session.scalars(select(RunRow.id)))
+        return session.scalars(select(RunRow.id)).all()
 
 
-def _write_log(records: Records, run_id: str, archive: zipfile.ZipFile) -> None:
-    """A run that is being driven is kept as far as it has come."""
-    for suffix in (STREAM, FINISHED):
-        try:
-            archive.write(records.path(run_id, suffix), f"runs/{run_id}{suffix}", zipfile.ZIP_STORED)
-        except FileNotFoundError:
-            continue
+def _write_log(records: Records, run_id: str, archive: zipfile.ZipFile, earlier: zipfile.ZipFile) -> str | None:
+    """Says what is wrong with it, if anything. A run that is being driven is kept as far as it has come."""
+    name, log, kept, is_driven = f"runs/{run_id}{FINISHED}", b"", b"", False
+    with suppress(FileNotFoundError):
+        archive.write(records.path(run_id, STREAM), f"runs/{run_id}{STREAM}", zipfile.ZIP_STORED)
+        is_driven = True
+    with suppress(FileNotFoundError):
+        log = records.path(run_id).read_bytes()
+    with suppress(*DAMAGE):
+        kept = earlier.read(name)
+    trouble = None
+    if not (is_whole(log) if log else is_driven):
+        trouble = f"the log is {'damaged' if log else 'missing'}"
+        if is_whole(kept):
+            log, trouble = kept, f"{trouble}. The backup still has a whole one, which you can copy back"
+    if log:
+        archive.writestr(name, log, zipfile.ZIP_STORED)
+    return trouble
 
 
 def _read_files(folder: Path, archive: zipfile.ZipFile) -> None:
@@ -138,9 +171,13 @@ def _read_tables(connection: Connection, archive: zipfile.ZipFile, revision: str
 def _rows(archive: zipfile.ZipFile, table: Table) -> Iterator[dict[str, Any]]:
     parsers = {column.name: date.fromisoformat for column in table.c if isinstance(column.type, Date)}
     parsers |= {column.name: datetime.fromisoformat for column in table.c if isinstance(column.type, DateTime)}
-    with archive.open(f"tables/{table.name}.jsonl") as file:
-        for row in map(json.loads, file):
-            yield row | {name: parse(row[name]) for name, parse in parsers.items() if row[name]}
+    for row in _lines(archive, table.name):
+        yield row | {name: parse(row[name]) for name, parse in parsers.items() if row[name]}
+
+
+def _lines(archive: zipfile.ZipFile, table: str) -> Iterator[dict[str, Any]]:
+    with archive.open(f"tables/{table}.jsonl") as file:
+        yield from map(json.loads, file)
 
 
 def _iso(value: date) -> str:

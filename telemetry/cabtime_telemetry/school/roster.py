@@ -1,6 +1,7 @@
 """Reads a list of trainees from a spreadsheet, and enrols them."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -19,16 +20,18 @@ from cabtime_telemetry.school.classes import add_class, class_called
 MOST_TRAINEES = 500
 LONGEST_REFERENCE = 40
 
-_WHO = "(trainee|student|learner|employee|staff|operator|driver|participant|candidate|delegate)"
+_WHO = "(trainee|student|learner|employee|staff|operator|driver|participant|candidate|delegate|worker)"
 _NUMBER = "(id|no|nr|number|ref|reference)"
 
 # What each column may be headed, once its spaces and punctuation are gone. Other columns are passed over.
 HEADINGS = {
-    "name": f"({_WHO}s?|full|display)?names?|{_WHO}s?|{_WHO}fullname",
+    "whole": f"({_WHO}?full|display)names?",
+    "name": f"({_WHO}s?)?names?|{_WHO}s?",
     "first": f"{_WHO}?((first|given|fore)names?|first)|vorname|prénom|nombre",
     "last": f"{_WHO}?((last|family|sur)names?|last)|nachname|nom|apellidos?",
     "class": "(class|group|cohort)(name)?|klasse|classe|grupo",
-    "reference": f"({_WHO}|payroll|badge){_NUMBER}|id|idnumber|ref|reference",
+    "reference": f"({_WHO}|emp|person|personnel|payroll|badge|card|clock|works){_NUMBER}|id(no|number)?|ref|reference"
+    "|personal(nr|nummer)|matricule",
 }
 
 _TOTAL = re.compile(r"(grand |sub)?total\b(?!\s+[^\W\d]+$)|total (trainees|students)", re.IGNORECASE)
@@ -67,6 +70,13 @@ def read_roster(path: Path) -> list[Entry]:
     return entries
 
 
+def doubts(entries: Sequence[Entry]) -> list[str]:
+    """A name that stands twice in a class, with no IDs to tell whether that is two people."""
+    counts = Counter((name_key(entry.name), entry.class_name) for entry in entries if not entry.reference)
+    names = {entry.name for entry in entries if counts[name_key(entry.name), entry.class_name] > 1}
+    return [f"'{name}' is listed again, and is taken as one person. Give namesakes an ID." for name in sorted(names)]
+
+
 def enrol_all(session: Session, entries: Sequence[Entry], usual_class: str) -> Enrolment:
     """Puts each in the class that the entry names, or else in the usual one. To do so twice changes nothing."""
     classes: dict[int, ClassRow] = {}
@@ -84,7 +94,7 @@ def _under_header(path: Path) -> Grid:
     """From the header on. A title may look like a heading too, so that is the row with the most of them."""
     for rows in read_grids(path):
         found = [(index, _columns(row), row) for index, (_, row) in enumerate(rows[:HEADER_DEPTH])]
-        if named := [candidate for candidate in found if candidate[1].keys() & {"name", "first", "last"}]:
+        if named := [candidate for candidate in found if candidate[1].keys() & {"whole", "name", "first", "last"}]:
             return rows[max(named, key=lambda candidate: (len(candidate[1]), sum(map(bool, candidate[2]))))[0] :]
     remedy = "Put 'Name' above the names, or 'First name' and 'Last name' above two columns."
     raise InputError(path, "", "no column is headed as the trainees' names", remedy)
@@ -93,19 +103,29 @@ def _under_header(path: Path) -> Grid:
 def _columns(row: list[str]) -> dict[str, int]:
     columns: dict[str, int] = {}
     for index, cell in enumerate(row):
-        heading = plain_heading(cell).replace("_", "")
+        heading = plain_heading(re.sub("[#№]|[nN][°º]", " no", cell)).replace("_", "")
         for role, pattern in HEADINGS.items():
             if re.fullmatch(pattern, heading):
                 columns.setdefault(role, index)
-    # Beside just one of the two parts, "Name" is the other.
-    if "name" in columns and len(missing := {"first", "last"} - columns.keys()) == 1:
-        columns[missing.pop()] = columns.pop("name")
     return columns
 
 
+def _name(cells: dict[str, str]) -> str:
+    whole, name, first, last = (cells.get(role, "") for role in ("whole", "name", "first", "last"))
+    if first and last:
+        return f"{first} {last}"
+    if whole or _words(first or last) < _words(name):
+        return whole or name
+    # Beside just one of the two parts, "Name" is the other.
+    return (f"{first} {name}" if first else f"{name} {last}").strip()
+
+
+def _words(name: str) -> set[str]:
+    return set(name_key(name).replace(",", " ").split())
+
+
 def _entry(cells: dict[str, str], path: Path, place: str) -> Entry:
-    name = f"{cells.get('first', '')} {cells.get('last', '')}".strip() or cells.get("name", "")
-    if not name:
+    if not (name := _name(cells)):
         raise InputError(path, place, "the name is missing", "Fill it in, or delete the row.")
     # Spreadsheets keep a number as text in these ways, and some add a decimal.
     reference = re.sub(r"""^'|^="|"$|(?<=\d)[.,]0+$""", "", cells.get("reference", ""))
@@ -116,9 +136,13 @@ def _entry(cells: dict[str, str], path: Path, place: str) -> Entry:
 
 
 def _player(session: Session, entry: Entry) -> PlayerRow:
-    """Known by name, unless the IDs differ: then this is a namesake, whose name gets the ID after it."""
+    """Known by name, unless the IDs differ: then this is a namesake, whose name gets the ID after it.
+
+    With the same ID, the name's words may stand in any order. An ID alone proves nothing, as it may be a row's number.
+    """
     name, reference = tidy_name(entry.name, "Name"), entry.reference
-    player = player_called(session, name)
+    alike = session.scalars(select(PlayerRow).where(PlayerRow.reference == reference)) if reference else ()
+    player = next((one for one in alike if _words(one.name) == _words(name)), None) or player_called(session, name)
     if player and reference and player.reference and _bare(player.reference) != _bare(reference):
         suffix = f" ({reference[-LONGEST_NAME // 2 :]})"
         player = player_called(session, name := name[: LONGEST_NAME - len(suffix)] + suffix)

@@ -145,14 +145,14 @@ class Report:
         }
 
     @property
-    def headings(self) -> list[str]:
+    def columns(self) -> dict[str, type]:
         """Of the table."""
-        measures = (measure.heading for measure in self.design.measures)
-        return [*FACTS, *measures, *(f"answer_{question.name}" for question in self._questions)]
+        answers = {f"answer_{question.name}": int if question.kind == "scale" else str for question in self._questions}
+        return FACTS | {measure.heading: float for measure in self.design.measures} | answers
 
     def table(self) -> list[dict[str, Any]]:
         """A row a run."""
-        members, measures, headings = {one.player: one for one in self.members}, self.design.measures, self.headings
+        members, measures, headings = {one.player: one for one in self.members}, self.design.measures, self.columns
         rows = []
         for trial in self.trials:
             step, reading, member, values = trial.step, trial.reading, members[trial.player], self.values(trial)

@@ -11,11 +11,13 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from cabtime_core.complaints import place_of
 from cabtime_core.documents import Library, included
 from cabtime_core.errors import InputError, suggest
 from cabtime_core.language import N_
 from cabtime_core.launcher import RunRequest
 from cabtime_core.spec import Document, Fault, Name, Spec, Text, require_distinct, require_known
+from cabtime_core.toml_files import read_toml
 from cabtime_levels import catalogue
 from cabtime_levels.level import Level
 from cabtime_telemetry.studies.measures import ChannelMeasure, Measure, has_stability_margin, standard_measures
@@ -34,10 +36,10 @@ STUDY, PARTICIPANT, STEP, VARIANT = "study", "participant", "step", "variant"
 WARM_UP = "warm-up"
 
 # The columns of a study's table that come before its measures.
-FACTS = (
-    *("player", "variant", "position", "step", "outcome", "excluded", "synthetic"),
-    *("device", "experience", "preference"),
-)
+FACTS: dict[str, type] = {
+    **{"player": str, "variant": str, "position": int, "step": int, "outcome": str, "excluded": str},
+    **{"synthetic": bool, "device": str, "experience": str, "preference": str},
+}
 
 
 class Setup(Spec):
@@ -174,12 +176,15 @@ def load_design(reference: str) -> Design:
     return design
 
 
-def check_channels(design: Design, declared: dict[str, int]) -> None:
+def check_channels(design: Design, declared: dict[str, int], source: str) -> None:
     """Only a machine that has been built knows its channels."""
-    for number, own in enumerate(design.study.channels, 1):
+    for index, own in enumerate(design.study.channels):
         if own.channel not in declared:
+            text = read_toml(Path(source))[1] if Path(source).is_file() else ""
             cause = f"the machine has no channel '{own.channel}'"
-            raise InputError(design.study.id, f"channels[{number}].channel", cause, suggest(own.channel, declared))
+            raise InputError(
+                source, place_of(("channels", index, "channel"), text), cause, suggest(own.channel, declared)
+            )
 
 
 def settings(table: dict[str, Any], prefix: str = "") -> Iterator[str]:

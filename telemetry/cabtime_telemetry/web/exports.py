@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi.responses import Response
 
 from cabtime_telemetry.exports import xapi
-from cabtime_telemetry.exports.results import HEADINGS, gather, result_rows
+from cabtime_telemetry.exports.results import COLUMNS, gather, result_rows
 from cabtime_telemetry.exports.samples import samples_as_csv, samples_as_parquet
 from cabtime_telemetry.exports.sheets import as_csv
 from cabtime_telemetry.runlog import RunLog
@@ -20,7 +20,7 @@ router = instructor_router()
 @router.get("/exports/results.csv")
 def results_as_csv(visit: Visiting, player_id: str = "", class_id: ClassId = 0) -> Response:
     rows = result_rows(gather(visit.records, player_id or None, class_id or None))
-    return visit.download("results.csv", as_csv(rows, HEADINGS), "text/csv")
+    return visit.download("results.csv", as_csv(rows, COLUMNS), "text/csv")
 
 
 @router.get("/exports/results.xapi.json")

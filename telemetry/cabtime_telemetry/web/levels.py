@@ -7,7 +7,8 @@ from fastapi import UploadFile
 from fastapi.responses import Response
 
 from cabtime_core.errors import InputError
-from cabtime_core.text import listed, write_keeping
+from cabtime_core.outputs import write_keeping
+from cabtime_core.text import listed
 from cabtime_telemetry.debrief.drawing import plan_svg
 from cabtime_telemetry.school import shelf
 from cabtime_telemetry.web.access import instructor_router

@@ -52,7 +52,7 @@ def open_or_close(visit: Visiting, study_id: str, wanted: Annotated[bool, Form()
 @pages.get("/studies/{study_id}/table.{form}")
 def table(visit: Visiting, study_id: str, form: Literal["csv", "parquet"]) -> Response:
     report = _report(visit, study_id)
-    sheet = report.table(), report.headings
+    sheet = report.table(), report.columns
     if form == "csv":
         return visit.download(f"{study_id}.csv", as_csv(*sheet), "text/csv")
     return visit.download(f"{study_id}.parquet", as_parquet(*sheet), "application/vnd.apache.parquet")

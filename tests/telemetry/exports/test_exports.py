@@ -10,12 +10,13 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from cabtime_core.errors import InputError
-from cabtime_telemetry.exports.results import HEADINGS, gather, result_rows
+from cabtime_telemetry.exports.results import COLUMNS, gather, result_rows
 from cabtime_telemetry.exports.samples import samples_as_parquet
-from cabtime_telemetry.exports.sheets import as_csv
+from cabtime_telemetry.exports.sheets import as_csv, as_parquet
 from cabtime_telemetry.exports.xapi import as_xapi
 from cabtime_telemetry.schema import ClassRow, MemberRow, RunRow
 from cabtime_telemetry.school.overruling import overrule
+from cabtime_telemetry.school.roster import Entry, enrol_all
 from cabtime_telemetry.surveys.answers import Response
 from cabtime_telemetry.surveys.survey import load_survey
 from tests.support.school import enter_run
@@ -112,7 +113,7 @@ def test_results_of_a_class_keep_names_as_text(records):
         session.add(group := ClassRow(name="Mondays"))
         session.flush()
         session.add(MemberRow(class_id=group.id, player_id=player_id))
-    content = as_csv(result_rows(gather(records, class_id=group.id)), HEADINGS)
+    content = as_csv(result_rows(gather(records, class_id=group.id)), COLUMNS)
     (row,) = csv.DictReader(io.StringIO(content.decode("utf-8-sig")))
     assert [row[key] for key in ("player", "outcome", "score", "faults")] == [f"'{name}", "passed", "6.0", "2"]
     assert re.fullmatch(r"2026-03-\d\dT\d\d:\d\d:00Z", row["started_at"])
@@ -125,3 +126,21 @@ def test_parquet_gives_every_column_its_unit(sqlite_records):
     units = {field.name: field.metadata[b"unit"] for field in pq.read_schema(io.BytesIO(samples_as_parquet(log)))}
     asked = "time_s", "lift", "speed_m_s", "energy_drawn_j", "chassis.x_m", "chassis.qw", "score"
     assert [units[name] for name in asked] == [b"s", b"1", b"m/s", b"J", b"m", b"1", b"penalties"]
+
+
+def test_results_have_the_same_types_whether_or_not_there_are_any(sqlite_records):
+    def exported():
+        return pq.read_table(io.BytesIO(as_parquet(result_rows(gather(sqlite_records)), COLUMNS)))
+
+    empty = exported()
+    run = sqlite_records.run(enter_run(sqlite_records, "Ann"))
+    assert exported().schema == empty.schema and "null" not in map(str, empty.schema.types)
+    assert exported()["started_at"].to_pylist() == [run.started_at]
+
+
+def test_two_people_with_one_id_do_not_share_an_account(records):
+    with records.session() as session:
+        enrol_all(session, [Entry(name=name, reference=id_) for name, id_ in ("A1", "B1", "C2")], "March")
+    ids = [records.player_id(name) for name in "ABC" if enter_run(records, name)]
+    accounts = [json.loads(as_xapi(gather(records, id_)))[0]["actor"]["account"]["name"] for id_ in ids]
+    assert accounts == [*ids[:2], "2"]

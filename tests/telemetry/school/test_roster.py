@@ -3,7 +3,7 @@ from openpyxl import Workbook
 
 from cabtime_core.errors import InputError
 from cabtime_telemetry.school import classes
-from cabtime_telemetry.school.roster import Entry, enrol_all, read_roster
+from cabtime_telemetry.school.roster import Entry, doubts, enrol_all, read_roster
 
 READ = [("Zoë O'Neil", "41", "Morning"), ("Jo Müller", "107", "Evening")]
 
@@ -28,6 +28,9 @@ def read(folder, text, encoding="utf-8"):
             "Name,Surname,Staff ID,Class\nJo,Müller,107,Evening\nTotal,2\n",
             "utf-8-sig",
         ),
+        ("Employee #,Full name,First name,Class\n41,Zoë O'Neil,Zo,Morning\n107,Jo Müller,Jo,Evening\n", "utf-8"),
+        ("Name,Surname,Personnel no.,Class\nZoë O'Neil,O'Neil,41,Morning\nJo,Müller,107,Evening\n", "utf-8"),
+        ("Vorname;Name;Personal-Nr.;Klasse\nZoë;O'Neil;41;Morning\nJo;Jo Müller;107;Evening\n", "cp1252"),
         ('Student,ID,Notes,Cohort\n"Zoë O\'Neil",41,"one,\ntwo",Morning\n"Jo\nMüller",107,,Evening\n', "utf-8"),
     ],
 )
@@ -91,3 +94,16 @@ def test_importing_again_adds_no_one_and_namesakes_stay_apart(records):
         (name, ["March"]) for name in ("ann LEE", "Jo Smith", "Jo Smith (8)")
     ]
     assert roster[0].id == earlier
+
+
+def test_an_id_finds_a_name_written_the_other_way_round_but_not_another_name(records):
+    with records.session() as session:
+        enrol_all(session, [Entry(name="Ed Fox", reference="9")], "March")
+        assert enrol_all(session, [Entry(name="Fox, Ed", reference="9")], "March")[1:] == (0, 1)
+        assert enrol_all(session, [Entry(name="Al Wu", reference="9")], "April")[1:] == (1, 0)
+
+
+def test_a_name_that_is_listed_twice_without_ids_is_told_of():
+    assert "'Al Wu' is listed again" in doubts([Entry(name="Al Wu")] * 2)[0]
+    assert not doubts([Entry(name="Al Wu", reference=id_) for id_ in "12"])
+    assert not doubts([Entry(name="Al Wu", class_name=name) for name in ("March", "April")])

@@ -5,7 +5,7 @@ import pytest
 
 from cabtime_core.errors import InputError
 from cabtime_telemetry.studies.measures import Measure, reversals
-from cabtime_telemetry.studies.study import LIBRARY, Design, check_channels, load_design
+from cabtime_telemetry.studies.study import LIBRARY, Design, load_design
 from cabtime_telemetry.surveys.survey import FOLDER
 from tests.support.studies import valve
 
@@ -80,11 +80,6 @@ def test_a_faulty_study_is_refused_with_its_place(design, more, variant, message
 )
 def test_a_column_ends_in_its_unit_once(name, unit, heading):
     assert Measure(name, "", unit).heading == heading
-
-
-def test_a_channel_that_the_machine_lacks_is_refused(design):
-    with pytest.raises(InputError, match="Did you mean 'lift_m'"):
-        check_channels(design('channels = [{ name = "top", channel = "lif_m", statistic = "max" }]'), {"lift_m": 0})
 
 
 def test_a_sine_reverses_twice_a_cycle_and_a_tremor_adds_nothing():
