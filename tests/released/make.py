@@ -129,6 +129,7 @@ def main(folder):
     with chdir(folder / "files"):
         write_files()
         backed_up = write_records()
+    (folder / "out.csv").unlink()
     # As the header of a log of each would hold them.
     levels = "\n".join(deal(level, 0).model_dump_json() for level in built_in_levels())
     (folder / "levels.jsonl.gz").write_bytes(gzip.compress(levels.encode(), mtime=0))
