@@ -44,11 +44,22 @@ def report(game, path):
 
 
 def spare(station):
-    """A headset's frames are all drawn, at its runtime's pace."""
-    base = station.base
-    if not station.peripherals.headset:
-        base.win.set_active(base.clock.frame_count % DRAWN_EVERY == 0)
-        time.sleep(max(base.clock.frame_time + FRAME_S - base.clock.real_time, 0))
+    """Panda3D draws in a task of sort 50. A headset's frames are all drawn, at its runtime's pace."""
+    base, clock = station.base, station.base.clock
+
+    def before(task):
+        if not station.peripherals.headset:
+            base.win.set_active(clock.frame_count % DRAWN_EVERY == 0)
+        return task.cont
+
+    def after(task):
+        if not station.peripherals.headset:
+            base.win.set_active(True)
+            time.sleep(max(clock.frame_time + FRAME_S - clock.real_time, 0))
+        return task.cont
+
+    base.taskMgr.add(before, "spare", sort=49)
+    base.taskMgr.add(after, "pace", sort=101)
 
 
 def texts(root):
@@ -83,7 +94,7 @@ if __name__ == "__main__":
     def watched_play(game):
         game.station.base.taskMgr.add(lambda task: report(game, path) or task.cont, "report", sort=100)
         if os.environ.get(SPARING):
-            game.station.base.taskMgr.add(lambda task: spare(game.station) or task.cont, "spare", sort=101)
+            spare(game.station)
         play(game)
 
     Game.play = watched_play
