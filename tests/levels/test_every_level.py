@@ -82,7 +82,9 @@ def check_that_two_tonnes_rode_the_lap_within_five_millimetres(log, run):
     aloft = [sample for sample in log.samples() if sample.pose("load_bricks").z > 0.02]
     places = np.array([sample.pose("carriage").to_local(sample.pose("load_bricks").position) for sample in aloft])
     assert aloft[-1].time_s - aloft[0].time_s > 50
-    assert np.linalg.norm(places - places[0], axis=1).max() < 0.005
+    moved_mm = 1000 * np.linalg.norm(places - places[0], axis=1).max()
+    print(f"The load moved {moved_mm:.2f} mm on the forks.")
+    assert moved_mm < 5
 
 
 @pytest.mark.slow
