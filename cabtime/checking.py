@@ -23,6 +23,7 @@ from cabtime_core.rail.rule_book import RuleBook
 from cabtime_core.rail.track import Track
 from cabtime_core.rail.train import Train
 from cabtime_core.tables import read_grid
+from cabtime_core.text import TABLE_SUFFIXES
 from cabtime_core.toml_files import read_toml
 from cabtime_core.translations import read_translation
 from cabtime_levels.catalogue import LIBRARY, adjusted, load_level
@@ -51,7 +52,6 @@ BY_SUFFIX: dict[str, tuple[str, Callable[[Path], object]]] = {
     ".glb": ("model", check_model),
     ".po": ("translation", read_translation),
 }
-TABLES = ".csv", ".tsv", ".xlsx"
 
 
 @dataclass
@@ -77,7 +77,7 @@ def check_file(file: str) -> Finding:
         if (suffix := path.suffix.lower()) in BY_SUFFIX:
             finding.kind, reader = BY_SUFFIX[suffix]
             reader(path)
-        elif suffix in TABLES:
+        elif suffix in TABLE_SUFFIXES:
             read_grid(path)
             remedy = "Give it to the command that reads it, or check the track that names it."
             raise InputError(path, "", "is a table, which is checked only for its use", remedy)

@@ -59,7 +59,7 @@ def _explain(detail: ErrorDetails) -> tuple[str, str, Key]:
         case "union_tag_not_found":
             tag = context["discriminator"].strip("'")
             for key in given if isinstance(given, dict) else ():
-                if isinstance(key, str) and is_like(key, tag):
+                if isinstance(key, str) and len(key) >= len(tag) - 1 and is_like(key, tag):
                     return "unknown key", suggest(key, [tag]), (key,)
             return "is missing", "Add it.", (tag,)
         case "union_tag_invalid":

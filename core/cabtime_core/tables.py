@@ -7,8 +7,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -32,8 +34,35 @@ HEADER_DEPTH = 50
 # and #1042 is somebody's number.
 _NOTE = re.compile(r"#(?!N/A\b|[A-ZÜ/0]+[!?]|[\w-]*\d$)|```")
 
-# Each row's line, and its cells.
-Grid: TypeAlias = list[tuple[int, list[str]]]
+# A row's line, and its cells.
+Row: TypeAlias = tuple[int, list[str]]
+
+
+class Sheet(NamedTuple):
+    """`delimiters` are those that could part its cells. A workbook's is empty, since its cells came apart."""
+
+    lines: list[str]
+    delimiters: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table whose header is yet to be found."""
+
+    path: Path
+    rows: list[Row]
+    delimiter: str
+
+    def notation(self) -> Notation:
+        return _notation([cells for _, cells in self.rows], self.delimiter)
+
+    def under(self, place: int) -> list[Row]:
+        """The rows below the header that stands at that place, each as wide as it."""
+        header = self.rows[place][1]
+        body = [(line, cells) for line, cells in self.rows[place + 1 :] if cells != header]
+        for line, cells in body:
+            _require_fit(self.path, line, cells, header, self.delimiter)
+        return [(line, (cells + [""] * len(header))[: len(header)]) for line, cells in body]
 
 
 @dataclass(frozen=True)
@@ -75,8 +104,9 @@ class Table:
 def read_table(path: Path, required: Sequence[str], most_rows: int = MOST_LINES) -> Table:
     """Reads the rows under the first line that names every `required` column. Empty rows and `#` notes are skipped."""
     wanted, sheets = [plain_heading(name) for name in required], read_sheets(path)
-    lines = next((sheet for sheet in sheets if _has_header(path, sheet, wanted)), sheets[0])
-    header_line, delimiter, names = _find_header(path, lines, wanted)
+    sheet = next((sheet for sheet in sheets if _has_header(path, sheet, wanted)), sheets[0])
+    header_line, delimiter, header = _find_header(path, sheet, wanted)
+    lines, names = sheet.lines, [plain_heading(cell) for cell in header]
     _require_size(path, header_line, len(lines), len(names))
     for name, count in Counter(filter(None, names)).items():
         if count > 1:
@@ -86,9 +116,7 @@ def read_table(path: Path, required: Sequence[str], most_rows: int = MOST_LINES)
     for line, row in _whole_rows(path, lines[header_line:], delimiter, header_line):
         if not any(row) or is_note(row[0]) or _repeats(row, names):
             continue
-        if any(row[len(names) :]):
-            remedy = "Remove the extra cells. With decimal commas, separate the cells by semicolons."
-            raise InputError(path, f"line {line}", "there are more cells than columns", remedy)
+        _require_fit(path, line, row, header, delimiter)
         if len(table.lines) == most_rows:
             raise InputError(path, f"line {line}", f"is over the limit of {most_rows:,} rows", "Use fewer.")
         table.lines.append(line)
@@ -100,25 +128,34 @@ def read_table(path: Path, required: Sequence[str], most_rows: int = MOST_LINES)
     return table
 
 
-def read_grid(path: Path) -> tuple[Grid, Notation]:
+def read_grid(path: Path) -> Grid:
     """For a table of figures with any header or none. Its cells have plain digits and single spaces."""
-    grid, delimiter = next((found for found in _grids(path) if found[0]), ([], ""))
-    grid = [(line, [" ".join(unicodedata.normalize("NFKC", cell).split()) for cell in row]) for line, row in grid]
-    return grid, _notation([row for _, row in grid], delimiter)
+    grid = next((grid for grid in read_grids(path) if grid.rows), Grid(path, [], ""))
+    rows = [(line, [" ".join(unicodedata.normalize("NFKC", cell).split()) for cell in row]) for line, row in grid.rows]
+    return Grid(path, rows, grid.delimiter)
 
 
-def read_grids(path: Path) -> list[Grid]:
+def read_grids(path: Path) -> Iterator[Grid]:
     """One for each sheet of a workbook, starting with the one that was open. Empty rows and notes are skipped."""
-    return [grid for grid, _ in _grids(path)]
+    for lines, delimiters in read_sheets(path):
+        # Among equals the comma comes last, since it may be a decimal one.
+        delimiter = max(reversed(delimiters), key=partial(_likeness_to_a_table, path, lines[:HEADER_DEPTH]))
+        rows = []
+        for line, row in _whole_rows(path, lines, delimiter, 0):
+            _require_size(path, line, len(lines), len(row))
+            if any(row) and not _is_aside(row):
+                rows.append((line, row))
+        yield Grid(path, rows, delimiter)
 
 
-def read_sheets(path: Path, most_bytes: int = MOST_BYTES) -> list[list[str]]:
+def read_sheets(path: Path, most_bytes: int = MOST_BYTES) -> list[Sheet]:
     """The lines of a text file, or of each of a workbook's sheets."""
     if is_workbook(raw := read_bytes(path, most_bytes)):
-        sheets = workbook_sheets(path, raw)
+        sheets = [Sheet(lines, [""]) for lines in workbook_sheets(path, raw)]
     else:
-        sheets = [decoded(path, raw).removesuffix("\n").split("\n", MOST_LINES)]
-    for lines in sheets:
+        lines = decoded(path, raw).removesuffix("\n").split("\n", MOST_LINES)
+        sheets = [Sheet(lines, [mark for mark in DELIMITERS if lines[0] == f"sep={mark}"] or DELIMITERS)]
+    for lines, _ in sheets:
         if len(lines) > MOST_LINES:
             raise InputError(path, "", f"is over the limit of {MOST_LINES:,} lines", "Use fewer.")
         if len(longest := max(lines, key=len)) > LONGEST_LINE:
@@ -130,13 +167,25 @@ def read_sheets(path: Path, most_bytes: int = MOST_BYTES) -> list[list[str]]:
 def loose_numbers(line: str) -> list[float | None]:
     """The cells of a line from a measuring instrument, which may be parted by spaces, and unlike the other lines'."""
     line = re.split(r"(?<=[\s\d])(?<!DIV/0)[#!]", line)[0].strip(" \t,;")
-    if quoted := re.findall(r'"([^"]*)"', line):
-        return [parse_number(cell) for cell in quoted]
+    line = re.sub(r'"([^"]*)"', lambda quoted: str(parse_number(quoted[1])), line)
     # A comma is a decimal comma only where something else parts the cells.
     cells = [parse_number(cell) for cell in re.split(r" ?[;|] ?|,? ", " ".join(line.split()))]
     if len(cells) >= 2 and None not in cells:
         return cells
     return [parse_number(cell) for cell in re.split(r"[\s,;|]+", line)]
+
+
+def overflows(row: list[str], header: list[str], delimiter: str) -> bool:
+    """Whether a delimiter inside a cell seems to have pushed the row past the last heading.
+
+    Spreadsheets save the header as wide as any remark beside the table, so there only a comma's figure is suspect.
+    """
+    width = len(header)
+    while width and not header[width - 1]:
+        width -= 1
+    if not (delimiter and any(row[width:])):
+        return False
+    return len(row) > len(header) or (delimiter == "," and parse_number(row[width]) is not None)
 
 
 def is_note(text: str) -> bool:
@@ -153,24 +202,11 @@ def _notation(rows: Iterable[Iterable[str]], delimiter: str) -> Notation:
     return Notation(rows, "." if delimiter == "," else "")
 
 
-def _grids(path: Path) -> Iterator[tuple[Grid, str]]:
-    for lines in read_sheets(path):
-        delimiter = _likeliest_delimiter(path, lines[:HEADER_DEPTH])
-        grid = []
-        for line, row in _whole_rows(path, lines, delimiter, 0):
-            _require_size(path, line, len(lines), len(row))
-            if any(row) and not _is_aside(row):
-                grid.append((line, row))
-        yield grid, delimiter
-
-
-def _likeliest_delimiter(path: Path, lines: list[str]) -> str:
-    def regular_rows(delimiter: str) -> int:
-        widths = Counter(len(row) for _, row in _rows(path, lines, delimiter, 0) if len(row) > 1)
-        return max(widths.values(), default=0)
-
-    # Among equals the comma comes last, since it may be a decimal one.
-    return max(reversed(DELIMITERS), key=regular_rows)
+def _likeness_to_a_table(path: Path, lines: list[str], delimiter: str) -> tuple[int, int]:
+    """The most rows on end that the delimiter parts and that fit under the first of them; then all that it parts."""
+    widths = [len(row) for _, row in _rows(path, lines, delimiter, 0) if any(row) and not _is_aside(row)]
+    runs = (list(takewhile(lambda width: width > 1, widths[start:])) for start in range(len(widths)))
+    return max((sum(width <= run[0] for width in run) for run in runs), default=0), len(widths) - widths.count(1)
 
 
 def _is_aside(row: list[str]) -> bool:
@@ -183,29 +219,36 @@ def _repeats(row: list[str], names: list[str]) -> bool:
     return len(row) == len(names) and all(plain_heading(cell) == name for cell, name in zip(row, names, strict=True))
 
 
+def _require_fit(path: Path, line: int, row: list[str], header: list[str], delimiter: str) -> None:
+    if overflows(row, header, delimiter):
+        remedy = "Head or remove the extra cells. With decimal commas, separate the cells by semicolons."
+        raise InputError(path, f"line {line}", "there are more cells than columns", remedy)
+
+
 def _require_size(path: Path, line: int, rows: int, columns: int) -> None:
     if columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
         cause = f"is over the limit of {MOST_COLUMNS:,} columns or {MOST_CELLS:,} cells"
         raise InputError(path, f"line {line}", cause, "Delete the columns that are not needed.")
 
 
-def _has_header(path: Path, lines: list[str], required: list[str]) -> bool:
+def _has_header(path: Path, sheet: Sheet, required: list[str]) -> bool:
     try:
-        return bool(_find_header(path, lines, required))
+        return bool(_find_header(path, sheet, required))
     except InputError:
         return False
 
 
-def _find_header(path: Path, lines: list[str], required: list[str]) -> tuple[int, str, list[str]]:
+def _find_header(path: Path, sheet: Sheet, required: list[str]) -> tuple[int, str, list[str]]:
+    """Its last line, its delimiter and its cells. Each line is tried afresh, as a title may leave a quote open."""
     candidates = [
-        (number, delimiter, [plain_heading(cell) for cell in row[: MOST_COLUMNS + 1]])
-        for number, line in enumerate(lines[:HEADER_DEPTH], 1)
-        for delimiter in DELIMITERS
-        for _, row in _rows(path, [line], delimiter, number - 1)
+        (number, delimiter, row, [plain_heading(cell) for cell in row[: MOST_COLUMNS + 1]])
+        for start in range(min(HEADER_DEPTH, len(sheet.lines)))
+        for delimiter in sheet.delimiters
+        for number, row in [next(_rows(path, sheet.lines[start : start + HEADER_DEPTH], delimiter, start))]
     ]
-    number, delimiter, names = max(
+    number, delimiter, header, names = max(
         candidates,
-        key=lambda found: (len(set(required) & set(found[2])), sum(name[:1].isalpha() for name in found[2])),
+        key=lambda found: (len(set(required) & set(found[3])), sum(name[:1].isalpha() for name in found[3])),
     )
     if missing := [name for name in required if name not in names]:
         others = (other for other in names if other not in required)
@@ -214,10 +257,10 @@ def _find_header(path: Path, lines: list[str], required: list[str]) -> tuple[int
         if len(missing) > 1:
             remedy = f"Put headings across the top, and the figures in rows below. It needs {', '.join(required)}."
         raise InputError(path, f"line {number}", f"there is no column '{missing[0]}'", remedy)
-    return number, delimiter, names
+    return number, delimiter, header
 
 
-def _whole_rows(path: Path, lines: list[str], delimiter: str, lines_before: int) -> Iterator[tuple[int, list[str]]]:
+def _whole_rows(path: Path, lines: list[str], delimiter: str, lines_before: int) -> Iterator[Row]:
     """A quote that is never closed would swallow all the rows below it, and with them an empty line that is added."""
     before = lines_before
     for line, row in _rows(path, [*lines, ""], delimiter, lines_before):
@@ -227,8 +270,8 @@ def _whole_rows(path: Path, lines: list[str], delimiter: str, lines_before: int)
         yield line, row
 
 
-def _rows(path: Path, lines: list[str], delimiter: str, lines_before: int) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
+def _rows(path: Path, lines: list[str], delimiter: str, lines_before: int) -> Iterator[Row]:
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter or "\t", skipinitialspace=True)
     try:
         for row in reader:
             yield lines_before + reader.line_num, [cell.strip() for cell in row]

@@ -8,6 +8,7 @@ from pathlib import Path
 from cabtime_core.errors import InputError, suggest
 
 MEGABYTE = 2**20
+TABLE_SUFFIXES = ".csv", ".tsv", ".xlsx"
 
 
 def read_text(path: Path, most_bytes: int) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from cabtime_core.complaints import DEEPEST, place_of, require_modest
 from cabtime_core.errors import InputError
 from cabtime_core.spec import Fault
-from cabtime_core.text import MEGABYTE, read_text
+from cabtime_core.text import MEGABYTE, TABLE_SUFFIXES, read_text
 
 MOST_BYTES = 2 * MEGABYTE
 
@@ -30,6 +30,8 @@ _SEARCHED = 200  # characters either side
 
 def read_toml(path: Path) -> tuple[dict[str, Any], str]:
     """A file's tables, and the text that they came from."""
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        raise InputError(path, "", "is a table, where a TOML file belongs", "Check the order of the arguments.")
     text = read_text(path, MOST_BYTES)
     return parse_toml(text, path), text
 

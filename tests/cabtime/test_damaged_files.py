@@ -141,7 +141,7 @@ def test_a_table_that_the_csv_module_wrote_comes_back(folder, rows, delimiter, m
     (path := folder / "table.csv").write_bytes(text.getvalue().encode(encoding))
     table = read_table(path, ["x", "y"])
     assert list(zip(table.numbers("x"), table.cells["note"], table.numbers("y"), strict=True)) == rows
-    assert [row for _, row in read_grids(path)[0][1:]] == cells
+    assert [row for _, row in next(read_grids(path)).rows[1:]] == cells
 
 
 @seeded(60)

@@ -31,7 +31,7 @@ def stated():
     for figures, names in rows:
         for figure, name in zip(figures.split("; "), re.findall("`(.*?)`", names), strict=True):
             number, _, unit = figure.partition(" ")
-            yield name, int(number.replace(",", "")) * UNITS[unit]
+            yield name, float(number.replace(",", "")) * UNITS[unit]
 
 
 def test_the_page_gives_the_codes_limits():

@@ -83,6 +83,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, name):
         ("rubric.toml", "format = 1", "```toml\nformat = 1", "Remove this line"),
         ("rubric.toml", "format = 1", 'format = "1"', "'1' is text. Write the number without quotes"),
         ("rubric.toml", "format = 1", "format = 1\nformat = 1", "each key .* once"),
+        ("yard-level.toml", 'kind = "forklift"', 'id = "forklift"', "kind: is missing"),
         ("yard-level.toml", "exam = false", "exam = False", "true and false in lower case"),
         ("yard-level.toml", "[-9, 0]", "[−9, 0]", "minus sign as a hyphen"),
         ("yard-level.toml", '"three-wheel-20"', r'"C:\Users\truck.toml"', "forward slashes"),

@@ -7,6 +7,7 @@ from openpyxl import Workbook
 
 from cabtime_core.errors import InputError
 from cabtime_core.tables import read_grid, read_table
+from cabtime_core.toml_files import read_toml
 
 
 def read(folder, text, encoding="utf-8"):
@@ -23,6 +24,8 @@ def read(folder, text, encoding="utf-8"):
         ("time_s\tlift\r\n0\t0.5\r\n1.5\t−1", "utf-16"),
         ('Prüfung 3\n\n"Time (s)", LIFT ,\n0,"0,5",\n,,\n# a note\n1.5E+00, -1,\n\n', "cp1252"),
         ("sep=;\ntime_s;lift\n0;.5\ntime_s;lift\n1.5;-1\n", "utf-8"),
+        ('"Time\n(s)",lift\n0,0.5\n1.5,-1\n', "utf-8"),
+        ("time_s;lift;;\n0;0,5;;checked\n1,5;-1;;\n", "utf-8"),
     ],
 )
 def test_a_table_as_people_save_it_reads_like_a_clean_one(tmp_path, text, encoding):
@@ -36,6 +39,8 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(tmp_path, text, encodi
         ("time_s,lift\n#REF!,1\n", "line 2, column time_s: '#REF!' is not a number"),
         ("time_s,lift\n0,1e999\n", "is not a number"),
         ("time_s,lift\n0,1\n0,5,0,5\n", "line 3: there are more cells than columns"),
+        ("time_s,lift,\n0,1,\n1,0,5,\n", "line 3: there are more cells than columns"),
+        ("time_s,lift,,\n0,1,,\n1,0,5,\n", "line 3: there are more cells than columns"),
         ("time,lift\n0,1\n", "line 1: there is no column 'time_s'. Head one 'time_s' in place of 'time'"),
         ("time_s,lift,Lift\n0,1,1\n", "two columns are called 'lift'"),
         ("time_s,lift\n", "no rows"),
@@ -71,4 +76,22 @@ def test_a_workbook_reads_like_text(tmp_path):
 @pytest.mark.parametrize("text", ["1,5;2\n\n3,5;a,b", '"1,5",2\n# note\n"3,5","a,b"'])
 def test_a_grid_needs_no_header(tmp_path, text):
     (tmp_path / "table.csv").write_text(text)
-    assert read_grid(tmp_path / "table.csv")[0] == [(1, ["1,5", "2"]), (3, ["3,5", "a,b"])]
+    assert read_grid(tmp_path / "table.csv").rows == [(1, ["1,5", "2"]), (3, ["3,5", "a,b"])]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("sep=,\na;b,c\nd;e,f", [["a;b", "c"], ["d;e", "f"]]),
+        ("name;id;note\nLee, A;1\nRay, B;2\nFox, C;3;late", [["name", "id", "note"], ["Lee, A", "1"]]),
+    ],
+)
+def test_a_grid_is_parted_as_it_says_or_as_fits_its_header(tmp_path, text, rows):
+    (tmp_path / "table.csv").write_text(text)
+    assert [cells for _, cells in read_grid(tmp_path / "table.csv").rows[:2]] == rows
+
+
+def test_a_table_in_place_of_a_toml_file_is_called_a_table(tmp_path):
+    (tmp_path / "answers.csv").write_text("q1,q2\n1,2\n")
+    with pytest.raises(InputError, match="is a table, where a TOML file belongs"):
+        read_toml(tmp_path / "answers.csv")

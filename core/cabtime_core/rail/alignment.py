@@ -16,6 +16,8 @@ GAUGE_DEPTH_MM = 14.0  # below the top of the rail
 
 # The path through the points of a true outline is at most this many times its width.
 MOST_WINDING = 6.0
+# Its ends are at least this share of its size apart.
+LEAST_OPENING = 0.05
 # The profile may be this much narrower or wider than usual, in the unit that suits it best.
 MOST_WIDTH_RATIO = 2.5
 # A flange's back counts as measured where the points reach this far down from its tip, and as upright at twice that.
@@ -70,7 +72,11 @@ def align_rail(points: Floats) -> Floats:
 
 def _in_millimetres(points: Floats, usual_width: float) -> Floats:
     """Also puts the lateral coordinate first: an outline starts and ends on opposite sides."""
-    lateral = int(np.abs(points[-1] - points[0]).argmax())
+    if (points[-1] == points[0]).all():  # A drawing closes its outlines.
+        points = points[:-1]
+    if (opening := np.abs(points[-1] - points[0])).max() < LEAST_OPENING * np.ptp(points, axis=0).max():
+        raise Fault("the outline ends where it starts", "Give only the running surface, from one side to the other.")
+    lateral = int(opening.argmax())
     points = points[:, ::-1] if lateral else points
     width = float(np.ptp(points[:, 0]))
     if width == 0 or lengths_along(points)[-1] > MOST_WINDING * width:
@@ -86,8 +92,8 @@ def _rising(points: Floats) -> Floats:
 
 
 def _is_bare_tread(points: Floats) -> bool:
-    steps = np.abs(np.diff(resampled(points, 2.0), axis=0))
-    return bool((steps[:, 1] < STEEPEST_TREAD * steps[:, 0]).all())
+    steps = np.diff(resampled(_rising(points), 2.0), axis=0)
+    return bool((np.abs(steps[:, 1]) < STEEPEST_TREAD * steps[:, 0]).all())
 
 
 def _wheel_misfit(wheel: Floats) -> float:

@@ -1,4 +1,4 @@
-"""Reads the points of a measured profile: SIMPACK (.prw, .prr), MiniProf (.whl, .ban), or two plain columns."""
+"""Reads the points of a measured profile: SIMPACK (.prw, .prr), MiniProf (.whl, .ban), or plain columns."""
 
 import re
 from pathlib import Path
@@ -16,12 +16,15 @@ from cabtime_core.units import Floats
 MOST_BYTES = 4 * MEGABYTE
 FEWEST_POINTS, MOST_POINTS = 5, 20_000
 LARGEST_COORDINATE = 1e9
+# Of three coordinates, one that spans less than this share of the middle one's span is the section's own place.
+LEAST_SPAN = 0.002
 
 What = Literal["wheel", "rail"]
 
 _SIMPACK_TYPES: dict[float, What] = {0: "rail", 1: "wheel"}
 _COMMENT = re.compile(r"""[!%]|//|"(?![^"]*")""")
 _FIGURES_ONLY = re.compile(r"\W*+\d[\W\d]*+")
+_HEADS_A_COORDINATE = re.compile(r'[ "#]*[xyz]', re.IGNORECASE)
 _ROW_REMEDY = "Write each point as two numbers on a line of its own, or start the line with #."
 
 
@@ -33,7 +36,8 @@ class Points(NamedTuple):
 
 
 def read_points(path: Path, what: What) -> Points:
-    lines = [(number, text) for number, text in enumerate(read_sheets(path, MOST_BYTES)[0], 1) if text.strip(" \t,;")]
+    sheet = read_sheets(path, MOST_BYTES)[0]
+    lines = [(number, text) for number, text in enumerate(sheet.lines, 1) if text.strip(" \t,;")]
     if len(lines) > 2 * MOST_POINTS:  # That is more than any header would explain.
         _count(path, len(lines), lines[0][0])
     if any(text.strip().lower().startswith(("header.begin", "point.begin")) for _, text in lines):
@@ -91,10 +95,23 @@ def _points(path: Path, lines: list[tuple[int, str]], among_text: bool) -> Point
         if not _is_point(cells) and (beside or good[0] < at < good[-1] or not among_text):
             raise InputError(path, f"line {number}", f"'{text.strip()[:40]}' is not a point", _ROW_REMEDY)
     _count(path, len(good), rows[good[0]][0])
-    points = np.array([rows[at][2][:2] for at in good], dtype=float)
+    width = min(len(rows[at][2]) for at in good)
+    header = next((text for number, text in reversed(lines) if number < rows[good[0]][0]), "")
+    points = _section(np.array([rows[at][2][:width] for at in good], dtype=float), header)
     if (size := np.abs(points).max(axis=1)).max() > LARGEST_COORDINATE:
         raise InputError(path, f"line {rows[good[size.argmax()]][0]}", "the point is far off", "Correct or remove it.")
     return Points(points, rows[good[0]][0])
+
+
+def _section(columns: Floats, header: str) -> Floats:
+    """The first two columns, but for row numbers, and for the coordinate along the track that CAD adds."""
+    counts = columns[0, 0] in (0, 1) and (columns[1:, 0] == columns[:-1, 0] + 1).all()
+    if columns.shape[1] > 2 and counts and not _HEADS_A_COORDINATE.match(header):
+        columns = columns[:, 1:]
+    spans = np.ptp(columns[:, :3].clip(-LARGEST_COORDINATE, LARGEST_COORDINATE), axis=0)
+    if len(spans) == 3 and spans.min() < LEAST_SPAN * np.median(spans):
+        columns = np.delete(columns, spans.argmin(), axis=1)
+    return columns[:, :2]
 
 
 def _is_comment(text: str) -> bool:

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 import numpy as np
-from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, ValidationInfo, model_validator
 
 from cabtime_core.documents import named_file
 from cabtime_core.errors import InputError, suggest
@@ -80,17 +80,20 @@ class RailProfile(Profile):
         return (head - (head[0, 0] if face is None else face, head[:, 1].max())) * MM
 
 
+P = TypeVar("P", bound=Profile)
+
+
 def load_wheel(reference: str) -> WheelProfile:
-    return WheelProfile(**_load(reference, "wheel", WHEEL_NAMES, align_wheel))
+    return _load(WheelProfile, reference, "wheel", WHEEL_NAMES, align_wheel)
 
 
 def load_rail(reference: str) -> RailProfile:
-    return RailProfile(**_load(reference, "rail", RAIL_NAMES, align_rail))
+    return _load(RailProfile, reference, "rail", RAIL_NAMES, align_rail)
 
 
-def _load(reference: str, what: What, names: Iterable[str], align: Callable[[Floats], Floats]) -> dict[str, Any]:
+def _load(model: type[P], reference: str, what: What, names: Iterable[str], align: Callable[[Floats], Floats]) -> P:
     if reference.lower() in names:
-        return {"shape": reference.lower()}
+        return model(shape=reference.lower())
     if not (path := Path(reference)).suffix and path.name not in neighbours(path):
         cause = f"there is no {what} profile '{reference}', built in or as a file"
         raise InputError(reference, "", cause, suggest(reference, names))
@@ -99,9 +102,12 @@ def _load(reference: str, what: What, names: Iterable[str], align: Callable[[Flo
         aligned = align(points)
         if np.abs(aligned).max() > 500:
             raise Fault("a point lies far from the others", "Correct or remove it.")
+        return model(shape="measured", source=path.name, points_mm=aligned.round(6).tolist())
     except Fault as fault:
         raise InputError(path, f"line {line}", fault.cause, fault.remedy) from None
-    return {"shape": "measured", "source": path.name, "points_mm": aligned.round(6).tolist()}
+    except ValidationError:
+        remedy = "List them in order from one side to the other."
+        raise InputError(path, f"line {line}", f"the points do not outline a {what}", remedy) from None
 
 
 def _named(load: Callable[[str], Profile], names: Iterable[str]) -> BeforeValidator:

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from cabtime_core.errors import InputError
-from cabtime_core.tables import HEADER_DEPTH, Grid, plain_heading, read_grids
+from cabtime_core.tables import HEADER_DEPTH, Grid, overflows, plain_heading, read_grids
 from cabtime_telemetry.names import LONGEST_NAME, name_key, tidy_name
 from cabtime_telemetry.records import enrol, player_called
 from cabtime_telemetry.schema import ClassRow, MemberRow, PlayerRow
@@ -51,12 +51,13 @@ class Enrolment(NamedTuple):
 
 
 def read_roster(path: Path) -> list[Entry]:
-    (_, header), *rows = _under_header(path)
+    grid, place = _find_header(path)
+    (_, header), *rows = grid.rows[place:]
     columns, entries = _columns(header), []
     for line, row in rows:
-        if len(header) == 1:  # With one column, a comma is part of the name.
+        if overflows(row, header, grid.delimiter) and not any(header[1:]):  # The comma is part of the name.
             row = [", ".join(filter(None, row))]
-        if any(row[len(header) :]):
+        if overflows(row, header, grid.delimiter):
             remedy = 'Put a name with a comma in quotes, as "Smith, Jo", or save the list as an Excel workbook.'
             raise InputError(path, f"line {line}", "there are more cells than columns", remedy)
         if _columns(row) != columns and not _TOTAL.match(next(filter(None, row))):
@@ -90,12 +91,12 @@ def enrol_all(session: Session, entries: Sequence[Entry], usual_class: str) -> E
     return Enrolment(list(classes.values()), len(enrolled - before), len(enrolled & before))
 
 
-def _under_header(path: Path) -> Grid:
-    """From the header on. A title may look like a heading too, so that is the row with the most of them."""
-    for rows in read_grids(path):
-        found = [(index, _columns(row), row) for index, (_, row) in enumerate(rows[:HEADER_DEPTH])]
+def _find_header(path: Path) -> tuple[Grid, int]:
+    """A title may look like a heading too, so the header is the row with the most of them."""
+    for grid in read_grids(path):
+        found = [(index, _columns(row), row) for index, (_, row) in enumerate(grid.rows[:HEADER_DEPTH])]
         if named := [candidate for candidate in found if candidate[1].keys() & {"whole", "name", "first", "last"}]:
-            return rows[max(named, key=lambda candidate: (len(candidate[1]), sum(map(bool, candidate[2]))))[0] :]
+            return grid, max(named, key=lambda candidate: (len(candidate[1]), sum(map(bool, candidate[2]))))[0]
     remedy = "Put 'Name' above the names, or 'First name' and 'Last name' above two columns."
     raise InputError(path, "", "no column is headed as the trainees' names", remedy)
 

@@ -15,16 +15,10 @@ _OTHER = re.compile(
 # Where several headings name a question, these are set aside in turn.
 _NOT_RATINGS = re.compile(r"\b(weights?|weighted|tally|adjusted)\b"), re.compile(r"\b(score|subscale)\b")
 _BLANK = re.compile(r"|[-–.?]|#?n/?a|nan|null|missing", re.IGNORECASE)
-_SUMMARIES = ("mean", "average", "avg", "median", "sd", "std", "stdev", "total", "totals", "sum")
 
 
 def is_blank(cell: str) -> bool:
     return bool(_BLANK.fullmatch(cell))
-
-
-def is_summary(cells: Sequence[str]) -> bool:
-    """Whether the row is a spreadsheet's mean or total."""
-    return words(next(filter(None, cells), "")) in _SUMMARIES
 
 
 def words(heading: str) -> str:
@@ -64,6 +58,12 @@ def by_number(headings: Sequence[str], count: int, survey_id: str, usable: set[i
     }
     named = [columns for stem, columns in whole.items() if survey_id in stem] or list(whole.values())
     return [columns for place, columns in enumerate(named) if columns not in named[:place]]
+
+
+def lists_questions(labels: Sequence[str], scales: Sequence[Scale], survey_id: str) -> bool:
+    """Whether the rows' labels are the questions, by their wording or as q1, q2…"""
+    numbered = {f"{stem} {number}" for stem in ("q", "item", "question", survey_id) for number in (1, len(scales))}
+    return len(numbered & set(map(words, labels))) > 1 or all(by_wording(labels, scales, set(range(len(labels)))))
 
 
 def by_place(headings: Sequence[str], count: int, usable: set[int], in_range: set[int]) -> list[int]:

@@ -10,12 +10,11 @@ from typing import Any
 
 from cabtime_core.errors import InputError, suggest
 from cabtime_core.notation import parse_number
-from cabtime_core.tables import HEADER_DEPTH, read_grid
+from cabtime_core.tables import HEADER_DEPTH, Grid, Row, read_grid
 from cabtime_telemetry.surveys import columns
-from cabtime_telemetry.surveys.columns import is_blank, is_summary, words
+from cabtime_telemetry.surveys.columns import is_blank, words
+from cabtime_telemetry.surveys.summaries import summary_rows
 from cabtime_telemetry.surveys.survey import Scale, Survey
-
-Row = tuple[int, list[str]]
 
 GROUPINGS = ("system", "variant", "condition", "group", "version")
 AGREEMENT = {
@@ -67,7 +66,7 @@ def score_table(
     if not survey.scores:
         raise InputError(survey.id, "", "has no scores", "Add [[scores]] to its file, or name sus, tlx or ssq.")
     scales = list(survey.scales.values())
-    headings, body = _split(path, read_grid(path)[0], scales)
+    headings, body = _split(read_grid(path), scales)
     notes: list[str] = []
     if first:
         start = _column(path, headings, first)
@@ -79,9 +78,11 @@ def score_table(
     scored = Scored(survey, [headings[index] or str(index + 1) for index in found], notes=notes)
     values: set[float] = set()
     spellings: dict[str, str] = {}
-    for line, cells in body:
+    numbers = [[_number(cells[index], scale) for index, scale in zip(found, scales, strict=True)] for _, cells in body]
+    summaries = summary_rows([next(filter(None, cells), "") for _, cells in body], numbers)
+    for row, (line, cells) in enumerate(body):
         given = [cells[index] for index in found]
-        if is_summary(cells) or all(_number(cell, scale) is None for cell, scale in zip(given, scales, strict=True)):
+        if row in summaries or all(number is None for number in numbers[row]):
             notes.append(f"Line {line} is no one's answers, and is left out.")
         elif blank := [heading for heading, cell in zip(scored.headings, given, strict=True) if is_blank(cell)]:
             notes.append(f"Line {line} has no answer under '{blank[0]}', and is left out.")
@@ -108,24 +109,23 @@ def _looks_recoded(values: set[float], scale: Scale) -> bool:
     return max(values) <= len(scale.marks) and (scale.step > 1 or min(values) > scale.first == 0)
 
 
-def _split(path: Path, grid: list[Row], scales: Sequence[Scale]) -> tuple[list[str], list[Row]]:
+def _split(grid: Grid, scales: Sequence[Scale]) -> tuple[list[str], list[Row]]:
     """The headings, which are empty if there are none, and the rows below them."""
-    width = max((len(cells) for _, cells in grid), default=0)
-    grid = [(line, cells + [""] * (width - len(cells))) for line, cells in grid]
-    for place, (_, cells) in enumerate(grid[:HEADER_DEPTH]):
+    for place, (_, cells) in enumerate(grid.rows[:HEADER_DEPTH]):
         if sum(map(bool, cells)) < len(scales):  # A title, or a note.
             continue
         numbers = [_number(cell, scales[0]) for cell in cells]
         counting = [number for number in numbers if number is not None] == list(range(1, len(scales) + 1))
         if counting or sum(number is not None for number in numbers) < len(scales) / 2:
-            body = [row for row in grid[place + 1 :] if row[1] != cells]
+            body = grid.under(place)
             # Some survey tools write a code for each question, and then its wording.
             second = body[0][1] if len(body) > 1 else []
             if sum(map(bool, second)) >= len(scales) and all(_number(cell, scales[0]) is None for cell in second):
                 return [f"{code} {text}".strip() for code, text in zip(cells, second, strict=True)], body[1:]
             return cells, body
-        return [""] * width, grid[place:]
-    raise InputError(path, "", f"has no row of {len(scales)} answers", "Give each question a column.")
+        width = max(len(cells) for _, cells in grid.rows)
+        return [""] * width, [(line, cells + [""] * (width - len(cells))) for line, cells in grid.rows[place:]]
+    raise InputError(grid.path, "", f"has no row of {len(scales)} answers", "Give each question a column.")
 
 
 def _find(path: Path, survey: Survey, headings: list[str], body: list[Row], notes: list[str]) -> list[int]:
@@ -143,6 +143,9 @@ def _find(path: Path, survey: Survey, headings: list[str], body: list[Row], note
     worded = columns.by_wording(headings, scales, usable)
     if all(len(named) == 1 for named in worded) and len({named[0] for named in worded}) == count:
         return [named[0] for named in worded]
+    if columns.lists_questions([cells[0] for _, cells in body[:HEADER_DEPTH]], scales, survey.id):
+        remedy = "Turn the table, so that each person has a row."
+        raise InputError(path, f"line {body[0][0]}", "the questions run down the side", remedy)
     numbered = columns.by_number(headings, count, survey.id, usable)
     if len(numbered) == 1:
         return numbered[0]

@@ -63,11 +63,30 @@ def test_any_axes_units_and_origin_give_the_same_profiles(tmp_path, factors, ori
         ('"{:.5f}";"{:.5f}";', "# y z\n131\n"),
         ("{:.5f},{:.5f},left", ""),
         ("{1:.5f}\t{0:.5f}\t1", ""),
+        ("0,{:.5f},{:.5f}", "x,y,z\n"),
+        ("{:.5f} 1435.0 {:.5f}", ""),
     ],
 )
 def test_columns_read_as_people_save_them(tmp_path, form, head):
     wheel = load_wheel(write(tmp_path / "wheel.csv", S1002, form, head, "\nEnd of data\n"))
     assert height_mm(wheel, [-55, 0]) == pytest.approx([28, 0], abs=0.01)
+
+
+@pytest.mark.parametrize(("head", "first"), [("No,y,z\n", 1), (",y,z\n", 0), ("", 1)])
+def test_row_numbers_are_no_coordinate(tmp_path, head, first):
+    rows = [(number, *point) for number, point in enumerate(S1002, first)]
+    wheel = load_wheel(write(tmp_path / "wheel.csv", rows, "{},{:.5f},{:.5f}", head))
+    assert height_mm(wheel, [-55, 0]) == pytest.approx([28, 0], abs=0.01)
+
+
+def test_an_outline_that_a_drawing_closed_reads_like_an_open_one(tmp_path):
+    closed = load_rail(write(tmp_path / "rail.txt", [*INCLINED, INCLINED[0]]))
+    assert closed == load_rail(write(tmp_path / "rail.txt", INCLINED))
+
+
+def test_decimal_commas_may_be_quoted_where_whole_numbers_are_not(tmp_path):
+    rows = [(y, f'"{y / 20}"'.replace(".", ",")) for y in range(-60, 61, 5)]
+    assert height_mm(load_wheel(write(tmp_path / "cone.csv", rows, "{},{}")), [-20, 10]) == pytest.approx([1, -0.5])
 
 
 def test_decimal_commas_read_like_points(tmp_path):
@@ -109,6 +128,7 @@ def test_a_bad_point_is_refused_with_its_line(tmp_path, line, text):
         (load_rail, S1002, "do not outline a rail"),
         (load_rail, INCLINED[INCLINED[:, 1] > -5], "do not outline a rail"),
         (load_wheel, np.random.default_rng(0).permutation(S1002), "do not follow one outline"),
+        (load_rail, [(35 * math.cos(turn), 20 * math.sin(turn)) for turn in np.arange(0, 6.28, 0.02)], "ends where"),
         (load_wheel, np.ones((9, 2)), "do not follow one outline"),
         (load_wheel, S1002[:3], "has 3 points"),
         (load_wheel, [], "no line from here on holds a point"),

@@ -70,6 +70,7 @@ def test_a_workbook_is_read_from_the_sheet_that_was_open_or_else_the_first_with_
     [
         ("Ann Lee\nBo Ray\n", "no column is headed"),
         ("Name,ID\nLee, Ann,1\n", "line 2: there are more cells than columns"),
+        ("Name,ID,\nLee, Ann,1,\n", "line 2: there are more cells than columns"),
         ("Name,ID\nAnn,1\n,2\n", "line 3: the name is missing"),
         ("Name,ID\n#REF!,1\n", "line 2: the name is missing"),
         (f"Name\n{'x' * 41}\n", "line 2: .* cannot be a name"),

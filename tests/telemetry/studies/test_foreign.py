@@ -24,6 +24,19 @@ def test_a_spreadsheets_table_reads_with_its_own_headings(tmp_path):
     assert found.findings == ["Time (s): 2 higher with slow than with Fast (95% interval 1.06 to 2.94; 6 players)."]
 
 
+@pytest.mark.parametrize("mark", ["", "N", "no", "0.0", "FALSE", "n/a"])
+def test_only_the_runs_that_are_marked_as_excluded_are_left_out(tmp_path, mark):
+    rows = [f"{who},{valve},{time},{mark}" for who, valve, time in ROWS]
+    found = compare_table(saved(tmp_path, ["player,variant,time,excluded", *rows, "P1,slow,900,Y"]))
+    assert found.measures[0].differences[0].difference == approx(2)
+    assert found.notes == ["Runs marked as excluded, and left out: 1."]
+
+
+def test_each_variants_mean_is_no_player(tmp_path):
+    rows = [f"{who},{valve},{time}" for who, valve, time in [*ROWS, ("Mean", "Fast", 43), ("Mean", "slow", 45)]]
+    assert compare_table(saved(tmp_path, ["player,variant,time", *rows])).players == 6
+
+
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
@@ -34,6 +47,10 @@ def test_a_spreadsheets_table_reads_with_its_own_headings(tmp_path):
         (["player;variant;energy", "a;x;12.000", "a;y;950,5"], "'12.000' is ambiguous"),
         (["player,variant,time", "a,x,1", "b,x,2"], "names 1 different variants"),
         (["player,variant,time", "a,x,1,5", "a,y,2"], "line 2: there are more cells than columns"),
+        (["player,variant,time,", "a,x,1,5", "a,y,2,"], "line 2: there are more cells than columns"),
+        (["player,variant,time", "a,x,1", ",y,2", "b,x,3", ",y,5"], "line 3: the player or the variant is missing"),
+        (["player,variant,time,excluded", "a,x,1,ok", "a,y,2,ok"], "every run is excluded"),
+        (["player,variant,time", "a,x,1e301", "a,y,2"], "line 2, column time: 1e.301 is over the limit"),
     ],
 )
 def test_a_faulty_table_is_refused(tmp_path, lines, message):

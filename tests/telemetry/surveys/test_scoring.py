@@ -1,3 +1,5 @@
+from statistics import stdev
+
 import openpyxl
 import pytest
 from pytest import approx
@@ -58,6 +60,14 @@ SAVED = {
     "numbers with words": [Q, *([f"{answer} - {LABELS[answer]}" for answer in person] for person in PEOPLE)],
     "three header rows": [["Date", *Q], ["When", *WORDED], ["{}"] * 11, *(["x", *person] for person in PEOPLE)],
     "a title and a row of means": [["Study 4"], [], *numbered("id", *Q), ["Mean", *[3] * 10]],
+    "a labelled summary": [*numbered("id", *Q), ["Mean score", *[3] * 10], ["Mittelwert", *[4] * 10]],
+    "unlabelled means": [*numbered("id", *Q), ["", *((one + other) / 2 for one, other in zip(*PEOPLE, strict=True))]],
+    "a spread in French": [
+        *numbered("id", *Q),
+        ["Écart type", *(f"{stdev(q):.2f}" for q in zip(*PEOPLE, strict=True))],
+    ],
+    "extremes": [*numbered("id", *Q), ["Min", *map(min, *PEOPLE)], ["Max", *map(max, *PEOPLE)]],
+    "a remark beside the table": [[*Q, ""], [*PEOPLE[0], "came late"], [*PEOPLE[1], ""]],
     "a column of scores": [[*Q, "SUS score"], [*PEOPLE[0], 82.5], [*PEOPLE[1], 30]],
 }
 
@@ -72,6 +82,20 @@ def test_a_workbook_reads_like_a_csv(tmp_path):
     book = openpyxl.Workbook()
     for row in numbered("id", *Q):
         book.active.append(row)
+    book.save(tmp_path / "answers.xlsx")
+    assert score_table(SUS, tmp_path / "answers.xlsx").as_json()["mean"] == 56.25
+
+
+def test_people_who_only_look_like_a_summary_are_counted(scored):
+    assert scored(SUS, [*numbered("Name", *Q), ["Max", *PEOPLE[0]]])["n"] == 3
+    assert scored(TLX, [Q[:6], [10] * 6, [20] * 6, [60.3] * 6])["mean"] == approx(30.1)
+
+
+def test_a_workbooks_commas_part_nothing(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["Name, first name", *Q], *([f"Trainee, {n}", *person] for n, person in enumerate(PEOPLE))]:
+        book.active.append(row)
+    book.active["M2"] = 3
     book.save(tmp_path / "answers.xlsx")
     assert score_table(SUS, tmp_path / "answers.xlsx").as_json()["mean"] == 56.25
 
@@ -91,6 +115,8 @@ def test_an_incomplete_row_is_left_out_and_said_so(scored):
         ([[f"{when}{n}" for when in ("pre", "post") for n in Q], PEOPLE[0] + PEOPLE[1]], "more than one set"),
         ([[*Q, "q11"], [*PEOPLE[0], 3]], "cannot be found"),
         ([Q, ["Agree", "Somewhat agree", "Disagree", *[3] * 7]], "both 'agree' and 'somewhat agree'"),
+        ([["name", *Q], ["A", *PEOPLE[0]], ["B", "2,5", *PEOPLE[1][1:]]], "line 3: there are more cells than columns"),
+        ([["item", *"abcdefghij"], *([name, *PEOPLE[0]] for name in Q)], "the questions run down the side"),
         ([Q], "no rows under the header"),
         ([], "has no row of 10 answers"),
     ],
