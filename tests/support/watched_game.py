@@ -55,6 +55,8 @@ def spare(station):
     def after(task):
         if not station.peripherals.headset:
             base.win.set_active(True)
+            # A frame would otherwise reach the screen only when the next is drawn.
+            base.graphics_engine.flip_frame()
             time.sleep(max(clock.frame_time + FRAME_S - clock.real_time, 0))
         return task.cont
 
