@@ -23,9 +23,9 @@ TALLEST_HELP = 400  # which leaves room for the coach above it
 _COMMON_HELP = [
     (("horn",), N_("Horn")),
     (("look_left", "look_right", "look_back"), N_("Look left, right, back")),
-    (("view",), N_("View; drag to look around")),
     (("mark_moment",), N_("Mark this moment")),
 ]
+_VIEWS, _SEAT_ONLY = N_("View; drag to look around"), N_("Face the front; drag to look around")
 
 
 class Cockpit:
@@ -41,6 +41,7 @@ class Cockpit:
             self._prompts, own = RailPrompts(level), rail_gauges(level, cab)
 
         helps = self.scheme.HELP + self.scheme.own_help + _COMMON_HELP
+        helps.append((("view",), _SEAT_ONLY if level.exam else _VIEWS))
         rows = [([keys.label(action) for action in actions], retold(does)) for actions, does in helps]
         rows += [(["Esc"], _("Pause")), ([keys.label("help")], _("Show or hide the keys"))]
         self.help = KeyHelp(legend.help_rows(level.kind) if in_headset else rows)

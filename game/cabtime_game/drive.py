@@ -9,7 +9,7 @@ from cabtime_core.geometry import Pose
 from cabtime_core.launcher import Connection
 from cabtime_core.progress import Remark
 from cabtime_game.cockpit import Cockpit
-from cabtime_game.gaze import Gaze
+from cabtime_game.gaze import FROM_THE_SEAT, Gaze
 from cabtime_game.interpolation import LAG, Interpolator
 from cabtime_game.moment import Moment
 from cabtime_game.scene import Scene
@@ -24,12 +24,12 @@ _LOOKING_ALONG_X = Quat(math.sqrt(0.5), 0, 0, math.sqrt(0.5))
 
 
 class Drive:
-    """If it is `shown`, the demo driver has the controls."""
+    """If it is `shown`, the demo driver has the controls. An exam is driven from the seat."""
 
     def __init__(self, level: Level, connection: Connection, scene: Scene, station: Station, shown: bool) -> None:
         self._level, self._link, self._shown = level, connection.link, shown
         self._peripherals, self._settings = station.peripherals, station.settings
-        self.keys, self.gaze = station.keys(level.kind), Gaze(scene.views)
+        self.keys, self.gaze = station.keys(level.kind), Gaze(FROM_THE_SEAT if level.exam else scene.views)
         self.cockpit = Cockpit(level, self.keys, "shown" if shown else "driving", bool(self._peripherals.headset))
         state, verdict = self._link.read_state(), self._link.read_verdict()
         assert state and verdict, "both are published before the run is reported ready"

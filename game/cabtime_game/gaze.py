@@ -5,6 +5,8 @@ import math
 from cabtime_core.sample import Sample
 from cabtime_game.keyboard.keys import Keys
 
+FROM_THE_SEAT = ("cab",)
+
 GLANCE = math.radians(70)
 OVER_THE_SHOULDER = math.radians(-165)
 UP_THE_MAST = math.radians(45)
@@ -27,6 +29,7 @@ class Gaze:
         self._rest = max(-math.pi, min(yaw, math.pi)), max(-HIGHEST, min(pitch, HIGHEST))
 
     def next_view(self) -> None:
+        """With only one, this faces the front again."""
         self.choose(self._views[(self._views.index(self.view) + 1) % len(self._views)])
 
     def choose(self, view: str) -> None:

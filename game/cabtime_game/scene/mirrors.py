@@ -31,8 +31,6 @@ class Mirrors:
     ) -> None:
         """The glass faces the `eye`, and shows what lies in the direction that it `sees`."""
         stage, (width, height) = self._stage, size
-        if not stage.preset.mirror_width:
-            return
         mount = parent.attach_new_node("mirror")
         mount.set_pos(*place)
         mount.look_at(parent, *eye)

@@ -33,7 +33,7 @@ class Preset:
 
 
 PRESETS: dict[Quality, Preset] = {
-    "low": Preset(False, 0, 2048, 0, 0, 0.36, 380),
+    "low": Preset(False, 0, 2048, 0, 128, 0.36, 380),
     "medium": Preset(True, 2, 2048, 1024, 256, 0.75, 600),
     "high": Preset(True, 4, 4096, 2048, 512, 1.0, 800),
 }
