@@ -6,17 +6,25 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
+from cabtime_core.documents import include
 from cabtime_core.progress import Event, Outcome
 from cabtime_core.spec import Document, Fault, Name, NonNegative, Number, Spec, Text, between, require_known
 from cabtime_levels.rules import Group
 
 Points = Annotated[Number, between(-1_000_000, 1_000_000)]
 
+Table = dict[str, Any]
+
+# For an editor's schema: a rubric that extends another may leave out any key.
+_ALL_OPTIONAL = ConfigDict(json_schema_extra=lambda schema: schema.pop("required", None))
+
 
 class Mark(Spec):
     """A fault has a `group`, and a reward has none. It disqualifies if it `fails`, or comes more than `most` times."""
+
+    model_config = _ALL_OPTIONAL
 
     title: Text
     points: Points = 0
@@ -34,13 +42,33 @@ class Mark(Spec):
 class Rubric(Document):
     """A rule that is not listed is not looked for; a goal that is not listed is worth nothing.
 
-    `pass_mark` is the fewest points, or the most penalties, that pass.
+    `pass_mark` is the fewest points, or the most penalties, that pass. A rubric that `extends` another has all that
+    one's keys and rules, but for those that it goes `without`. Once read it is spelled out, and so stands alone.
     """
 
+    model_config = _ALL_OPTIONAL
+
+    extends: Annotated[Text | None, Field(exclude=True)] = None
+    without: Annotated[tuple[Name, ...], Field(exclude=True)] = ()
     kind: Literal["forklift", "rail"]
     score_kind: Literal["points", "penalties"] = "points"
     pass_mark: Points | None = None
     rules: dict[str, Mark]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _inherit(cls, table: Any, info: ValidationInfo) -> Any:
+        if not isinstance(table, dict):
+            return table
+        if not isinstance(table.get("extends"), str):
+            if "without" in table and "extends" not in table:
+                raise Fault("there is nothing to go without", "Name a rubric in extends, or leave this out.", "without")
+            return table
+        try:
+            base = include(Rubric, "rubric", table["extends"], info)
+        except Fault as fault:
+            raise Fault(fault.cause, fault.remedy, "extends") from None
+        return _extended(base, table)
 
     @field_validator("rules")
     @classmethod
@@ -82,3 +110,35 @@ class Rubric(Document):
             return "passed"
         margin = sum(event.points for event in events) - self.pass_mark
         return "passed" if (margin >= 0 if self.score_kind == "points" else margin <= 0) else "failed"
+
+
+def _extended(base: Rubric, own: Table) -> Table:
+    """What is of the wrong type is left as it is, to be refused with the rest."""
+    if own.get("kind", base.kind) != base.kind:
+        raise Fault(f"is a {base.kind} rubric", f"Name one of kind '{own['kind']}'.", "extends")
+    without, own_rules = own.get("without", []), own.get("rules", {})
+    if not (isinstance(without, list) and isinstance(own_rules, dict)):
+        return base.model_dump() | own
+    for index, name in enumerate(without):
+        require_known(str(name), base.rules, "inherited rule", "without", index)
+        if name in own_rules:
+            raise Fault(f"'{name}' is also among the rules", "Leave it out of one or the other.", "without", index)
+
+    table = base.model_dump()
+    rules = {name: mark for name, mark in table["rules"].items() if name not in without}
+    if own.get("score_kind", base.score_kind) != base.score_kind:
+        table["pass_mark"] = None
+        rules = {name: mark | {"points": 0 - mark["points"]} for name, mark in rules.items()}
+    for name, mark in own_rules.items():
+        rules[name] = _changed(rules[name], mark) if name in rules and isinstance(mark, dict) else mark
+    return table | own | {"rules": rules, "extends": None, "without": ()}
+
+
+def _changed(inherited: Table, own: Table) -> Table:
+    """Either of `fails` and `most` takes the place of both."""
+    if own.keys() & {"fails", "most"}:
+        inherited = inherited | {"fails": False, "most": None}
+    mark = inherited | own
+    if isinstance(mark["thresholds"], dict):
+        mark["thresholds"] = inherited["thresholds"] | mark["thresholds"]
+    return mark

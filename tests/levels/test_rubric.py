@@ -111,3 +111,57 @@ def test_the_time_limit_ends_the_run_on_the_dot():
         assert rig.rules == []
         rig.hold(5)
     assert (rig.rules, rig.referee.outcome, rig.sample.time_s) == (["time_limit"], "failed", 1)
+
+
+@pytest.fixture
+def extended(sheet, tmp_path):
+    def load(text):
+        sheet("thresholds = { every_s = 1 }", "thresholds = { every_s = 5 }")
+        (path := tmp_path / "own.toml").write_text(f'extends = "sheet.toml"\n{text}')
+        return LIBRARY.load(Rubric, "rubric", str(path))
+
+    return load
+
+
+def test_a_rubric_that_extends_another_changes_only_the_keys_that_it_sets(sheet, extended):
+    own = extended('without = ["tip_over"]\nrules.overtime.points = 2\nrules.gate = { title = "A gate" }')
+    assert (own.id, own.pass_mark, list(own.rules)) == ("own", 40, ["collision", "overtime", "gate"])
+    assert own.rules["collision"] == sheet().rules["collision"]
+    assert (own.rules["overtime"].points, own.rules["overtime"].thresholds) == (2, {"every_s": 5})
+    assert Rubric.model_validate_json(own.model_dump_json()) == own, "it stands alone, with no file to name"
+
+
+def test_inherited_penalties_cost_as_many_points_and_leave_their_pass_mark_behind(extended):
+    own = extended('score_kind = "points"')
+    assert (own.pass_mark, own.rules["collision"].points) == (None, -5)
+
+
+def test_fails_and_most_each_take_the_place_of_both(extended):
+    rules = extended("rules.collision.fails = false\nrules.tip_over.most = 1").rules
+    assert not rules["collision"].disqualifies(99)
+    assert [rules["tip_over"].disqualifies(times) for times in (1, 2)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ('without = ["colision"]', r"line 2, without\[1\]: .*Did you mean 'collision'"),
+        ('without = "collision"', "line 2, without: .*a list"),
+        ('without = ["collision"]\nrules.collision.points = 1', "is also among the rules"),
+        ('kind = "rail"', "line 1, extends: is a forklift rubric"),
+        ("rules.shunt.points = 1", "rules.shunt.title: is missing"),
+        ("rules.collision = 3", "line 2, rules.collision: .*a table"),
+        ("rules.overtime.thresholds = 3", "line 2, rules.overtime.thresholds: .*a table"),
+        ("pass_mrak = 3", "Did you mean 'pass_mark'"),
+    ],
+)
+def test_a_slip_in_an_extension_is_named_with_its_line(extended, text, told):
+    with pytest.raises(InputError, match=told):
+        extended(text)
+
+
+@pytest.mark.parametrize(("name", "told"), [("own.toml", "is made of itself"), ("yrad", "extends: .*mean 'yard'")])
+def test_a_rubric_cannot_extend_itself_or_what_is_not_there(tmp_path, name, told):
+    (path := tmp_path / "own.toml").write_text(f'extends = "{name}"')
+    with pytest.raises(InputError, match=told):
+        LIBRARY.load(Rubric, "rubric", str(path))
