@@ -6,12 +6,12 @@ from cabtime_core.link import Verdict
 from cabtime_core.measures import use
 from cabtime_game.cockpit import Cockpit
 from cabtime_game.hud.rail.line_ahead import LineAhead
-from cabtime_game.hud.rail.stopping import Stopping
 from cabtime_game.hud.rail.timetable import Timetable
 from cabtime_game.keyboard.fittings import fitted
 from cabtime_game.keyboard.keys import KeyMap, Keys
 from cabtime_game.keyboard.rail import PANEL, RailScheme
 from cabtime_levels.catalogue import LIBRARY, load_level
+from cabtime_levels.rail.stopping import Stopping
 from tests.support.learner import Learner
 from tests.support.watched_game import texts
 

@@ -10,7 +10,6 @@ from cabtime_core.sample import Sample
 from cabtime_game.hud.dials import SWEEP, Bar, Dashboard, DirectionLamps, Lamp, Speedometer, caption
 from cabtime_game.hud.gauge import Gauge, Situation
 from cabtime_game.hud.rail.stalls import SLIPPING, SOUNDING
-from cabtime_game.hud.rail.stopping import heading, leading_end
 from cabtime_game.hud.rail.tasks import Tasks
 from cabtime_game.keyboard.fittings import fitted, notches
 from cabtime_game.ui import theme
@@ -18,6 +17,7 @@ from cabtime_game.ui.canvas import arc
 from cabtime_game.ui.theme import Rgba
 from cabtime_levels.level import RailLevel
 from cabtime_levels.rail.outlook import limit_in_force
+from cabtime_levels.rail.stopping import heading, leading_end
 
 WIDTH, ROW = 470, 128
 SCALE = 0.85  # of the whole, when it has air gauges

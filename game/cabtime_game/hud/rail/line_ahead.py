@@ -14,12 +14,12 @@ from cabtime_core.rail.rule_book import Aspect
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_game.hud.gauge import Gauge, Situation
-from cabtime_game.hud.rail.stopping import Stopping, heading, leading_end
 from cabtime_game.hud.rail.tasks import cut_ends
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import Canvas
 from cabtime_levels.level import RailLevel
 from cabtime_levels.rail.outlook import Outlook, obstruction_in_sight
+from cabtime_levels.rail.stopping import Stopping, heading, leading_end
 
 SIGHTS = 400, 800, 1600, 3200, 6400  # m: the least is taken that holds twice the train's longest stop
 WIDTH, HEIGHT = 224, 304

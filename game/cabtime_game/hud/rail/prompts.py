@@ -8,11 +8,11 @@ from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_game.hud.prompting import Keyed, Labels
 from cabtime_game.hud.rail.stalls import SLIPPING, SOUNDING, VIGILANCE_SOUNDING, held_back, overruled, signallers_answer
-from cabtime_game.hud.rail.stopping import Stopping, heading, leading_end
 from cabtime_game.hud.rail.tasks import Step, Tasks
 from cabtime_levels.level import RailLevel
 from cabtime_levels.rail.goals import Call, Report
 from cabtime_levels.rail.outlook import Outlook, Restriction, is_standing, limit_in_force
+from cabtime_levels.rail.stopping import Stopping, heading, leading_end
 
 THINKING_S = 0.1  # between two choices of what to say
 ANSWER_SHOWN_S = 8.0

@@ -9,10 +9,10 @@ from cabtime_core.rail.rule_book import REPORTS
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_game.hud.rail.stalls import signallers_answer
-from cabtime_game.hud.rail.stopping import Stopping, heading
 from cabtime_levels.level import RailLevel
 from cabtime_levels.rail import goals
 from cabtime_levels.rail.outlook import Outlook, is_standing
+from cabtime_levels.rail.stopping import Stopping, heading
 
 COUPLING_SPEED = 4 * KMH
 CLOSING_IN, CLOSE = 25.0, 12.0  # m from the wagons

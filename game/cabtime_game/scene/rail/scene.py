@@ -10,7 +10,6 @@ from cabtime_core.geometry import Pose
 from cabtime_core.progress import Progress
 from cabtime_core.rail.train import Part
 from cabtime_core.sample import Sample
-from cabtime_game.hud.rail.stopping import heading
 from cabtime_game.scene.quality import Preset
 from cabtime_game.scene.rail.contacts import Contacts, Trail, unspun
 from cabtime_game.scene.rail.desk import Desk
@@ -25,6 +24,7 @@ from cabtime_game.scene.rail.vehicles import Vehicles
 from cabtime_game.scene.scene import UP, Scene, Shot, gaze, heading_of, orbit, seated
 from cabtime_game.scene.stage import Stage
 from cabtime_levels.level import RailLevel
+from cabtime_levels.rail.stopping import heading
 
 SHADOW_SPANS_M = 300.0, 70.0
 SHADOWS_AHEAD_M, SHADOW_STEP_M = 70.0, 24.0

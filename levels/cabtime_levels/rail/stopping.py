@@ -1,4 +1,4 @@
-"""Where a train would stop: the arrow on the strip, and the coach's braking points."""
+"""Where a train would stop. The arrow on the strip, the coach and the referee all reckon with this."""
 
 from itertools import accumulate
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from cabtime_core.sample import Sample
 from cabtime_core.units import GRAVITY, KN
-from cabtime_levels.level import RailLevel
+from cabtime_levels.rail.level import RailLevel
 
 # Braking is planned with this share of the full service brake, and of the rail's grip, which leaves some in hand.
 COMFORTABLE_BRAKING, USABLE_GRIP = 0.55, 0.6
