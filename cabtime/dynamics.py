@@ -12,21 +12,23 @@ from multiprocessing.connection import Connection as Pipe
 from typing import Any
 
 from cabtime.console import system_errors_explained
-from cabtime.live import ABANDON, FAILED, PAUSE, READY, RESUME, STORED
+from cabtime.live import ABANDON, FAILED, LOOK_AHEAD, OUTLOOK, PAUSE, READY, RESUME, STORED
 from cabtime.pacing import TICK, Pacer
 from cabtime.recording import record
 from cabtime.run import Run
+from cabtime.timing import speed_in_hand
 from cabtime.watched import Watched
 from cabtime_core.errors import CabtimeError
-from cabtime_core.launcher import KEPT, Retry, RunRequest
+from cabtime_core.launcher import KEPT, Outlook, Retry, RunRequest
 from cabtime_core.link import RECENT_EVENTS, Link, Memory, State, Verdict
 from cabtime_core.progress import Event, Remark
 from cabtime_core.sample import Contact
 from cabtime_levels.drivers import built_in_driver
 from cabtime_sim.kernel import warm_up
+from cabtime_telemetry.conditions import PERSON
 from cabtime_telemetry.entry import Entry
 from cabtime_telemetry.records import Records
-from cabtime_telemetry.summary import PERSON
+from cabtime_telemetry.school import sittings
 
 # Once the window has died, the time [s] that this process has to close its log before it is ended anyway.
 GRACE = 1.0
@@ -96,20 +98,28 @@ def _conduct(request: RunRequest, window: _Window, memory: Memory) -> str | None
         verdicts = _Verdicts(run, link)
         link.write_state(State(run.sample, 0.0, 1.0))
         window.report(READY, run.declaration)
-        if not _wait_for_resume(run, window):
-            return None
+        while (order := _next_order(run, window)) != RESUME:
+            if order == ABANDON:
+                return None
+            if order == LOOK_AHEAD:
+                window.report(OUTLOOK, _outlook(records, request))
         gc.freeze()  # A full collection of all that is loaded would stall the loop.
         if request.shown:
             run.driver = built_in_driver("demo", run.level)
             _drive(run, link, window, nullcontext)
             return None
         with (
-            record(run, records, PERSON, request, past) as recording,
+            record(run, records, PERSON, request, past, sittings.foreseen(records, request)) as recording,
             closing(Watched(run, records.folder, recording.run_id, PERSON, request.player)) as watched,
         ):
             watched.on_remark = verdicts.tell
             _drive(run, link, window, recording.paused, watched)
         return recording.run_id
+
+
+def _outlook(records: Records, request: RunRequest) -> Outlook:
+    sitting = sittings.foreseen(records, request)
+    return Outlook(sitting.mock, speed_in_hand(request.level, request.seed)) if sitting.exam else Outlook()
 
 
 def _retrace(run: Run, records: Records, retry: Retry) -> list[Entry]:
@@ -181,7 +191,7 @@ class _Verdicts:
         self._link.write_verdict(Verdict(self._run.referee.progress, *latest))
 
 
-def _wait_for_resume(run: Run, window: _Window, watched: Watched | None = None) -> bool:
+def _wait_for_resume(run: Run, window: _Window, watched: Watched | None) -> bool:
     order = None
     while order in (PAUSE, None):
         if watched:

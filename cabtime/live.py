@@ -10,15 +10,15 @@ from multiprocessing.connection import Connection as Pipe
 
 from cabtime.console import system_errors_explained
 from cabtime_core.errors import CabtimeError
-from cabtime_core.launcher import Connection, DynamicsDied, RunRequest
+from cabtime_core.launcher import Connection, DynamicsDied, Outlook, RunRequest
 from cabtime_core.link import Link, Memory, shared_memory
 from cabtime_core.progress import RemarkKind
 
 # Orders to the dynamics. A remark is a kind and its text.
-PAUSE, RESUME, ABANDON = "pause", "resume", "abandon"
+LOOK_AHEAD, PAUSE, RESUME, ABANDON = "look ahead", "pause", "resume", "abandon"
 
-# Its reports: READY with the declaration, STORED with the run's id if it began, FAILED with why.
-READY, STORED, FAILED = "ready", "stored", "failed"
+# Its reports: READY with the declaration, OUTLOOK when asked, STORED with the run's id if it began, FAILED with why.
+READY, OUTLOOK, STORED, FAILED = "ready", "outlook", "stored", "failed"
 
 
 class DynamicsProcess:
@@ -26,6 +26,7 @@ class DynamicsProcess:
 
     def __init__(self) -> None:
         self.connection: Connection | None = None
+        self.outlook: Outlook | None = None
         self.ended = False
         self.run_id: str | None = None
         context = multiprocessing.get_context("spawn")
@@ -51,10 +52,17 @@ class DynamicsProcess:
             if report == READY:
                 self.connection = Connection(detail, Link(detail, self._memory))
                 continue
+            if report == OUTLOOK:
+                self.outlook = detail
+                continue
             self.ended = True
             if report == FAILED:
                 raise detail
             self.run_id = detail
+
+    def look_ahead(self) -> None:
+        self.outlook = None
+        self._order(LOOK_AHEAD)
 
     def set_paused(self, paused: bool) -> None:
         self._order(PAUSE if paused else RESUME)

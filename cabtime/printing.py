@@ -14,12 +14,15 @@ SHORT_ID = 8
 
 
 def print_run(run: "RunSummary") -> None:
-    from cabtime_telemetry.debrief.findings import score
+    from cabtime_telemetry.debrief.findings import caveat, score
 
     print(", ".join(filter(None, (run.level, run.machine, f"driven by {_driver(run)}"))))
     _print_table(("Time", "Points", "Event"), ((f"{e.time_s:.1f} s", f"{e.points:+g}", e.text) for e in run.events))
     result = f"{score(run.score, run.score_kind)} in {run.sim_seconds:.1f} s"
-    print(f"{run.outcome.capitalize()}: {result}. Run {run.run_id}")
+    would_pass = ", good enough for a pass" if run.verdict == "mock" else ""
+    print(f"{run.verdict.capitalize()}: {result}{would_pass}. Run {run.run_id}")
+    if run.mock:
+        print(caveat(run))
 
 
 def print_runs(runs: Sequence["RunSummary"]) -> None:
@@ -29,7 +32,7 @@ def print_runs(runs: Sequence["RunSummary"]) -> None:
             f"{run.started_at.astimezone():%Y-%m-%d %H:%M}",
             run.level,
             _driver(run),
-            run.outcome,
+            _verdict(run),
             f"{run.score:g}",
         )
         for run in runs
@@ -45,6 +48,12 @@ def print_figures(rows: Sequence[Mapping[str, Any]], text: Callable[[Any], str])
     """The keys are spelt as words, so that a heading too wide for the terminal breaks between them."""
     headings = [Column(Text(key.replace("_", " ")), justify="right", overflow="fold") for key in rows[0]]
     _print_table(headings, ([text(value) for value in row.values()] for row in rows))
+
+
+def _verdict(run: "RunSummary") -> str:
+    if run.verdict == "mock":
+        return f"mock ({', '.join(run.mock).replace('_', ' ')})"
+    return run.verdict + (" (accepted mock)" if run.accepted else " (mock)" if run.mock else "")
 
 
 def _driver(run: "RunSummary") -> str:

@@ -3,16 +3,20 @@
 import platform
 import time
 import uuid
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
 
-from cabtime.run import Run
+from cabtime.run import STEPS_PER_SAMPLE, Run
 from cabtime_core.errors import CabtimeError
 from cabtime_core.launcher import KEPT, RunRequest
+from cabtime_core.units import STEPS_PER_SECOND
+from cabtime_telemetry.conditions import SPELL_S
 from cabtime_telemetry.entry import Entry
 from cabtime_telemetry.header import Header
+from cabtime_telemetry.mocks import NO_SITTING, Sitting
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.stream import LogWriter
 
@@ -31,6 +35,8 @@ class Recording:
     def __init__(self, run: Run, run_id: str, writer: LogWriter) -> None:
         self.run_id, self._run, self._writer = run_id, run, writer
         self._clocks = time.process_time(), time.perf_counter()
+        # How far [s] the run was behind the clock, at each sample of the last spell.
+        self._lags_s = deque([-run.sample.time_s], maxlen=SPELL_S * STEPS_PER_SECOND // STEPS_PER_SAMPLE)
         run.listeners.append(self._append)
 
     @contextmanager
@@ -46,14 +52,23 @@ class Recording:
 
     def _append(self, entry: Entry) -> None:
         (cpu, wall), self._clocks = self._clocks, (time.process_time(), time.perf_counter())
-        self._writer.ending.cpu_s += self._clocks[0] - cpu
-        self._writer.ending.wall_s += self._clocks[1] - wall
+        ending = self._writer.ending
+        ending.cpu_s += self._clocks[0] - cpu
+        ending.wall_s += self._clocks[1] - wall
+        lag_s = ending.wall_s - entry.sample.time_s
+        ending.worst_lag_s = max(ending.worst_lag_s, lag_s - self._lags_s[0])
+        self._lags_s.append(lag_s)
         self._writer.append(entry)
 
 
 @contextmanager
 def record(
-    run: Run, records: Records, driver: str, request: RunRequest, past: Sequence[Entry] = ()
+    run: Run,
+    records: Records,
+    driver: str,
+    request: RunRequest,
+    past: Sequence[Entry] = (),
+    sitting: Sitting = NO_SITTING,
 ) -> Iterator[Recording]:
     """`past` is what came before the run's latest entry."""
     header = Header(
@@ -63,6 +78,8 @@ def record(
         driver=driver,
         seed=run.seed,
         chosen_seed=request.chosen_seed,
+        exam=sitting.exam,
+        mock=list(sitting.mock),
         tags=dict(request.tags),
         started_at=datetime.now(UTC),
         level=run.level,

@@ -1,6 +1,6 @@
 """How the game starts a run, without knowing what simulates it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
@@ -43,11 +43,28 @@ class Connection:
     link: Link
 
 
+class Outlook(NamedTuple):
+    """What stands against a sitting of an exam that would begin now. For any other run it is empty.
+
+    `mock` has the reasons why it will be one. `speed` is the computer's, as measured, over that which the level needs.
+    """
+
+    mock: Sequence[str] = ()
+    speed: float = 1.0
+
+    @property
+    def too_slow(self) -> bool:
+        return self.speed < 1
+
+
 class LiveRun(Protocol):
     """A run in another process. It starts paused, and no call waits for it."""
 
     connection: Connection | None
     """Set once the machine is built."""
+
+    outlook: Outlook | None
+    """Set some time after `look_ahead`."""
 
     ended: bool
 
@@ -56,6 +73,9 @@ class LiveRun(Protocol):
 
     def poll(self) -> None:
         """Brings the attributes up to date. Raises CabtimeError if the run has failed, or DynamicsDied."""
+
+    def look_ahead(self) -> None:
+        """Asks for a fresh `outlook`, before the start."""
 
     def set_paused(self, paused: bool) -> None: ...
 

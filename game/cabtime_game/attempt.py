@@ -5,17 +5,18 @@ from functools import partial
 from typing import Literal, TypeAlias
 
 from cabtime_core.language import _
-from cabtime_core.launcher import LiveRun, RunRequest
+from cabtime_core.launcher import LiveRun, Outlook, RunRequest
 from cabtime_core.progress import Remark
 from cabtime_core.weather import weather_now
 from cabtime_game.activity import Sight
 from cabtime_game.drive import Drive
 from cabtime_game.ghost import Ghost
-from cabtime_game.screens import briefing, dialogs, options
+from cabtime_game.screens import briefing, dialogs, mock, options
 from cabtime_game.screens.parts import Action
 from cabtime_game.station import Station
 from cabtime_levels.kinds import deal
 from cabtime_levels.level import Level
+from cabtime_telemetry.conditions import MOST_PAUSES
 from cabtime_telemetry.debrief.findings import told
 
 # What the player wants once the run is over.
@@ -39,6 +40,7 @@ class Attempt:
         self.drive: Drive | None = None
         self._sequel: Sequel = "restart" if request.shown else "results"
         self._start_wanted, self._driving, self._device = request.shown, False, ""
+        self._looking_ahead, self._pauses = False, 0
         self._set_scene()
         if request.shown:
             station.show(dialogs.waiting(_("Watch the demo driver"), self._status, self._back))
@@ -52,7 +54,10 @@ class Attempt:
         self._run.poll()
         if drive := self.drive or self._take_seat():
             if self._start_wanted:
-                self._resume()
+                self._resume() if self._request.shown else self._look_ahead()
+            elif self._looking_ahead and self._run.outlook:
+                self._looking_ahead = False
+                self._warn_or_resume(self._run.outlook)
             if self._driving:
                 drive.watch(seconds) if self._request.shown else self._steer(drive, seconds)
             self._follow_weather(drive)
@@ -85,6 +90,7 @@ class Attempt:
 
     def pause(self, reason: str = "") -> None:
         if self._driving:
+            self._pauses += 1
             self._run.remark("pause")
             self._hold(reason)
 
@@ -132,7 +138,36 @@ class Attempt:
             buttons |= {_("Restart"): partial(self._end, "restart"), _("End the run"): partial(self._end, "results")}
         buttons[_("Settings")] = partial(options.options, self._station, partial(self._show_pause, reason))
         buttons[_("Quit Cabtime")] = partial(self._end, "quit")
-        self._station.show(dialogs.pause(reason, self._level, buttons, message))
+        self._station.show(dialogs.pause(reason, self._level, buttons, message, self._exam_rule()))
+
+    def _exam_rule(self) -> str:
+        if not self._level.exam or self._level.blind:
+            return ""
+        rule = _("Your pauses: {count}. With more than {most}, this sitting is a mock.")
+        if self._pauses > MOST_PAUSES:
+            rule = _("Your pauses: {count}. That is more than {most}, so this sitting is a mock.")
+        return rule.format(count=self._pauses, most=MOST_PAUSES) + " " + _("One that you end stays on your record.")
+
+    def _look_ahead(self) -> None:
+        """The computer is timed from the seat, so that it has the same to draw as it will in the exam."""
+        self._start_wanted, self._looking_ahead = False, True
+        if self._level.exam:
+            self._station.show(dialogs.waiting(_("Before you start"), lambda: _("Timing this computer…"), self._back))
+        self._run.look_ahead()
+
+    def _warn_or_resume(self, outlook: Outlook) -> None:
+        if not (outlook.mock or outlook.too_slow):
+            self._resume()
+            return
+        settings = partial(options.options, self._station, self._time_again)
+        self._station.show(mock.warning(outlook, self._back, settings, self._time_again, self._resume))
+
+    def _time_again(self) -> None:
+        """With the scene at the quality that is now set."""
+        assert self.drive
+        self._set_scene()
+        self.drive.move_to(self.scene)
+        self._look_ahead()
 
     def _take_seat(self) -> Drive | None:
         if self._run.connection:
@@ -164,7 +199,7 @@ class Attempt:
         return _("Driving your run again, quickly…") if self._request.retry else _("Preparing the machine…")
 
     def _start(self) -> None:
-        self._start_wanted = True
+        self._start_wanted = not self._looking_ahead
 
     def _back(self) -> None:
         self._finished("restart" if self._request.shown or self._request.retry else "back", None)

@@ -50,8 +50,11 @@ class Trainee:
             if best := career.best(level):
                 score = findings.score(best.score, best.score_kind)
                 detail = _("Best: {score} in {time}").format(score=score, time=clock(best.sim_seconds))
+            only_mock = _("Only a mock so far") if not stars and career.has_mock(level) else ""
+            detail = only_mock or detail
             if level.id in due:
                 told = _("Set for you, due {date}").format(date=due[level.id]) if due[level.id] else _("Set for you")
+                told += f" · {only_mock}" if only_mock else ""
                 return Offer(level, stars, detail if stars else told, assigned=not stars)
             if in_school and level.exam:
                 return Offer(level, stars, detail, _("Your instructor releases the exam"))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cabtime_core.language import N_
 from cabtime_levels.kinds import has_goals
 from cabtime_levels.level import Level
+from cabtime_telemetry import mocks
 from cabtime_telemetry.summary import RunSummary
 
 MOST_STARS = 3
@@ -29,7 +30,7 @@ WEEK = N_("End of the week")
 
 
 def stars(run: RunSummary, level: Level) -> int:
-    if run.outcome != "passed":
+    if run.verdict != "passed":
         return 0
     groups = {event.group for event in run.events} - {""}
     if "safety" in groups:
@@ -61,12 +62,15 @@ class Career:
         self._runs, self.levels = [run for run in runs if not run.synthetic], {level.id: level for level in levels}
         self.stars: defaultdict[str, int] = defaultdict(int)
         for run in filter(_is_a_pass, runs):
-            # A level's own choices change it too.
-            if (level := self.levels.get(run.level)) and (level.choices or not _was_changed(run)):
+            if (level := self.levels.get(run.level)) and mocks.counts(run, level):
                 self.stars[level.id] = max(self.stars[level.id], stars(run, level))
 
     def best(self, level: Level) -> RunSummary | None:
         return next(iter(leaderboard(self._runs, level)), None)
+
+    def has_mock(self, level: Level) -> bool:
+        """One whose marks would pass."""
+        return any(run.level == level.id and run.verdict == "mock" for run in self._runs)
 
     def missing(self, level: Level) -> list[Level]:
         """What must still be passed before a level opens."""
@@ -102,8 +106,4 @@ class Career:
 
 
 def _is_a_pass(run: RunSummary) -> bool:
-    return run.outcome == "passed" and not run.synthetic
-
-
-def _was_changed(run: RunSummary) -> bool:
-    return not {"changed_machine", "changed_level", "study"}.isdisjoint(run.caveats)
+    return run.verdict == "passed" and not run.synthetic

@@ -31,7 +31,7 @@ def open_database(folder: Path, url: str | None = None) -> Engine:
     with FileLock(folder / "cabtime.lock"), engine.begin() as connection:
         if not _is_up_to_date(connection, source):  # Another process may have seen to it meanwhile.
             begin(connection)
-            migrate(connection, REVISION)
+            migrate(connection, REVISION, folder)
     return engine
 
 
@@ -62,12 +62,13 @@ def begin(connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN")
 
 
-def migrate(connection: Connection, revision: str) -> None:
+def migrate(connection: Connection, revision: str, folder: Path) -> None:
+    """A migration may read the logs in the data `folder`."""
     # Alembic is slow to import and seldom needed.
     from alembic import command
     from alembic.config import Config
 
-    config = Config(attributes={"connection": connection})
+    config = Config(attributes={"connection": connection, "folder": folder})
     config.set_main_option("script_location", "cabtime_telemetry:migrations")
     command.upgrade(config, revision)
 

@@ -9,13 +9,16 @@ from cabtime_core.errors import InputError
 from cabtime_core.progress import Outcome
 from cabtime_levels.level import Level
 
-FORMAT = 1
+FORMAT = 2
 
 HEADER_KEY, ENDING_KEY, CHECKSUM_KEY = b"cabtime", b"cabtime.ending", b"cabtime.crc32"
 
 
 class Header(BaseModel):
-    """All that it takes to simulate the run again. It names no person."""
+    """All that it takes to simulate the run again. It names no person.
+
+    `exam` tells that the level is an exam, or was made from one, and `mock` why the sitting was a mock from its start.
+    """
 
     format: int = FORMAT
     build: str
@@ -24,6 +27,8 @@ class Header(BaseModel):
     driver: str
     seed: int
     chosen_seed: bool = False
+    exam: bool = False
+    mock: list[str] = []
     tags: dict[str, str] = {}
     started_at: datetime
     level: Level
@@ -37,6 +42,7 @@ class Ending(BaseModel):
     completed: bool = False  # every required goal was met
     cpu_s: float = 0.0
     wall_s: float = 0.0
+    worst_lag_s: float = 0.0  # the most time that was lost against the clock within one spell
 
 
 class _Format(BaseModel):

@@ -17,6 +17,7 @@ from cabtime_core.errors import CabtimeError, InputError, suggest
 from cabtime_core.folders import data_folder
 from cabtime_core.units import STEPS_PER_SECOND
 from cabtime_levels.rubric import Rubric
+from cabtime_telemetry.conditions import PERSON
 from cabtime_telemetry.database import SQLITE_FILE, URL_VARIABLE, insert_if_new, open_database
 from cabtime_telemetry.entry import Entry
 from cabtime_telemetry.header import Header
@@ -28,7 +29,7 @@ from cabtime_telemetry.runlog import RunLog
 from cabtime_telemetry.schema import ErasedRow, OutboxRow, PlayerRow, RubricRow, RunRow
 from cabtime_telemetry.school.address import JOINED
 from cabtime_telemetry.stream import LogWriter
-from cabtime_telemetry.summary import PERSON, RunSummary
+from cabtime_telemetry.summary import RunSummary
 from cabtime_telemetry.trouble import damaged, explain, is_damaged
 
 LATEST = "latest"

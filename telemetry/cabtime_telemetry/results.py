@@ -1,6 +1,6 @@
 """What a finished log comes to, and its entry in the database."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from sqlalchemy.orm import Session
@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from cabtime_core.progress import Event, Outcome
 from cabtime_core.units import STEPS_PER_SECOND
 from cabtime_levels.rubric import Rubric
-from cabtime_telemetry import conditions
+from cabtime_telemetry import conditions, mocks
 from cabtime_telemetry.database import insert_if_new
 from cabtime_telemetry.header import Header
 from cabtime_telemetry.runlog import RunLog
@@ -17,7 +17,7 @@ from cabtime_telemetry.schema import EventRow, ResultRow, RubricRow, RunRow
 
 @dataclass(frozen=True)
 class Result:
-    """`measures` are the run's other columns, by name."""
+    """`measures` are the run's other columns, by name. `mock` has the reasons why a sitting of an `exam` is one."""
 
     rubric: Rubric
     events: list[Event]
@@ -25,6 +25,8 @@ class Result:
     completed: bool
     caveats: list[str]
     measures: dict[str, Any]
+    exam: bool = False
+    mock: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, log: RunLog) -> Self:
@@ -38,8 +40,10 @@ class Result:
             "device": conditions.device(log),
             "pauses": conditions.pauses(log),
         }
-        caveats = conditions.caveats(log)
-        return cls(log.header.level.rubric, log.events, ending.outcome, ending.completed, caveats, measures)
+        level, caveats = log.header.level, conditions.caveats(log)
+        exam = log.header.exam or level.exam
+        mock = mocks.reasons(log) if exam else []
+        return cls(level.rubric, log.events, ending.outcome, ending.completed, caveats, measures, exam, mock)
 
     def enter(self, run: RunRow, session: Session) -> None:
         insert_if_new(session, RubricRow, version=self.rubric.version, document=self.rubric.model_dump_json())
@@ -50,7 +54,8 @@ class Result:
         rubric = self.rubric
         for name, value in self.measures.items():
             setattr(run, name, value)
-        run.outcome, run.caveats = self.outcome, " ".join(self.caveats)
+        run.outcome, run.exam, run.mock = self.outcome, self.exam, " ".join(self.mock)
+        run.caveats = " ".join(mocks.with_reasons(self.caveats, self.mock))
         run.score = sum(event.points for event in self.events)
         run.results.append(
             ResultRow(

@@ -6,7 +6,7 @@ Whatever is about a person must lead to their row in `players` by foreign keys: 
 from datetime import UTC, date, datetime
 from typing import Annotated, Any, ClassVar
 
-from sqlalchemy import BigInteger, DateTime, Dialect, ForeignKey, MetaData, String, TypeDecorator
+from sqlalchemy import BigInteger, DateTime, Dialect, ForeignKey, MetaData, String, TypeDecorator, false
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 
@@ -81,7 +81,9 @@ class RunRow(Base):
     device: Mapped[str] = mapped_column(default="")
     pauses: Mapped[int] = mapped_column(default=0)
     caveats: Mapped[str] = mapped_column(default="")  # separated by spaces
-    revision: Mapped[int] = mapped_column(default=0)  # counts overrules and changes of owner
+    exam: Mapped[bool] = mapped_column(default=False, server_default=false())
+    mock: Mapped[str] = mapped_column(default="", server_default="")  # why a sitting is one, separated by spaces
+    revision: Mapped[int] = mapped_column(default=0)  # counts overrules, decisions and changes of owner
     server_summary: Mapped[str | None]  # at a station: the run as its server has it, in JSON
 
     player: Mapped[PlayerRow | None] = relationship(lazy="joined")
@@ -89,6 +91,11 @@ class RunRow(Base):
     results: Mapped[list["ResultRow"]] = relationship(lazy="selectin", order_by="ResultRow.id")
     notes: Mapped[list["NoteRow"]] = relationship(lazy="selectin", order_by="NoteRow.id")
     answers: Mapped[list["AnswerRow"]] = relationship(lazy="selectin", order_by="AnswerRow.id")
+    decisions: Mapped[list["DecisionRow"]] = relationship(lazy="selectin", order_by="DecisionRow.number")
+
+    @property
+    def accepted(self) -> bool:
+        return bool(self.decisions) and self.decisions[-1].accepted
 
 
 class RubricRow(Base):
@@ -146,6 +153,19 @@ class OverruleRow(Base):
     made_at: Mapped[Now]
 
 
+class DecisionRow(Base):
+    """That a mock with this `score` is accepted as a pass, or is so no longer. A run's last one stands."""
+
+    __tablename__ = "decisions"
+    run_id: Mapped[str] = mapped_column(ForeignKey("runs.id"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    accepted: Mapped[bool]
+    score: Mapped[float]
+    reason: Mapped[str]
+    author: Mapped[str]
+    made_at: Mapped[Now]
+
+
 class NoteRow(Base):
     __tablename__ = "notes"
     id: Mapped[Serial]
@@ -189,6 +209,17 @@ class AssignmentRow(Base):
     player_id: Mapped[str | None] = mapped_column(ForeignKey("players.id"), index=True)
     level: Mapped[str]
     due: Mapped[date | None]
+
+
+class ReleaseRow(Base):
+    """A time for which a trainee had a level set. With no `released_at`, it began before these were kept."""
+
+    __tablename__ = "releases"
+    id: Mapped[Serial]
+    player_id: Mapped[str] = mapped_column(ForeignKey("players.id"), index=True)
+    level: Mapped[str]
+    released_at: Mapped[datetime | None]
+    withdrawn_at: Mapped[datetime | None]
 
 
 class AccountRow(Base):

@@ -1,16 +1,16 @@
 """A stored run, as the game, the command line and the pages show it."""
 
+import json
 from dataclasses import fields, replace
 from datetime import datetime
 from typing import Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 
 from cabtime_core.progress import Event, Outcome
-from cabtime_telemetry.schema import EventRow, RunRow
-
-# The driver of a run that a person drove. Any other is synthetic.
-PERSON = "person"
+from cabtime_telemetry import mocks
+from cabtime_telemetry.conditions import PERSON
+from cabtime_telemetry.schema import DecisionRow, EventRow, RunRow
 
 _EVENT_FIELDS = [field.name for field in fields(Event)]
 
@@ -36,10 +36,25 @@ class Note(BaseModel):
     at: datetime
 
 
+class Decision(BaseModel):
+    """That a mock with this `score` is accepted as a pass, or is so no longer."""
+
+    accepted: bool
+    score: float
+    reason: str
+    by: str
+    at: datetime
+
+    @classmethod
+    def of(cls, row: DecisionRow) -> Self:
+        return cls(accepted=row.accepted, score=row.score, reason=row.reason, by=row.author, at=row.made_at)
+
+
 class RunSummary(BaseModel):
     """Its fields are the keys of `cabtime runs --json`.
 
     `outcome`, `score` and `events` are those that stand. After an overrule, `original` is the first verdict.
+    `mock` has the reasons why a sitting of an `exam` is one. What is shown as its result is `verdict`, not `outcome`.
     """
 
     run_id: str
@@ -69,6 +84,19 @@ class RunSummary(BaseModel):
     original: Original | None = None
     overrules: list[Overrule] = []
     notes: list[Note] = []
+    exam: bool = False
+    mock: list[str] = []
+    accepted: bool = False
+    decisions: list[Decision] = []
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def verdict(self) -> mocks.Verdict:
+        return mocks.verdict(self.outcome, bool(self.mock), self.accepted)
+
+    @property
+    def original_verdict(self) -> mocks.Verdict | None:
+        return mocks.verdict(self.original.outcome, bool(self.mock)) if self.original else None
 
     @classmethod
     def of(cls, run: RunRow) -> Self:
@@ -78,9 +106,9 @@ class RunSummary(BaseModel):
             answers.setdefault(answer.survey, {})[answer.question] = (
                 answer.text if answer.number is None else answer.number
             )
+        sitting = {"exam": run.exam, "mock": run.mock.split()}
         if run.server_summary:
-            own = {"answers": answers, "player": player}
-            return cls.model_validate_json(run.server_summary).model_copy(update=own)
+            return cls.model_validate(sitting | json.loads(run.server_summary) | {"answers": answers, "player": player})
         overrules = [
             Overrule(event=marked(row), points=made.points, reason=made.reason, by=made.author, at=made.made_at)
             for row in result.events
@@ -104,6 +132,9 @@ class RunSummary(BaseModel):
                 "original": {"outcome": result.outcome, "score": result.score} if overrules else None,
                 "overrules": overrules,
                 "notes": [Note(text=note.text, by=note.author, at=note.made_at) for note in run.notes],
+                **sitting,
+                "accepted": run.accepted,
+                "decisions": [Decision.of(row) for row in run.decisions],
             }
         )
 

@@ -12,6 +12,7 @@ from cabtime_levels.rubric import Rubric
 from cabtime_telemetry.results import Result, run_columns
 from cabtime_telemetry.runlog import RunLog
 from cabtime_telemetry.schema import OutboxRow, RunRow
+from cabtime_telemetry.school import shelf
 
 SHEET = Rubric.model_validate(
     {
@@ -28,10 +29,34 @@ SHEET = Rubric.model_validate(
     }
 )
 
+EXAM = """format = 1
+kind = "forklift"
+exam = true
+title = "Short exam"
+briefing = "Drive through the gate."
+machine = "study-20"
+time_limit_s = 60
+goals = [{ kind = "gate", text = "The gate", at_m = [1, 0] }]
+world = { size_m = [40, 20], start = { at_m = [0, 0] } }
+
+[rubric]
+format = 1
+id = "short"
+kind = "forklift"
+rules = { gate = { title = "Gate", points = 8 }, collision = { title = "Collision", points = -5 } }
+"""
+
 _minutes = count()
 
 
-def enter_run(records, player, rules=(), completed=True, level="yard", driver="person", caveats=()):
+def own_exam(data_folder, text=EXAM):
+    """Adds it to a school's levels."""
+    (data_folder / "levels").mkdir(parents=True, exist_ok=True)
+    (data_folder / "levels" / "short-exam.toml").write_text(text)
+    return shelf.level(data_folder, "short-exam")
+
+
+def enter_run(records, player, rules=(), completed=True, level="yard", driver="person", caveats=(), mock=()):
     """A run with those faults on SHEET, and no log. Each is later than the last. Returns its id."""
     events = []
     for second, rule in enumerate(rules):
@@ -39,7 +64,16 @@ def enter_run(records, player, rules=(), completed=True, level="yard", driver="p
         fails = mark.disqualifies(rules[: second + 1].count(rule))
         events.append(Event(float(second), rule, mark.points, mark.title, "", 0.0, 0.0, mark.group, fails))
     measures = {"sim_seconds": 60.0, "cpu_seconds": 1.0, "wall_seconds": 60.0, "state_hash": "0"}
-    result = Result(SHEET, events, SHEET.verdict(events, completed), completed, list(caveats), measures)
+    result = Result(
+        SHEET,
+        events,
+        SHEET.verdict(events, completed),
+        completed,
+        list(caveats),
+        measures,
+        level.endswith("-exam"),
+        list(mock),
+    )
     started = datetime(2026, 3, 2, 9, tzinfo=UTC) + timedelta(minutes=next(_minutes))
     run = RunRow(id=str(uuid.uuid4()), level=level, machine="truck", driver=driver, seed=0, started_at=started)
     run.player_id = records.player_id(player)

@@ -10,11 +10,13 @@ from cabtime_game.ui.panel import MARGIN, Panel
 from cabtime_levels.level import Level
 
 
-def pause(reason: str, level: Level, buttons: Mapping[str, Action], message: str = "") -> Panel:
-    """Backing out presses the first button. The `message` is an instructor's."""
+def pause(reason: str, level: Level, buttons: Mapping[str, Action], message: str = "", rule: str = "") -> Panel:
+    """Backing out presses the first button. The `message` is an instructor's, and the `rule` an exam's."""
     said = Canvas()
     height = said.text(message, MARGIN, 120, 18, theme.BLUE, wrap=420 - 2 * MARGIN, fit=2400, verbatim=True).height
     top = 104 + (height + 14 if message else 0)
+    if rule:
+        top += 14 + said.text(rule, MARGIN, top + 16, 17, theme.AMBER, wrap=420 - 2 * MARGIN).height
     panel = Panel("pause", 420, top + 28 + len(buttons) * (ROW + 4), back=next(iter(buttons.values())))
     said.node.reparent_to(panel.canvas.layer().node)
     panel.heading(_("Paused"), over=reason or retold(level.title))

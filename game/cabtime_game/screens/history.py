@@ -30,15 +30,22 @@ def history(
     panel.heading(_("My runs"), over=player, verbatim=True)
     for row, run in enumerate(runs[page * RUNS_A_PAGE :][:RUNS_A_PAGE]):
         rect = Rect(MARGIN, 108 + row * 69, panel.width - 2 * MARGIN, 60)
-        detail = f"{run.started_at.astimezone():%Y-%m-%d %H:%M} · {findings.conditions(run)}"
-        note = f"{_(findings.OUTCOMES[run.outcome])}, {plain(run.score)}"
-        note += "" if run.comparable else " · " + _("not comparable")
+        how = findings.caveat(run) if run.mock else findings.conditions(run)
+        detail = f"{run.started_at.astimezone():%Y-%m-%d %H:%M} · {how}"
+        note = f"{_(findings.VERDICTS[run.verdict])}, {plain(run.score)}"
+        note += f" · {reservation}" if (reservation := _reservation(run)) else ""
         panel.add(Button(titles.get(run.level, run.level), rect, partial(chosen, run), detail=detail, note=note))
     if not runs:
         panel.canvas.text(_("None yet."), MARGIN, 130, 19, theme.MUTED)
     pager(panel, len(runs), RUNS_A_PAGE, page, partial(history, show, player, runs, titles, chosen, buttons))
     footer(panel, buttons, focus=False)
     show(panel)
+
+
+def _reservation(run: RunSummary) -> str:
+    if run.mock:
+        return _("accepted mock") if run.accepted else "" if run.verdict == "mock" else _("mock")
+    return "" if run.comparable else _("not comparable")
 
 
 def badges(title: str, over: str, story: str, all_badges: Sequence[Badge], buttons: Mapping[str, Action]) -> Panel:

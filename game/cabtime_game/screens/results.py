@@ -52,9 +52,9 @@ def _head(panel: Panel, run: RunSummary, level: Level) -> None:
     canvas, right = panel.canvas, WIDTH - MARGIN
     driver = _("{driver} driver (synthetic)").format(driver=run.driver) if run.synthetic else run.player
     canvas.text(f"{retold(level.title)}  ·  {driver}", MARGIN, 40, 18, theme.MUTED, fit=800, verbatim=True)
-    colour = COLOURS.get(run.outcome, theme.AMBER)
-    verdict = canvas.text(_(findings.OUTCOMES[run.outcome]), MARGIN, 90, 48, colour, bold=True)
-    if run.outcome == "passed":
+    colour = COLOURS.get(run.verdict, theme.AMBER)
+    verdict = canvas.text(_(findings.VERDICTS[run.verdict]), MARGIN, 90, 48, colour, bold=True)
+    if run.verdict == "passed":
         canvas.stars(MARGIN + verdict.width + 24, 74, 18, stars(run, level))
     canvas.text(findings.reason(level, run), MARGIN, 122, 19, fit=800)
     time = _("time, par {time}").format(time=clock(level.par_time_s)) if level.par_time_s else _("time")
@@ -63,7 +63,7 @@ def _head(panel: Panel, run: RunSummary, level: Level) -> None:
         canvas.text(caption.upper(), x, 40, 13, theme.MUTED, bold=True, align="right")
         canvas.text(figure, x, 90, 48, bold=True, align="right")
     canvas.text(findings.conditions(run), right, 140, 14, theme.MUTED, align="right", wrap=470, fit=880)
-    canvas.text(findings.caveat(run), right, 178, 14, theme.AMBER, align="right", fit=470)
+    canvas.text("" if run.mock else findings.caveat(run), right, 178, 14, theme.AMBER, align="right", fit=470)
 
 
 def _summary(panel: Panel, debrief: Debrief, page: int, turn: Callable[[int], object]) -> None:
@@ -83,13 +83,18 @@ def _summary(panel: Panel, debrief: Debrief, page: int, turn: Callable[[int], ob
         y += 34 + canvas.text(thing.advice, MARGIN + 24, y + 22, 17, theme.MUTED, wrap=width - 24, fit=1150).height
     if not things:
         y += 14 + canvas.text(findings.without_faults(level, run), MARGIN, y, 19, wrap=width).height
-    if run.outcome == "passed" and (earned := stars(run, level)) < MOST_STARS:
+    if run.verdict == "passed" and (earned := stars(run, level)) < MOST_STARS:
         wanted = _("For the next star: {what}.").format(what=_(STARS[earned]))
         canvas.text(wanted, MARGIN, y + 2, 17, theme.AMBER, fit=width)
 
     x, y = MARGIN + width + 36, BODY.y + 18
     room = WIDTH - MARGIN - x
-    if run.outcome == "passed" and level.ending:
+    if run.mock:
+        y += 10 + canvas.text(findings.caveat(run), x, y, 18, theme.AMBER, wrap=room, fit=5 * room).height
+    for decision in run.decisions[-1:]:
+        said = findings.decided(decision)
+        y += 10 + canvas.text(said, x, y, 17, theme.BLUE, wrap=room, fit=3 * room, verbatim=True).height
+    if run.verdict == "passed" and level.ending:
         y += 10 + canvas.text(retold(level.ending), x, y, 18, wrap=room, fit=7 * room).height
     for note in run.notes[-1:]:
         said = _("Instructor: {text}").format(text=note.text)

@@ -6,17 +6,19 @@ from typing import NamedTuple
 
 from cabtime_core.language import N_, _, ngettext, retold
 from cabtime_core.measures import plain
-from cabtime_core.progress import Event, Outcome, Remark
+from cabtime_core.progress import Event, Remark
 from cabtime_levels.level import Level
 from cabtime_levels.rubric import Mark
 from cabtime_levels.rules import Group
 from cabtime_telemetry.conditions import CAVEATS
-from cabtime_telemetry.summary import RunSummary
+from cabtime_telemetry.mocks import REASONS, Verdict
+from cabtime_telemetry.summary import Decision, RunSummary
 
 THINGS_TO_PRACTISE = 3
 
-OUTCOMES: dict[Outcome, str] = {
+VERDICTS: dict[Verdict, str] = {
     "passed": N_("Passed"),
+    "mock": N_("Mock"),
     "failed": N_("Failed"),
     "abandoned": N_("Ended early"),
     "interrupted": N_("Interrupted"),
@@ -63,6 +65,8 @@ def to_practise(level: Level, events: Sequence[Event]) -> list[Tally]:
 def reason(level: Level, run: RunSummary) -> str:
     """Why the run came out as it did, in a sentence."""
     rubric = level.rubric
+    if run.verdict == "mock":
+        return _("The marks are good enough, but a mock does not count as a pass.")
     if run.outcome == "interrupted":
         return _("The simulator stopped before the run was over.")
     if run.outcome == "abandoned":
@@ -146,8 +150,26 @@ def conditions(run: RunSummary) -> str:
 
 
 def caveat(run: RunSummary) -> str:
-    reasons = ", ".join(_(CAVEATS.get(name, name)) for name in run.caveats)
-    return reasons and _("Not comparable: {reasons}.").format(reasons=reasons)
+    """Why the run is a mock, or else why it is not comparable."""
+    if run.mock:
+        return why_a_mock(run.mock, run.accepted)
+    return _("Not comparable: {reasons}.").format(reasons=_listed(run.caveats)) if run.caveats else ""
+
+
+def why_a_mock(reasons: Sequence[str], accepted: bool = False) -> str:
+    line = _("A mock that an instructor accepted: {reasons}.") if accepted else _("A mock: {reasons}.")
+    return line.format(reasons=_listed(reasons))
+
+
+def decided(decision: Decision) -> str:
+    line = _("Accepted by {name} on {date}: {reason}")
+    if not decision.accepted:
+        line = _("Taken back by {name} on {date}: {reason}")
+    return line.format(name=decision.by, date=f"{decision.at.astimezone():%Y-%m-%d %H:%M}", reason=decision.reason)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return "; ".join(_((CAVEATS | REASONS).get(name, name)) for name in names)
 
 
 def _title(level: Level, fault: Event) -> str:

@@ -18,7 +18,8 @@ COLUMNS: dict[str, type] = {
     **dict.fromkeys(("player", "reference", "kind", "level", "machine", "outcome"), str),
     **{"score": float, "score_kind": str, "out_of": int, "faults": int, "time_s": float, "synthetic": bool},
     **dict.fromkeys(("driver", "device", "station", "caveats", "rubric", "rubric_version", "original_outcome"), str),
-    **{"original_score": float, "run_id": str},
+    **{"original_score": float, "run_id": str, "verdict": str, "exam": bool, "mock": str},
+    **{"accepted_by": str, "accepted_at": datetime, "accepted_because": str},
 }
 
 
@@ -69,8 +70,14 @@ def _shared_references(session: Session) -> set[str]:
 
 
 def _run_row(run: RunSummary) -> dict[str, Any]:
-    return {name: getattr(run, name) for name in COLUMNS if name in RunSummary.model_fields} | {
+    row = {name: getattr(run, name) for name in COLUMNS if name in RunSummary.model_fields}
+    if run.accepted:
+        last = run.decisions[-1]
+        row |= {"accepted_by": last.by, "accepted_at": last.at, "accepted_because": last.reason}
+    return row | {
         "kind": "run",
+        "verdict": run.verdict,
+        "mock": " ".join(run.mock),
         "faults": sum(bool(event.group) for event in run.events),
         "time_s": run.sim_seconds,
         "caveats": " ".join(run.caveats),
@@ -85,7 +92,7 @@ def _quiz_row(quiz: QuizRow, names: dict[str, str]) -> dict[str, Any]:
         "player": names[quiz.player_id],
         "kind": "quiz",
         "level": quiz.quiz,
-        "outcome": "passed" if quiz.passed else "failed",
+        **dict.fromkeys(("outcome", "verdict"), "passed" if quiz.passed else "failed"),
         "score": float(quiz.right),
         "score_kind": "points",
         "out_of": quiz.out_of,

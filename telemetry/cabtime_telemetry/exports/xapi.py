@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from urllib.parse import quote, urlsplit
 
 from cabtime_core.errors import InputError
+from cabtime_telemetry import mocks
 from cabtime_telemetry.exports.results import Results
 from cabtime_telemetry.schema import PlayerRow
 from cabtime_telemetry.summary import RunSummary
@@ -32,21 +33,41 @@ def as_xapi(results: Results, home_page: str = CABTIME) -> bytes:
             as_marked = {"events": run.events + [overrule.event for overrule in run.overrules]}
             first = _run(run.model_copy(update=run.original.model_dump() | as_marked), actor, home)
             statements += [_voiding(first, run.overrules[-1].at, home)] if first != standing else []
+        statements += _decided(run, actor, home)
     statements += [_quiz(quiz, by_id[quiz.player_id], home) for quiz in results.quizzes]
     return json.dumps(statements, indent=2).encode()
 
 
-def _run(run: RunSummary, actor: Statement, home: str) -> Statement:
+def _decided(run: RunSummary, actor: Statement, home: str) -> list[Statement]:
+    """Each acceptance of a mock issues a pass of its own, which is voided when it is taken back."""
+    statements, acceptance = [], {}
+    for decision in run.decisions:
+        as_a_pass = run.model_copy(update={"outcome": "passed", "score": decision.score, "mock": [], "events": []})
+        if decision.accepted:
+            acceptance = {"accepted": {"by": decision.by, "at": _time(decision.at), "reason": decision.reason}}
+        # With no acceptance before it, what is taken back is a pass from before mocks were told apart.
+        passed = _run(as_a_pass, actor, home, **acceptance)
+        if not decision.accepted:
+            statements.append(_voiding(passed, decision.at, home))
+        elif decision is run.decisions[-1]:
+            statements.append(passed)
+    return statements
+
+
+def _run(run: RunSummary, actor: Statement, home: str, **more: object) -> Statement:
+    """As it was sat: a mock is an attempt, whatever was decided later."""
+    verdict = mocks.verdict(run.outcome, bool(run.mock))
     # The score is not scaled: points have no known maximum, and penalties are no percentage (2.4.5.1).
     result: Statement = {"score": {"raw": run.score}, "duration": f"PT{run.sim_seconds:.2f}S"}
-    if marked := run.outcome in ("passed", "failed"):
-        result["success"] = run.outcome == "passed"
+    if marked := verdict in ("passed", "failed"):
+        result["success"] = verdict == "passed"
     result["completion"] = marked and not any(event.fails or event.rule == "time_limit" for event in run.events)
     result["extensions"] = _extensions(score_kind=run.score_kind)
     about = _extensions(machine=run.machine, rubric=run.rubric, synthetic=run.synthetic, caveats=run.caveats)
+    about |= _extensions(**more) | (_extensions(mock=run.mock) if verdict == "mock" else {})
     return _statement(
         actor,
-        run.outcome if marked else "attempted",
+        verdict if marked else "attempted",
         _activity(f"{home}/levels/{quote(run.level, safe='')}", run.level, "simulation"),
         run.started_at,
         result=result,
@@ -79,9 +100,13 @@ def _statement(actor: Statement, verb: str, thing: Statement, at: datetime, **mo
         "verb": {"id": f"{_ADL}/verbs/{verb}", "display": {"en": verb}},
         "object": thing,
         **more,
-        "timestamp": at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        "timestamp": _time(at),
     }
     return {"id": str(uuid.uuid5(uuid.NAMESPACE_URL, json.dumps(body, sort_keys=True))), **body}
+
+
+def _time(at: datetime) -> str:
+    return at.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def _driver(run: RunSummary, person: Statement | None, home: str) -> Statement:

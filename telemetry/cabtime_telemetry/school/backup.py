@@ -68,7 +68,7 @@ def restore(records: Records, path: Path) -> int:
             with records.explained():
                 _read_files(records.folder, archive)
             with records.engine.begin() as connection:
-                _read_tables(connection, archive, manifest["revision"])
+                _read_tables(connection, archive, manifest["revision"], records.folder)
                 return connection.scalar(select(func.count()).select_from(RunRow)) or 0
     except OSError as error:
         raise InputError(path, "", f"cannot be read ({error.strerror})", "Check the path.") from None
@@ -150,13 +150,13 @@ def _read_files(folder: Path, archive: zipfile.ZipFile) -> None:
                 shutil.copyfileobj(source, copy)
 
 
-def _read_tables(connection: Connection, archive: zipfile.ZipFile, revision: str) -> None:
+def _read_tables(connection: Connection, archive: zipfile.ZipFile, revision: str, folder: Path) -> None:
     """Makes the tables as they were when it was written, fills them, and brings them up to date."""
     begin(connection)
     for table in reversed(reflected(connection)):
         table.drop(connection)
     connection.exec_driver_sql("DROP TABLE alembic_version")
-    migrate(connection, revision)
+    migrate(connection, revision, folder)
     for table in reflected(connection):
         rows = _rows(archive, table)
         while batch := list(islice(rows, ROWS_AT_ONCE)):
@@ -165,7 +165,7 @@ def _read_tables(connection: Connection, archive: zipfile.ZipFile, revision: str
             sequence = func.pg_get_serial_sequence(table.name, serial.name)
             connection.execute(select(func.setval(sequence, func.coalesce(func.max(serial), 0) + 1, False)))
     connection.execute(delete(LoginRow))
-    migrate(connection, REVISION)
+    migrate(connection, REVISION, folder)
 
 
 def _rows(archive: zipfile.ZipFile, table: Table) -> Iterator[dict[str, Any]]:

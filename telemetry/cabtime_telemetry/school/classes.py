@@ -12,6 +12,7 @@ from cabtime_core.errors import InputError
 from cabtime_telemetry.names import name_key, tidy_name
 from cabtime_telemetry.records import player_called
 from cabtime_telemetry.schema import AssignmentRow, ClassRow, MemberRow, PlayerRow
+from cabtime_telemetry.school import releases
 from cabtime_telemetry.school.messages import Assignment, Trainee
 
 # Letters whose stroke is no accent to Unicode.
@@ -62,6 +63,7 @@ def remove_class(session: Session, row: ClassRow) -> None:
     for table in (MemberRow, AssignmentRow):
         session.execute(delete(table).where(table.class_id == row.id))
     session.delete(row)
+    releases.bring_up_to_date(session)
 
 
 def rename_trainee(session: Session, player: PlayerRow, name: str) -> None:
@@ -75,6 +77,16 @@ def members(session: Session, class_id: int) -> list[PlayerRow]:
     return players(session, PlayerRow.id.in_(select(MemberRow.player_id).filter_by(class_id=class_id)))
 
 
+def add_member(session: Session, class_id: int, player_id: str) -> None:
+    session.merge(MemberRow(class_id=class_id, player_id=player_id))
+    releases.bring_up_to_date(session)
+
+
+def remove_member(session: Session, class_id: int, player_id: str) -> None:
+    session.execute(delete(MemberRow).filter_by(class_id=class_id, player_id=player_id))
+    releases.bring_up_to_date(session)
+
+
 def assign(session: Session, to: ClassRow | PlayerRow, levels: Iterable[str], due: date | None) -> None:
     """To assign a level again changes its date."""
     owner = {"class_id" if isinstance(to, ClassRow) else "player_id": to.id}
@@ -82,6 +94,12 @@ def assign(session: Session, to: ClassRow | PlayerRow, levels: Iterable[str], du
         row = session.scalar(select(AssignmentRow).filter_by(level=level, **owner))
         session.add(row := row or AssignmentRow(level=level, **owner))
         row.due = due
+    releases.bring_up_to_date(session)
+
+
+def withdraw(session: Session, assignment: AssignmentRow) -> None:
+    session.delete(assignment)
+    releases.bring_up_to_date(session)
 
 
 def roster(session: Session) -> list[Trainee]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -121,7 +122,8 @@ class Courier:
         person = self._person(player_id)
         with self._records.explained(), log.open("rb") as file:
             driver = {"player_id": person.id, "player": person.name} if person else {}
-            answer = self._ask("PUT", f"/api/logs/{run_id}", UPLOAD_PATIENCE_S, content=file, params=driver)
+            about = driver | {"clock": datetime.now(UTC).isoformat()}
+            answer = self._ask("PUT", f"/api/logs/{run_id}", UPLOAD_PATIENCE_S, content=file, params=about)
         self._adopt(Filed.model_validate_json(answer))
 
     def _adopt(self, filed: Filed) -> None:

@@ -18,6 +18,14 @@ from cabtime_telemetry.summary import RunSummary
 ROUND_S, RESULTS_S = 5.0, 30.0
 
 
+def roster_here(records: Records) -> list[Trainee]:
+    """By name, and at a station as last heard. It is empty where no instructor has made a class."""
+    if records.joined:
+        return Copies(records.folder).bulletin().roster
+    with records.session() as session:
+        return classes.roster(session)
+
+
 class Desk:
     """On one computer it reads the records. At a station it reads what the server last said, and asks again behind.
 
@@ -40,11 +48,7 @@ class Desk:
                 threading.Thread(target=self._keep_doing, args=(errand, wake), daemon=True).start()
 
     def roster(self) -> list[Trainee]:
-        """By name. It is empty where no instructor has made a class."""
-        if self._courier:
-            return self._copies.bulletin().roster
-        with self._records.session() as session:
-            return classes.roster(session)
+        return roster_here(self._records)
 
     def trainee(self, name: str) -> Trainee | None:
         """None for someone who is not on the roster."""

@@ -36,5 +36,5 @@ def leaders_of(records: Records, level_id: str) -> list[RunSummary]:
 
 
 def _from_elsewhere(run: RunSummary) -> RunSummary:
-    """Without where it was driven, and who overruled what, and why."""
-    return as_driven_there(run).model_copy(update={"station": None, "original": None, "overrules": []})
+    """Without where it was driven, and who overruled or accepted what, and why."""
+    return as_driven_there(run).model_copy(update={"station": None, "original": None, "overrules": [], "decisions": []})

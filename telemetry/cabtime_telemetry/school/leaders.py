@@ -4,9 +4,10 @@ from collections import defaultdict
 
 from sqlalchemy import Select, case, func, or_, select
 
+from cabtime_telemetry.conditions import PERSON
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.schema import EventRow, OverruleRow, ResultRow, RunRow
-from cabtime_telemetry.summary import PERSON, RunSummary
+from cabtime_telemetry.summary import RunSummary
 
 LEADERS = 25
 

@@ -11,25 +11,20 @@ from pydantic import TypeAdapter
 
 from cabtime_core.errors import InputError
 from cabtime_core.progress import Remark
-from cabtime_levels.catalogue import adjusted, chosen_option
 from cabtime_levels.kinds import deal
 from cabtime_levels.level import Level
 from cabtime_levels.referee import Referee
-from cabtime_telemetry.conditions import CAVEATS
+from cabtime_telemetry import mocks
+from cabtime_telemetry.conditions import CAVEATS, CHANGED
 from cabtime_telemetry.debrief.trace import trace
-from cabtime_telemetry.playback import without_models
 from cabtime_telemetry.results import Result, run_columns
 from cabtime_telemetry.runlog import RunLog
-from cabtime_telemetry.school import shelf
+from cabtime_telemetry.school import shelf, sittings
 
 # A small file can unpack to any size. These hold an hour of a busy yard.
 MOST_VALUES, MOST_UNPACKED_BYTES = 200_000_000, 2**31
 MOST_REMARKS = MOST_EVENTS = 5000
 STEPS_PER_SAMPLE = 10
-
-# What may differ between two copies of a level without changing what is driven.
-_WORDING = {"title", "briefing", "story", "ending", "order", "requires", "changes", "blind"}
-_CHANGED = {"changed_machine", "changed_level"}
 
 
 class Marked(NamedTuple):
@@ -41,8 +36,11 @@ def mark(path: Path, run_id: str, data_folder: Path) -> Marked:
     try:
         _check_size(path)
         _check(log := RunLog.read(path), run_id)
-        referee, level, differences = _judged(log, shelf.levels(data_folder).get(log.header.level.id))
+        own = shelf.levels(data_folder).get(log.header.level.id)
+        referee, level, differences = _judged(log, own)
         claimed = Result.of(log)
+        exam = claimed.exam or sittings.is_exam(log.header.level, own)
+        mock = _mock(log, own, differences) if exam else []
     except InputError as error:
         raise refusal(error.cause) from None
     except Exception:  # Anything at all may be wrong with it.
@@ -50,7 +48,7 @@ def mark(path: Path, run_id: str, data_folder: Path) -> Marked:
     if len(referee.events) > MOST_EVENTS:
         raise refusal(f"it has over {MOST_EVENTS} marks")
     # In a study, a caveat that only one variant gets would tell the player which that is.
-    caveats = set(claimed.caveats) - _CHANGED | (differences - _CHANGED if log.header.level.blind else differences)
+    caveats = set(claimed.caveats) - CHANGED | (differences - CHANGED if log.header.level.blind else differences)
     result = replace(
         claimed,
         rubric=level.rubric,
@@ -58,6 +56,8 @@ def mark(path: Path, run_id: str, data_folder: Path) -> Marked:
         outcome=referee.outcome or ("interrupted" if claimed.outcome == "interrupted" else "abandoned"),
         completed=referee.completed,
         caveats=[name for name in CAVEATS if name in caveats],
+        exam=exam,
+        mock=mock,
     )
     return Marked(run_columns(log.header), result)
 
@@ -84,7 +84,7 @@ def _check(log: RunLog, run_id: str) -> None:
         raise refusal("samples are missing or out of order")
     if not all(np.isfinite(log.page(number).values).all() for number in range(len(log.page_starts))):
         raise refusal("a sample holds something that is not a number")
-    times = log.ending.cpu_s, log.ending.wall_s
+    times = log.ending.cpu_s, log.ending.wall_s, log.ending.worst_lag_s
     if not (0 <= header.seed < 2**63 and 1970 < header.started_at.year < 9999 and all(map(math.isfinite, times))):
         raise refusal("its seed or its times are impossible")
     remarks = TypeAdapter(list[Remark]).validate_python([vars(remark) for remark in log.remarks])
@@ -99,22 +99,20 @@ def _judged(log: RunLog, own: Level | None) -> tuple[Referee, Level, set[str]]:
     if own is None or own.kind != theirs.kind:
         return _refereed(log, theirs), theirs, {"unknown_level"} | ({"changed_level"} if own else set())
     dealt = deal(own, seed)
-    wanted, driven = without_models(dealt), without_models(theirs)
-    same = {"changed_machine": wanted.machine == driven.machine, "changed_level": _layout(wanted) == _layout(driven)}
-    differences = {caveat for caveat, equal in same.items() if not equal}
-    if not differences:
+    if not (differences := sittings.differences(dealt, theirs)):
         return _refereed(log, dealt), dealt, differences
     try:
-        picked = ((choice, chosen_option(theirs, choice)) for choice in own.choices)
-        chosen = adjusted(own, [choice.setting(option) for choice, option in picked if option is not None])
-        level = deal(chosen, seed).model_copy(update={"machine": theirs.machine})
+        level = sittings.as_chosen(own, theirs, seed).model_copy(update={"machine": theirs.machine})
         return _refereed(log, level), level, differences
     except (LookupError, InputError):  # The log lacks something that this level has, such as one of its loads.
         return _refereed(log, theirs), theirs, differences | {"unknown_level"}
 
 
-def _layout(level: Level) -> dict[str, Any]:
-    return level.model_dump(mode="json", exclude=_WORDING | {"rubric", "machine"})
+def _mock(log: RunLog, own: Level | None, differences: set[str]) -> list[str]:
+    """A station is believed when it says that a sitting was a mock, and never when it says that it was none."""
+    header = log.header
+    changes = sittings.changes(own, header.level, header.seed) if own and not header.level.blind else set()
+    return mocks.in_order({*mocks.reasons(log), *changes, *differences - CHANGED})
 
 
 def _refereed(log: RunLog, level: Level) -> Referee:

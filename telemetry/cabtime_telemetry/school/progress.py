@@ -12,9 +12,12 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session
 
+from cabtime_core.progress import Outcome
 from cabtime_levels.level import Level
-from cabtime_telemetry.schema import EventRow, OverruleRow, ResultRow, RunRow
-from cabtime_telemetry.summary import PERSON
+from cabtime_telemetry import mocks
+from cabtime_telemetry.conditions import PERSON
+from cabtime_telemetry.schema import DecisionRow, EventRow, OverruleRow, ResultRow, RunRow
+from cabtime_telemetry.summary import Decision
 
 # A trainee's present form is that of so many runs.
 RECENT_RUNS = 5
@@ -23,27 +26,34 @@ COMMONEST = 8
 # In a study it is the machine that is tested, so those runs are on no one's record.
 IN_TRAINING = (RunRow.driver == PERSON) & ~RunRow.caveats.contains("study")
 
-# Caveats: those that a level's own choices bring about, and all that make a pass no pass.
-_CHOSEN = {"changed_machine", "changed_level"}
-_NOT_THE_SET_TASK = _CHOSEN | {"unknown_level"}
-
 
 class Attempt(NamedTuple):
     run_id: str
     player_id: str
     level: str
     started_at: datetime
-    outcome: str
+    outcome: Outcome
     score: float
     score_kind: str
     seconds: float
-    caveats: str
+    exam: bool
+    caveats: list[str]
+    mock: list[str]
     overruled: bool
+    decisions: list[Decision]
+
+    @property
+    def accepted(self) -> bool:
+        return bool(self.decisions) and self.decisions[-1].accepted
+
+    @property
+    def verdict(self) -> mocks.Verdict:
+        return mocks.verdict(self.outcome, bool(self.mock), self.accepted)
 
 
 @dataclass
 class LevelProgress:
-    """Both are oldest first. A pass on a changed level or machine is an attempt, and no pass."""
+    """Both are oldest first. A pass that does not count is only an attempt."""
 
     attempts: list[Attempt] = field(default_factory=list)
     passes: list[Attempt] = field(default_factory=list)
@@ -51,6 +61,11 @@ class LevelProgress:
     @property
     def best(self) -> Attempt | None:
         return max(self.passes, key=lambda run: run.score if run.score_kind == "points" else -run.score, default=None)
+
+    @property
+    def mock(self) -> Attempt | None:
+        """The latest that an instructor could accept."""
+        return next((run for run in reversed(self.attempts) if run.verdict == "mock"), None)
 
 
 class Skill(NamedTuple):
@@ -73,9 +88,15 @@ def attempts(session: Session, player_ids: Sequence[str]) -> list[Attempt]:
     marks = EventRow.id.in_(select(OverruleRow.event_id))
     overruled = set(session.scalars(select(ResultRow.run_id).join(EventRow).where(marks)))
     known = RunRow.id, RunRow.player_id, RunRow.level, RunRow.started_at, RunRow.outcome, RunRow.score
-    query = select(*known, ResultRow.score_kind, RunRow.sim_seconds, RunRow.caveats).join(ResultRow)
-    rows = session.execute(query.where(*_of(player_ids)).order_by(RunRow.started_at))
-    return [Attempt._make((*row, row.id in overruled)) for row in rows]
+    decisions = defaultdict(list)
+    for made in session.scalars(select(DecisionRow).join(RunRow).where(*_of(player_ids)).order_by(DecisionRow.number)):
+        decisions[made.run_id].append(Decision.of(made))
+    query = select(*known, ResultRow.score_kind, RunRow.sim_seconds, RunRow.exam, RunRow.caveats, RunRow.mock)
+    rows = session.execute(query.join(ResultRow).where(*_of(player_ids)).order_by(RunRow.started_at))
+    return [
+        Attempt._make((*row[:-2], row.caveats.split(), row.mock.split(), row.id in overruled, decisions[row.id]))
+        for row in rows
+    ]
 
 
 def by_level(runs: Iterable[Attempt], levels: Mapping[str, Level]) -> defaultdict[tuple[str, str], LevelProgress]:
@@ -83,9 +104,7 @@ def by_level(runs: Iterable[Attempt], levels: Mapping[str, Level]) -> defaultdic
     progress: defaultdict[tuple[str, str], LevelProgress] = defaultdict(LevelProgress)
     for run in runs:
         (entry := progress[run.player_id, run.level]).attempts.append(run)
-        has_choices = run.level in levels and bool(levels[run.level].choices)
-        spoiling = _NOT_THE_SET_TASK - _CHOSEN if has_choices else _NOT_THE_SET_TASK
-        if run.outcome == "passed" and spoiling.isdisjoint(run.caveats.split()):
+        if mocks.counts(run, levels.get(run.level)):
             entry.passes.append(run)
     return progress
 

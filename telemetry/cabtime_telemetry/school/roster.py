@@ -15,6 +15,7 @@ from cabtime_core.tables import HEADER_DEPTH, Grid, overflows, plain_heading, re
 from cabtime_telemetry.names import LONGEST_NAME, name_key, tidy_name
 from cabtime_telemetry.records import enrol, player_called
 from cabtime_telemetry.schema import ClassRow, MemberRow, PlayerRow
+from cabtime_telemetry.school import releases
 from cabtime_telemetry.school.classes import add_class, class_called
 
 MOST_TRAINEES = 500
@@ -88,6 +89,7 @@ def enrol_all(session: Session, entries: Sequence[Entry], usual_class: str) -> E
         session.merge(MemberRow(class_id=row.id, player_id=player.id))
         classes[row.id] = row
         enrolled.add(player.id)
+    releases.bring_up_to_date(session)
     return Enrolment(list(classes.values()), len(enrolled - before), len(enrolled & before))
 
 

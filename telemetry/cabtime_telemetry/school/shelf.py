@@ -2,13 +2,14 @@
 
 import hashlib
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from cabtime_levels.catalogue import built_in_levels
+from cabtime_levels.catalogue import LIBRARY, built_in_levels, load_level
 from cabtime_levels.level import Level
 from cabtime_levels.own import OwnLevels, own_levels
 from cabtime_telemetry.playback import without_models
@@ -21,12 +22,23 @@ _Stamps = tuple[tuple[Path, int, int], ...]
 
 def levels(data_folder: Path) -> dict[str, Level]:
     """By id, each machine's in the order to drive them. The school's own replaces a built-in one of the same id."""
-    found = {level.id: level for level in (*built_in_levels(), *own(data_folder).levels.values())}
+    found = _with_the_schools(built_in_levels(), data_folder)
+    return dict(sorted(found.items(), key=lambda item: (item[1].kind, item[1].order)))
+
+
+def level(data_folder: Path, name: str) -> Level | None:
+    """One of `levels`, without the time that it takes to load all."""
+    built_in = [load_level(name)] if name in LIBRARY.names("level") else []
+    return _with_the_schools(built_in, data_folder).get(name)
+
+
+def _with_the_schools(built_in: Iterable[Level], data_folder: Path) -> dict[str, Level]:
+    found = {level.id: level for level in (*built_in, *own(data_folder).levels.values())}
     for level in _unpacked(Copies(data_folder).read(LEVELS)):
         # The server marks by its own. A station's copy of that stands, since only it can have the 3D models.
         if level.id not in found or without_models(found[level.id]) != level:
             found[level.id] = level
-    return dict(sorted(found.items(), key=lambda item: (item[1].kind, item[1].order)))
+    return found
 
 
 def own(data_folder: Path) -> OwnLevels:

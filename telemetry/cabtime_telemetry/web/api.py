@@ -9,7 +9,7 @@ from fastapi import HTTPException, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
-from pydantic import ValidationError
+from pydantic import AwareDatetime, ValidationError
 from sqlalchemy import select
 
 from cabtime_telemetry.parcels import Id
@@ -68,9 +68,14 @@ def own_run(request: Request, station: Calling, run_id: Id) -> Filed:
 
 @router.put("/logs/{run_id}")
 async def upload(
-    request: Request, station: Calling, run_id: Id, player_id: Id | None = None, player: Name = ""
+    request: Request,
+    station: Calling,
+    run_id: Id,
+    player_id: Id | None = None,
+    player: Name = "",
+    clock: AwareDatetime | None = None,
 ) -> Filed:
-    records, state = _records(request), request.app.state
+    records, state, ahead = _records(request), request.app.state, intake.clock_error(clock)
     log = records.folder / INCOMING / f"{uuid.uuid4()}.parquet"
     one_at_a_time: asyncio.Lock = state.marking
     try:
@@ -79,7 +84,7 @@ async def upload(
             if not await run_in_threadpool(intake.filed, records, station, run_id):
                 marked = await run_in_threadpool(state.marker, log, run_id, records.folder)
                 person = Person(id=player_id, name=player) if player_id else None
-                await run_in_threadpool(intake.file_run, records, station, log, marked, person)
+                await run_in_threadpool(intake.file_run, records, station, log, marked, person, ahead)
     finally:
         log.unlink(missing_ok=True)
     return await run_in_threadpool(own_run, request, station, run_id)

@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any
 
 from fastapi.responses import Response
-from sqlalchemy import delete, func, select
+from sqlalchemy import func, select
 
 from cabtime_telemetry.debrief.findings import GROUPS
 from cabtime_telemetry.schema import AssignmentRow, ClassRow, MemberRow, PlayerRow, RunRow
@@ -92,7 +92,7 @@ def assign(visit: Visiting, class_id: Number, level: Fields, due: Day = None) ->
 @router.post("/assignments/{assignment_id}/delete")
 def withdraw(visit: Visiting, assignment_id: Number) -> Response:
     with visit.records.session() as session:
-        session.delete(row := find(session, AssignmentRow, assignment_id, "assignment"))
+        classes.withdraw(session, row := find(session, AssignmentRow, assignment_id, "assignment"))
     return visit.redirect(f"/trainees/{row.player_id}" if row.player_id else f"/classes/{row.class_id}", "Withdrawn.")
 
 
@@ -100,12 +100,12 @@ def withdraw(visit: Visiting, assignment_id: Number) -> Response:
 def join_class(visit: Visiting, class_id: Number, player_id: str) -> Response:
     with visit.records.session() as session:
         group, player = find(session, ClassRow, class_id, "class"), find(session, PlayerRow, player_id, "trainee")
-        session.merge(MemberRow(class_id=group.id, player_id=player.id))
+        classes.add_member(session, group.id, player.id)
     return visit.redirect(f"/trainees/{player_id}", f"Added to {group.name}.")
 
 
 @router.post("/classes/{class_id}/members/{player_id}/delete")
 def remove_member(visit: Visiting, class_id: Number, player_id: str) -> Response:
     with visit.records.session() as session:
-        session.execute(delete(MemberRow).filter_by(class_id=class_id, player_id=player_id))
+        classes.remove_member(session, class_id, player_id)
     return visit.redirect(f"/trainees/{player_id}", "Taken out of the class. Their runs are kept.")

@@ -1,18 +1,18 @@
-"""Stored runs: the list, the debrief, notes, and overruled marks."""
+"""Stored runs: the list, the debrief, notes, overruled marks, and accepted mocks."""
 
 from typing import Annotated, Literal
 
 from fastapi import Form, Query
 from fastapi.responses import Response
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from cabtime_core.errors import InputError
 from cabtime_core.notation import parse_number
-from cabtime_telemetry.debrief.findings import OUTCOMES, score
+from cabtime_telemetry.debrief.findings import VERDICTS, score
 from cabtime_telemetry.debrief.report import report, report_body
-from cabtime_telemetry.schema import EventRow, MemberRow, PlayerRow, RunRow
-from cabtime_telemetry.school import classes, overruling, privacy
+from cabtime_telemetry.schema import DecisionRow, EventRow, MemberRow, PlayerRow, RunRow
+from cabtime_telemetry.school import accepting, classes, overruling, privacy
 from cabtime_telemetry.summary import RunSummary
 from cabtime_telemetry.surveys.answers import comments
 from cabtime_telemetry.web.access import instructor_router
@@ -38,7 +38,7 @@ def run_list(
         "player_id": RunRow.player_id == player_id,
         "class_id": RunRow.player_id.in_(select(MemberRow.player_id).filter_by(class_id=class_id)),
         "level": RunRow.level == level,
-        "outcome": RunRow.outcome == outcome,
+        "outcome": _with_verdict(outcome),
     }
     wanted = select(RunRow.id).where(RunRow.outcome.is_not(None), *(filters[name] for name in chosen if chosen[name]))
     shown = wanted.order_by(RunRow.started_at.desc()).offset((page - 1) * RUNS_A_PAGE).limit(RUNS_A_PAGE)
@@ -74,6 +74,7 @@ def run_page(visit: Visiting, run_id: str) -> Response:
         run=RunSummary.of(row),
         player_id=row.player_id,
         marks=[mark for mark in row.results[0].events if mark.group or mark.points],
+        obstacle=accepting.obstacle(row),
         debrief=debrief,
         problem=problem,
         comments=said,
@@ -109,12 +110,26 @@ def overrule(
         run = _stored(session, run_id)
         if (event := find(session, EventRow, event_id, "mark")) not in run.results[0].events:
             raise Missing("mark")
+        was_accepted = run.accepted
         if action == "restore":
             overruling.restore(session, run, event, visit.author)
         else:
             overruling.overrule(
                 session, run, event, _points(points) if action == "change" else None, reason, visit.author
             )
+    return _verdict_told(visit, RunSummary.of(run), was_accepted and not run.accepted)
+
+
+@router.post("/runs/{run_id}/decisions")
+def decide(
+    visit: Visiting,
+    run_id: str,
+    action: Annotated[Literal["accept", "take_back"], Form()],
+    seen: Annotated[int, Form()],
+    reason: Field = "",
+) -> Response:
+    with visit.records.session() as session:
+        accepting.decide(session, run := _stored(session, run_id), action == "accept", reason, visit.author, seen)
     return _verdict_told(visit, RunSummary.of(run))
 
 
@@ -122,8 +137,9 @@ def overrule(
 def reassign(visit: Visiting, run_id: str, player_id: Field = "") -> Response:
     with visit.records.session() as session:
         player = find(session, PlayerRow, player_id, "trainee")
-        overruling.reassign(_stored(session, run_id), player, visit.author)
-    return visit.redirect(f"/runs/{run_id}", f"This run is now filed under {player.name}.")
+        overruling.reassign(run := _stored(session, run_id), player, visit.author)
+    mock = " It is a mock, and counts only if you accept it." if RunSummary.of(run).verdict == "mock" else ""
+    return visit.redirect(f"/runs/{run_id}", f"This run is now filed under {player.name}.{mock}")
 
 
 @router.post("/runs/{run_id}/erase")
@@ -142,6 +158,13 @@ def _stored(session: Session, run_id: str) -> RunRow:
     return run
 
 
+def _with_verdict(verdict: str) -> ColumnElement[bool]:
+    """`mocks.verdict`, as a query."""
+    latest = select(DecisionRow.accepted).where(DecisionRow.run_id == RunRow.id).order_by(DecisionRow.number.desc())
+    mock = (RunRow.outcome == "passed") & (RunRow.mock != "") & latest.limit(1).scalar_subquery().is_not(True)
+    return mock if verdict == "mock" else (RunRow.outcome == verdict) & ~mock
+
+
 def _everyone(session: Session) -> list[tuple[str, str]]:
     return [(row.id, row.name) for row in classes.players(session)]
 
@@ -152,8 +175,10 @@ def _points(text: str) -> float:
     return points
 
 
-def _verdict_told(visit: Visit, run: RunSummary) -> Response:
-    told = f"The run now stands as: {OUTCOMES[run.outcome].lower()}, with {score(run.score, run.score_kind)}."
+def _verdict_told(visit: Visit, run: RunSummary, lapsed: bool = False) -> Response:
+    told = f"The run now stands as: {VERDICTS[run.verdict].lower()}, with {score(run.score, run.score_kind)}."
+    if lapsed:
+        told += " It was accepted with other marks, so that is taken back."
     if run.outcome == "abandoned" and run.original and run.original.outcome == "failed":
         told += " It was stopped before its goals were met, so it cannot become a pass."
     return visit.redirect(f"/runs/{run.run_id}", told)

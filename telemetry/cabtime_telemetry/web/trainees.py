@@ -104,20 +104,22 @@ def training_record(visit: Visiting, player_id: str) -> Response:
     with visit.records.session() as session:
         player, groups = find(session, PlayerRow, player_id, "trainee"), _classes(session, player_id)
         runs, quizzes = progress.attempts(session, [player_id]), quiz_results(session, player_id)
-    tried = _in_order(levels, {run.level for run in runs})
-    inspections = [name for name in tried if name in levels and _is_an_inspection(levels[name])]
-    exams = [name for name in tried if name in levels and levels[name].exam and name not in inspections]
+    practice = [run for run in runs if not run.exam]
+    tried = _in_order(levels, {run.level for run in practice})
+    checks = {name for name, level in levels.items() if _is_an_inspection(level)}
+    sittings = progress.by_level((run for run in runs if run.exam), levels)
     return visit.page(
         "trainees/record.html",
         player=player,
         groups=groups,
         levels=levels,
         runs=runs,
-        done=progress.by_level(runs, levels),
+        done=progress.by_level(practice, levels),
         quizzes=quizzes,
-        inspections=inspections,
-        lessons=[name for name in tried if name not in inspections + exams],
-        exam_runs=[run for run in runs if run.level in exams],
+        inspections=[name for name in tried if name in checks],
+        lessons=[name for name in tried if name not in checks],
+        inspection_exams=[entry.attempts for (_, name), entry in sittings.items() if name in checks],
+        exams=[entry.attempts for (_, name), entry in sittings.items() if name not in checks],
         today=date.today(),
     )
 

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from cabtime_core.text import MEGABYTE
 from cabtime_telemetry.conditions import CAVEATS
-from cabtime_telemetry.debrief.findings import GROUPS, OUTCOMES, score
+from cabtime_telemetry.debrief.findings import GROUPS, VERDICTS, decided, score, why_a_mock
 from cabtime_telemetry.records import Records
 from cabtime_telemetry.school.accounts import Account, logged_in
 from cabtime_telemetry.school.tokens import hashed, new_token
@@ -33,9 +33,9 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters.update(FILTERS, scored=score)
+TEMPLATES.filters.update(FILTERS, scored=score, decided=decided, why_a_mock=why_a_mock)
 TEMPLATES.globals.update(
-    OUTCOMES=OUTCOMES, GROUPS=GROUPS, CAVEATS=CAVEATS, MACHINES=MACHINES, LITTLE_ROOM_MB=LITTLE_ROOM_MB
+    VERDICTS=VERDICTS, GROUPS=GROUPS, CAVEATS=CAVEATS, MACHINES=MACHINES, LITTLE_ROOM_MB=LITTLE_ROOM_MB
 )
 
 
