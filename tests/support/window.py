@@ -60,7 +60,8 @@ class Window:
     def __init__(self, display, folder, *arguments, module=WATCHED, launcher=(), environment=(), cwd=ROOT):
         self.display, self._report, self._errors = display, folder / "report.json", folder / "stderr.txt"
         self._report.unlink(missing_ok=True)
-        self._environment = os.environ | {"DISPLAY": display, "PYTHONPATH": str(ROOT)} | dict(environment)
+        paths = os.pathsep.join(filter(None, (str(ROOT), os.environ.get("PYTHONPATH"))))
+        self._environment = os.environ | {"DISPLAY": display, "PYTHONPATH": paths} | dict(environment)
         command = [*launcher, sys.executable, "-m", module, self._report, *arguments]
         with self._errors.open("w") as errors:
             self.process = subprocess.Popen(
@@ -126,9 +127,11 @@ class Window:
             self.frames(2)
 
     def start(self):
-        """Presses Start at the briefing, and waits for the clock to run."""
+        """Presses Start at the briefing, goes on past any warning of a mock, and waits for the clock to run."""
         self.panel("briefing")
         self.click("Start")
+        if self.until(lambda seen: seen.get("time_s") or seen["panel"] == "mock")["panel"] == "mock":
+            self.click("Start anyway")
         self.until(lambda seen: seen.get("time_s"))
 
     def picture(self):
