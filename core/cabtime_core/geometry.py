@@ -68,6 +68,17 @@ class Box(NamedTuple):
         centre = (x[0] + x[1]) / 2, (y[0] + y[1]) / 2, (z[0] + z[1]) / 2
         return cls(centre, (abs(x[1] - x[0]), abs(y[1] - y[0]), abs(z[1] - z[0])))
 
+    def crosses(self, start: Sequence[float], end: Sequence[float]) -> bool:
+        """Whether the straight line between two points passes through it."""
+        enters, leaves = 0.0, 1.0
+        for centre, size, first, last in zip(self.centre, self.size, start, end, strict=True):
+            if first != last:
+                faces = [(centre + side * size / 2 - first) / (last - first) for side in (-1, 1)]
+                enters, leaves = max(enters, min(faces)), min(leaves, max(faces))
+            elif abs(first - centre) > size / 2:
+                return False
+        return enters < leaves
+
 
 def wrap_angle(angle: float) -> float:
     """The same direction, from −π to π."""

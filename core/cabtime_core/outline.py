@@ -25,6 +25,13 @@ class Outline(NamedTuple):
         along, across = self._turned(x - self.x, y - self.y)
         return math.hypot(max(abs(along) - self.length / 2, 0), max(abs(across) - self.width / 2, 0))
 
+    def nearest(self, x: float, y: float) -> tuple[float, float]:
+        """Its point that is nearest to that one."""
+        along, across = self._turned(x - self.x, y - self.y)
+        along = max(-self.length / 2, min(along, self.length / 2))
+        across = max(-self.width / 2, min(across, self.width / 2))
+        return Pose.on_ground((self.x, self.y), self.heading).to_world((along, across, 0))[:2]
+
     def overlap(self, other: "Outline") -> float:
         """How far one must move to clear the other; negative if they are apart. By the separating axes."""
         return min(*self._overlaps(other), *other._overlaps(self))

@@ -243,6 +243,15 @@ class Yard(Spec):
         """All that can be driven on above the floor: the slabs, and the trailers' decks."""
         return (*self.slabs, *(prop.deck for prop in self.props if prop.kind == "trailer"))
 
+    @cached_property
+    def fixed_solids(self) -> tuple[tuple[Pose, Box], ...]:
+        """Of the props and the racking, each in the frame that it stands in."""
+        solids = [(self.footing(prop), box) for prop in self.props for box in prop.solids()]
+        for row in self.racking:
+            solids += [(row.pose, row.frame(x)) for x in row.frames.values()]
+            solids += [(row.pose, beam) for bay in range(row.bays) for beam in row.beams(bay)]
+        return tuple(solids)
+
     @property
     def shelters(self) -> list[Warehouse | Trailer]:
         """What has a roof."""

@@ -6,6 +6,7 @@ from collections.abc import Generator, Mapping, Sequence
 from cabtime_core.geometry import Pose
 from cabtime_core.language import N_
 from cabtime_core.racking import Racking
+from cabtime_core.sample import Sample
 from cabtime_core.spec import Point
 from cabtime_core.yard import Load
 from cabtime_levels.forklift.driving.hands import TRIES
@@ -26,6 +27,8 @@ HEEL_GAP = 0.04  # m left between the load and the fork shanks
 FACE_GAP = 0.07  # m
 LANDING_LEVER, HEAVY_HAND = 0.35, 0.78  # shares of the lever's travel
 PAST_A_GATE = 0.6  # m
+FACING_UP = 2.0  # m for which a load that hides the way goes forward, to its place
+UNBELTED = 3.0  # m
 SETTLING = 0.8  # s for the referee to see that a goal is met
 
 # Further than this out of line [m, rad] at a stack, the driver shunts.
@@ -33,11 +36,13 @@ OUT_OF_LINE, OUT_OF_SQUARE = 0.1, math.radians(4)
 
 
 class ForkliftDemo(Operator):
+    clearance, heel_gap = TRAVEL_CLEARANCE, HEEL_GAP
+
     def __init__(self, level: ForkliftLevel) -> None:
         super().__init__(level)
         self._ahead: list[Waypoint] = []  # through gates, to be driven on the way to the next stop
         self._is_ready = False
-        self.cautions += tasks.cautions(level)
+        self.cautions += [*tasks.cautions(level), self._remembers_the_belt]
         # The blades are then in the middle of a pallet's pocket.
         self._entry = (POCKET + level.machine.forks.blade_m[2]) / 2
 
@@ -58,6 +63,10 @@ class ForkliftDemo(Operator):
             self._is_ready, needed = True, self.truck.options.belt_interlock or self.seen["seat_belt"]
             yield {"seated": 1.0, "seat_belt": 1.0 if needed or not self.slips("belt") else 0.0}
             yield from self.travel_position()
+
+    def _remembers_the_belt(self, seen: Sample) -> tuple[float, Mapping[str, float]]:
+        """One who forgot it is reminded, after a truck's length."""
+        return math.inf, {"seat_belt": 1.0} if self.handling.odometer > UNBELTED else {}
 
     def _until_met(self, index: int, goal: YardGoal) -> Manoeuvre:
         for _ in range(TRIES):
@@ -102,7 +111,11 @@ class ForkliftDemo(Operator):
             (x, y), (end_x, end_y) = points[0], end[:2] if end else points[0]
             via = Stance(x, y, math.atan2(end_y - start.y, end_x - start.x))
             points = [via.ahead(-1)[:2], via.ahead(1)[:2]]
-        return [*hints(points, BACKWARD if goal.reverse else FORWARD), *([Waypoint(end, way)] if end else [])]
+        return [*hints(points, self._way_round(goal)), *([Waypoint(end, way)] if end else [])]
+
+    def _way_round(self, goal: Guided) -> int:
+        """A load that hides the way travels backward; but where the ground is not flat, the level knows best."""
+        return BACKWARD if goal.reverse or (self.is_blind and not self.level.world.raised) else FORWARD
 
     def go(self, *routes: list[Waypoint]) -> Manoeuvre:
         """Drives through the gates that are owed, and on by the first of the routes that is open."""
@@ -113,13 +126,13 @@ class ForkliftDemo(Operator):
             yield from self.drive(*whole)
 
     def _pass_through(self, gate: Gate) -> None:
-        way, stance = BACKWARD if gate.reverse else FORWARD, Stance.of(gate.pose)
-        route = self.way_to(gate, stance.turned() if gate.reverse else stance, way)
+        way, stance = self._way_round(gate), Stance.of(gate.pose)
+        route = self.way_to(gate, stance.turned() if way == BACKWARD else stance, way)
         self._ahead += [*_clear_of_gate(self._ahead, route), *route]
 
     def travel_position(self) -> Manoeuvre:
         load = self.handling.carried
-        height = TRAVEL_CLEARANCE + (POCKET if load else self.truck.forks.blade_m[2])
+        height = self.clearance + (POCKET if load else self.truck.forks.blade_m[2])
         yield from self.forks_to(height + 0.5 * self.slips("height"), tolerance=0.03)
         if not (load and self.slips("tilt")):
             yield from self.tilt_to(TRAVEL_TILT, tolerance=0.012)
@@ -129,9 +142,9 @@ class ForkliftDemo(Operator):
         if self.handling.carried is load:
             return
         pallet = Stance.of(pose := self.seen.pose(load.part))
-        line = yield from self._line_up(goal, load, self._nearer_first(goal, pallet))
+        line = yield from self.line_up(goal, load, self.nearer_first(goal, pallet))
         yield from self._level_at(pose.z + self._entry, 0.008, -math.radians(3) * self.slips("level"))
-        gap = HEEL_GAP + 0.18 * self.slips("heel")
+        gap = self.heel_gap + 0.18 * self.slips("heel")
         yield from self.nudge(line, -self.truck.forks.heel_m[0] - gap - load.size_m[0] / 2)
         yield from self.secure()
         yield from self._heel_to(pose.z + POCKET + LIFT_CLEAR, 0.015)
@@ -143,10 +156,11 @@ class ForkliftDemo(Operator):
     def set_down(self, load: Load, goal: Place) -> Manoeuvre:
         if self.handling.carried is not load:
             yield from self.pick_up(load, Guided(text=""))
+        goal = goal.as_found(self.level.world, self.seen) if goal.against_face else goal
         seat = goal.seat(self.level.world)
         spare = (goal.size_m[0] - load.size_m[0]) / 2
         line = Stance.of(seat).ahead(max(spare - FACE_GAP, 0) * goal.against_face)
-        line = yield from self._line_up(goal, load, [line])
+        line = yield from self.line_up(goal, load, [line])
         yield from self._level_at(seat.z + POCKET + LIFT_CLEAR, 0.015)
         ahead, aside, _ = self.stance.offset(Stance.of(self.seen.pose(load.part)))
         yield from self.nudge(line.ahead(0, -aside), -ahead)
@@ -158,15 +172,15 @@ class ForkliftDemo(Operator):
         yield from self._withdraw(line, load)
         yield from self.travel_position()
 
-    def _nearer_first(self, goal: Guided, target: Stance) -> list[Stance]:
+    def nearer_first(self, goal: Guided, target: Stance) -> list[Stance]:
         here = goal.via_m[-1] if goal.via_m else (self._ahead[-1].stance if self._ahead else self.stance)[:2]
         return sorted((target, target.turned()), key=lambda each: math.dist(each.ahead(-1)[:2], here))
 
-    def _line_up(self, goal: Guided, load: Load, lines: list[Stance]) -> Generator[Mapping[str, float], None, Stance]:
+    def line_up(self, goal: Guided, load: Load, lines: list[Stance]) -> Generator[Mapping[str, float], None, Stance]:
         """Stops square in front of a stack, shunting if need be. Returns the line that it took."""
         back = stand_off(self.truck, load.size_m) + load.size_m[0] / 2
         aside = self.misjudged(0.1)
-        yield from self.go(*(self.way_to(goal, line.ahead(-back, aside)) for line in lines))
+        yield from self.go(*(self._way_to_a_stack(goal, line.ahead(-back, aside)) for line in lines))
         line = max(lines, key=lambda each: math.cos(each.heading - self.stance.heading))
         for shunts in range(TRIES + 1):
             ahead, aside, turned = line.offset(self.stance)
@@ -177,6 +191,13 @@ class ForkliftDemo(Operator):
             yield from self.shunt_to(line.ahead(-back))
         yield from self.secure()
         return line
+
+    def _way_to_a_stack(self, goal: Guided, end: Stance) -> list[Waypoint]:
+        *way, last = self.way_to(goal, end)
+        is_far = math.dist((self._ahead[-1].stance if self._ahead else self.stance)[:2], end[:2]) > 2 * FACING_UP
+        if self.is_blind and is_far and not self.level.world.raised:
+            way.append(Waypoint(end.ahead(-FACING_UP), BACKWARD, hint=True))
+        return [*way, last]
 
     def _level_at(self, height: float, tolerance: float, slope: float = 0.0) -> Manoeuvre:
         yield from self.steer_to(0)
@@ -199,7 +220,7 @@ class ForkliftDemo(Operator):
 
     def _stop_in(self, bay: Finish) -> Manoeuvre:
         middle, way = Stance.of(bay.pose), BACKWARD if bay.reverse else FORWARD
-        ends = self._nearer_first(bay, middle)[::way]
+        ends = self.nearer_first(bay, middle)[::way]
         yield from self.go(*(self.way_to(bay, end.ahead(self.truck.chassis.wheelbase_m / 2), way) for end in ends))
         if isinstance(bay, Park):
             yield from self.steer_to(0)

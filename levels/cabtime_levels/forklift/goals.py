@@ -23,10 +23,17 @@ OVER_THE_LINE = 0.005
 PARKED_HEIGHT = 0.12  # m, to the top of the forks
 PARKED_TILT = math.radians(1.5)  # back
 PARKED_STEERING = math.radians(15)
+RAISED_FORKS = 0.6  # m, above which to get off is more than an omission
+
+# A load that stands within this distance [m] of a place's far edge may be loaded tight against.
+NEIGHBOURING = 0.6
 
 
 class Gate(Guided, Placed):
-    """Travel between two markers, along the gate's heading: forward, or with `reverse` backward."""
+    """Travel between two markers, along the gate's heading: forward, or with `reverse` backward.
+
+    Its `via_m` are binding: whatever stands beside them must be passed on the same side.
+    """
 
     kind: Literal["gate"]
     width_m: Extent = 5.0
@@ -72,6 +79,22 @@ class Place(Guided, Zone):
         """Between the load and the far edge."""
         return self.size_m[0] / 2 - max(self.pose.to_local(corner)[0] for corner in corners(load, pose))
 
+    def as_found(self, yard: Yard, sample: Sample) -> "Place":
+        """With its far edge at the load that stands next to it by now, if one does. To load tight is right."""
+        seat, edge, faces = self.seat(yard), self.size_m[0] / 2, []
+        for other in yard.loads:
+            pose = sample.pose(other.part)
+            is_near = math.dist(pose[:2], self.at_m) < edge + NEIGHBOURING + sum(other.size_m[:2])
+            if is_near and other.name != self.load and abs(pose.z - seat.z) < other.size_m[2] / 2:
+                along, across, _ = zip(*map(seat.to_local, corners(other, pose)), strict=True)
+                if min(across) < 0 < max(across) and abs(min(along) - edge) < NEIGHBOURING:
+                    faces.append(min(along))
+        further = min(faces, default=edge) - edge
+        if further <= 0 and not (faces and self.against_face):
+            return self
+        size = self.size_m[0] + further, self.size_m[1]
+        return self.model_copy(update={"at_m": seat.to_world((further / 2, 0, 0))[:2], "size_m": size})
+
 
 class FullLift(Guided):
     """Raise the forks to the top of the mast."""
@@ -92,7 +115,7 @@ class Finish(Guided, Zone):
 
 
 class Park(Finish):
-    """Stop in a bay and make the truck safe to leave. Getting off ends it too, with whatever was left undone."""
+    """Stop in a bay and make the truck safe to leave. Getting off ends it too, unless the forks are raised."""
 
     kind: Literal["park"]  # type: ignore[assignment]
 
@@ -103,6 +126,13 @@ YardGoal = Annotated[Gate | PickUp | Place | FullLift | Finish | Park | Task, Fi
 def corners(load: Load, pose: Pose) -> list[Triple]:
     length, width, _ = load.size_m
     return [pose.to_world((x * length, y * width, 0)) for x in (-0.5, 0.5) for y in (-0.5, 0.5)]
+
+
+def is_in_place(yard: Yard, goal: Place, sample: Sample) -> bool:
+    """Whether the goal's load is within its zone, seen from above."""
+    load = yard.load(goal.load)
+    pose = sample.pose(load.part)
+    return math.dist(pose[:2], goal.at_m) < sum(goal.size_m) and goal.as_found(yard, sample).holds(load, pose)
 
 
 def whereabouts(yard: Yard, goals: Sequence[Goal], index: int) -> Pose:

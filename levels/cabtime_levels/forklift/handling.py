@@ -24,6 +24,9 @@ STACK_AHEAD, STACK_ASIDE = 2.1, 0.9
 LIFTED, RELEASED = 0.05, 0.008
 
 MOVING = 0.05  # m/s
+CREPT = 0.05  # m one way, which is travel however slowly it is done
+
+STACKED = 0.05  # m from the top of one load to the underside of another that stands on it
 
 # Only loads near the forks are watched. They are sought this often [s], in which the forks go no further than this [m].
 LOOK_ROUND, FORKS_SWEEP = 0.1, 0.8
@@ -32,8 +35,8 @@ LOOK_ROUND, FORKS_SWEEP = 0.1, 0.8
 class Handling:
     """`entered` is the load that the forks are in or at, and `carried` the same while they bear it.
 
-    `speed` [m/s] and the `odometer` [m] are those of the steered wheels. `way` is 1 or -1 while the truck goes the way
-    that is selected.
+    `speed` [m/s] and the `odometer` [m] are those of the steered wheels. `rolling` is 1 or -1 as they last rolled
+    forward or backward, and `way` is that while the truck moves in that gear.
     """
 
     def __init__(self, level: ForkliftLevel) -> None:
@@ -52,8 +55,8 @@ class Handling:
         self._stood = self._taken_from = Pose(math.inf)
         self.entered: Load | None = None
         self.carried: Load | None = None
-        self.speed = self.odometer = 0.0
-        self.way = 0
+        self.speed = self.odometer = self._crept = 0.0
+        self.rolling, self.way = 1, 0
 
     def see(self, sample: Sample) -> "Handling":
         """Takes the samples in order, each as often as it is given."""
@@ -63,8 +66,10 @@ class Handling:
         forks, self._at_stack = sample.pose("carriage"), None
         speed = wheel_speed(sample, self._truck.chassis.wheelbase_m)
         self.speed, self.way = abs(speed), int(sample["direction"]) if speed * sample["direction"] > MOVING else 0
-        if before and self.speed > MOVING:
-            self.odometer += self.speed * (sample.time_s - before.time_s)
+        self._crept += speed * (sample.time_s - before.time_s) if before else 0.0
+        if self.speed > MOVING or abs(self._crept) > CREPT:
+            self.odometer, self.rolling = self.odometer + abs(self._crept), 1 if self._crept >= 0 else -1
+            self._crept = 0.0
         if sample.time_s - self._sought_at >= LOOK_ROUND:
             self._sought_at = sample.time_s
             apart = np.hypot(*(self.pallets(sample)[:, :2] - forks[:2]).T)
@@ -83,10 +88,20 @@ class Handling:
     def at_stack(self) -> bool:
         """Whether the truck faces a standing load or a place for one, from close by."""
         if self._at_stack is None and (sample := self._seen):  # Many rules ask.
-            standing = (sample.pose(load.part) for load in self._nearby if load is not self.carried)
+            cargo = self.cargo
+            standing = (sample.pose(load.part) for load in self._nearby if not any(load is each for each in cargo))
             stacks = chain(standing, self._seats, [self._taken_from])
             self._at_stack = any(self._faces(sample.machine, stack) for stack in stacks)
         return bool(self._at_stack)
+
+    @property
+    def cargo(self) -> list[Load]:
+        """The load that is carried, and any that stand on it."""
+        cargo = [self.carried] if self.carried else []
+        if (sample := self._seen) and len(self._in_line) > 1:
+            for lower in cargo:  # It grows as each storey is found.
+                cargo += [upper for upper in self._in_line if _stands_on(sample, upper, lower)]
+        return cargo
 
     def pallets(self, sample: Sample) -> Floats:
         """A row for the pose of each of the level's loads."""
@@ -114,6 +129,12 @@ class Handling:
     def _faces(self, truck: Pose, stack: Pose) -> bool:
         ahead, aside, _ = truck.to_local((stack.x, stack.y, truck.z))
         return 0 < ahead < self._tips + STACK_AHEAD and abs(aside) < STACK_ASIDE
+
+
+def _stands_on(sample: Sample, upper: Load, lower: Load) -> bool:
+    x, y, z = sample.pose(lower.part).to_local(sample.pose(upper.part).position)
+    length, width, height = lower.size_m
+    return abs(x) < length / 2 and abs(y) < width / 2 and abs(z - height) < STACKED
 
 
 def wheel_speed(sample: Sample, wheelbase: float) -> float:

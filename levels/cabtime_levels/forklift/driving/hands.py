@@ -19,7 +19,7 @@ STANDSTILL, NEARLY_STOPPED = 0.02, 0.3  # m/s
 FOOT_BRAKE = 0.4
 REVVING = 0.7  # of a diesel's throttle, to drive its pump
 HEAD_RATE = 7.0  # rad/s
-LOOK_TIME = 0.1  # s
+LOOK_TIME, DWELL = 0.1, 0.45  # s for a glimpse of the forks, and for a look round
 STEERED = math.radians(3)  # from the angle that is wanted
 LEVER_RATE, LEVER_START = 3.0, 0.06  # shares of its travel: a second, and at which the valve is just open
 PATIENCE = 5.0  # s without headway
@@ -88,7 +88,7 @@ class Hands(ScriptedDriver):
     def look(self, *yaws: float) -> Manoeuvre:
         for self._looking_at in yaws:
             yield from self.hold(lambda: self._gaze == self._looking_at)
-            yield from self.wait(LOOK_TIME + self.manner.reaction_s)
+            yield from self.wait(max(DWELL, LOOK_TIME + self.manner.reaction_s))
 
     def stop(self) -> Manoeuvre:
         end = self.seen.time_s + PATIENCE

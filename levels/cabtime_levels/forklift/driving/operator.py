@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from cabtime_core.geometry import Box
+from cabtime_core.geometry import Box, Pose
 from cabtime_core.language import N_
 from cabtime_core.sample import Sample
 from cabtime_core.spec import Point
@@ -19,13 +19,14 @@ from cabtime_levels.forklift.driving.routes import Router, Waypoint
 from cabtime_levels.forklift.goals import corners
 from cabtime_levels.forklift.handling import nose_up
 from cabtime_levels.forklift.level import ForkliftLevel
+from cabtime_levels.forklift.looking import view_is_blocked
 from cabtime_levels.forklift.rules.travel import limit_kmh
 from cabtime_levels.script import GiveUp, Manoeuvre
 
 TOP_SPEEDS = {FORWARD: 3.0, BACKWARD: 1.9}  # m/s
 STACKING_SPEED, RAMP_SPEED = 0.6, 1.2  # m/s
 STAMPING_SPEED = 1.7  # m/s from which a learner may stamp on the brake
-UNDER_THE_LIMIT = 0.9
+UNDER_THE_LIMIT, HURRYING = 0.9, 1.4
 SLOPING = 0.04  # rad
 PEDAL_LAG = 0.08  # s
 
@@ -48,24 +49,37 @@ class Stuck(Exception):
 
 
 class Operator(Hands):
+    """`shoulder` is the yaw of its look behind."""
+
+    shoulder = BEHIND
+
     def __init__(self, level: ForkliftLevel) -> None:
         super().__init__(level)
         self.cautions: list[Caution] = []
         self._way = 0
 
-    def plan(self, waypoints: Sequence[Waypoint]) -> tuple[list[Floats], Floats] | None:
-        """A trace to each waypoint, and the clearance at all their rows."""
-        seen, load, here = self.seen, self.handling.carried, self.stance
-        standing = [
-            (seen.pose(each.part), Box((0, 0, each.size_m[2] / 2), each.size_m))
-            for each in self.level.world.loads
-            if each is not load
-        ]
-        points: list[Point] = [here[:2], *(waypoint.stance[:2] for waypoint in waypoints)]
+    @property
+    def is_blind(self) -> bool:
+        """Whether the load hides the way ahead."""
+        return view_is_blocked(self.truck, self.seen, self.handling.cargo)
+
+    def obstacles(self) -> list[tuple[Pose, Box]]:
+        """What is in the way, besides all that is fixed."""
+        standing = (load for load in self.level.world.loads if load not in self.handling.cargo)
+        return [(self.seen.pose(load.part), Box((0, 0, load.size_m[2] / 2), load.size_m)) for load in standing]
+
+    def router(self, points: Sequence[Point]) -> Router:
+        """For the truck as it is now, between here and those points."""
+        seen, load = self.seen, self.handling.carried
         height = max(self.truck.mast.height_m, self.truck.chassis.guard_height_m)
         overhang = [seen.machine.to_local(at)[:2] for at in corners(load, seen.pose(load.part))] if load else []
-        router = Router(self.truck, RoomMap(self.level.world, standing, height, points), outline(self.truck, overhang))
-        traces = router.route(Waypoint(here, self._way or waypoints[0].way), waypoints)
+        room = RoomMap(self.level.world, self.obstacles(), height, [self.stance[:2], *points])
+        return Router(self.truck, room, outline(self.truck, overhang), self.is_blind)
+
+    def plan(self, waypoints: Sequence[Waypoint]) -> tuple[list[Floats], Floats] | None:
+        """A trace to each waypoint, and the clearance at all their rows."""
+        router = self.router([waypoint.stance[:2] for waypoint in waypoints])
+        traces = router.route(Waypoint(self.stance, self._way or waypoints[0].way), waypoints)
         return (traces, router.clearance(np.vstack(traces))) if traces else None
 
     def drive(self, *routes: Sequence[Waypoint]) -> Manoeuvre:
@@ -106,7 +120,7 @@ class Operator(Hands):
         manner, speed = self.manner, speeds[int(rows[0, WAY])]
         if limit := limit_kmh(self.level, self.seen):
             speed = min(speed, limit * KMH * UNDER_THE_LIMIT)
-        speed *= 1.4 if self.slips("speed") else manner.pace
+        speed *= HURRYING if self.slips("speed") else manner.pace
         steering = min(0.8 * math.radians(self.truck.steering.rate_deg_s), manner.steering_rad_s)
         lead = PEDAL_LAG + DIESEL_LAG * self._is_diesel + manner.reaction_s / 2
         return Pursuit(rows, room, self._wheelbase, Pace(speed, steering, lead))
@@ -116,7 +130,7 @@ class Operator(Hands):
         if (way == FORWARD and looks_round and self._is_secured) and not self.slips("looking"):
             yield from self.look(GLANCE, -GLANCE)
         if way == BACKWARD and not self.slips("looking"):
-            yield from self.look(BEHIND)
+            yield from self.look(self.shoulder)
         else:
             self._looking_at = 0.0
         yield from self.steer_to(steer)

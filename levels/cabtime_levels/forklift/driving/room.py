@@ -43,7 +43,7 @@ class RoomMap:
         blocked = np.ones(self._shape, bool)
         steps = np.maximum(abs(np.diff(ground, axis=0))[1:, 1:-1], abs(np.diff(ground, axis=1))[1:-1, 1:])
         blocked[1:-1, 1:-1] = steps > CLIMBABLE + STEEPEST * self._cell
-        for pose, box in (*_fixed_solids(yard), *loads):
+        for pose, box in (*yard.fixed_solids, *loads):
             window, _, inside = self._cells(pose, box)
             bottom = pose.z + box.centre[2] - box.size[2] / 2 - ground[window]
             blocked[window] |= inside & (bottom < height) & (bottom + box.size[2] > CLIMBABLE)
@@ -130,11 +130,3 @@ def outline(truck: Forklift, load: Sequence[Point] = ()) -> Floats:
     hull = points[ConvexHull(points).vertices]
     edges = pairwise([*hull, hull[0]])
     return np.vstack([np.linspace(a, b, math.ceil(math.dist(a, b) / OUTLINE_SPACING), False) for a, b in edges])
-
-
-def _fixed_solids(yard: Yard) -> list[tuple[Pose, Box]]:
-    solids = [(yard.footing(prop), box) for prop in yard.props for box in prop.solids()]
-    for row in yard.racking:
-        solids += [(row.pose, row.frame(x)) for x in row.frames.values()]
-        solids += [(row.pose, beam) for bay in range(row.bays) for beam in row.beams(bay)]
-    return solids

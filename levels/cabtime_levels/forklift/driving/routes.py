@@ -10,7 +10,7 @@ import numpy as np
 from cabtime_core.forklift import Forklift
 from cabtime_core.spec import Point, Size
 from cabtime_core.units import Floats
-from cabtime_levels.forklift.driving.paths import BACKWARD, NEGLIGIBLE, STEP, WAY, Piece, Stance, joins, trace
+from cabtime_levels.forklift.driving.paths import BACKWARD, FORWARD, NEGLIGIBLE, STEP, WAY, Piece, Stance, joins, trace
 from cabtime_levels.forklift.driving.room import RoomMap, shoulder
 
 TIGHTEST = 0.3  # m: a truck that pivots on the spot cannot correct its place
@@ -24,6 +24,7 @@ SWING_ROOM = 0.18  # m
 # A way's cost is roughly its time [s].
 PER_METRE, PER_METRE_BACKWARD, PER_RADIAN_STEERED = 0.6, 0.9, 1.2
 CHANGE_OF_DIRECTION, SHUNT, NO_RUN_IN, NO_ROOM = 3.0, 15.0, 2.0, 20.0
+PER_METRE_BLIND = 3.0
 SHORT_LEG, RUN_IN = 3.0, 1.2  # m
 
 
@@ -60,10 +61,10 @@ def stand_off(truck: Forklift, load: Size) -> float:
 
 
 class Router:
-    """`shape` is the outline of the truck with its load."""
+    """`shape` is the outline of the truck with its load. With one that makes it `blind`, it shuns going forward."""
 
-    def __init__(self, truck: Forklift, plan: RoomMap, shape: Floats) -> None:
-        self._plan, self._shape, self._wheelbase = plan, shape, truck.chassis.wheelbase_m
+    def __init__(self, truck: Forklift, plan: RoomMap, shape: Floats, blind: bool = False) -> None:
+        self._plan, self._shape, self._wheelbase, self._blind = plan, shape, truck.chassis.wheelbase_m, blind
         tightest = tightest_turn(truck)
         self._radii = [tightest, *(bend * self._wheelbase for bend in BENDS if bend * self._wheelbase > tightest)]
 
@@ -120,6 +121,7 @@ class Router:
         travels.append((way_after, SHORT_LEG))
         legs = [(way, sum(far for _, far in leg)) for way, leg in groupby(travels, key=lambda travel: travel[0])]
         cost += sum(far * (PER_METRE if way == way_after else PER_METRE_BACKWARD) for way, far in legs)
+        cost += PER_METRE_BLIND * sum(far for way, far in legs if self._blind and way == FORWARD)
         cost += CHANGE_OF_DIRECTION * (len(legs) - 1) + SHUNT * sum(far < SHORT_LEG for _, far in legs)
         if is_last and pieces and (pieces[-1].turn or pieces[-1].length * way_after < RUN_IN):
             cost += NO_RUN_IN

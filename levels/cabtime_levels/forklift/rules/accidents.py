@@ -10,6 +10,7 @@ from cabtime_core.language import N_
 from cabtime_core.sample import FLOOR, MACHINE, Sample
 from cabtime_core.units import KMH, MM, Floats
 from cabtime_core.yard import Load
+from cabtime_levels.forklift.goals import Place, is_in_place
 from cabtime_levels.forklift.handling import Handling
 from cabtime_levels.forklift.rules.watching import Examiner, Recent, onlooker, unless
 from cabtime_levels.forklift.tasks.goals import Overturn
@@ -23,6 +24,7 @@ TIPPED, TIPPING = math.radians(45), math.radians(15)
 
 BLOW = 0.1  # s in which a blow takes the truck's speed
 SAME_ACCIDENT = 3.0  # s
+EASING = 0.35  # m/s
 FALL_TIME = 0.1  # s between looks at the loads
 
 # What the driver would call a body, by the start of its name.
@@ -60,7 +62,10 @@ def unbelted_tip(judging: Examiner) -> Watcher:
 
 @RULES.add("care")
 def collision(judging: Examiner) -> Watcher:
-    """The truck or its load touches anything but the pallet that the forks are at, or a surface to stand it on."""
+    """The truck or its load touches anything but the pallet that the forks are at, or a surface to stand it on.
+
+    A load may be eased up against its neighbour, or a trailer's wall, as it comes to its place.
+    """
     graver = "violent_collision", "racking_damage", "dropped_load", "hit_pedestrian"
     return unless(judging, graver, SCRAPE_GAP, Episode(_touching(judging), SCRAPE_GAP), rank=3)
 
@@ -140,10 +145,18 @@ def dropped_load(judging: Examiner, *, fall_m_s: float = 1, lean_deg: float = 30
 
 def _touching(judging: Examiner) -> Callable[[Sample], str | None]:
     see, loads = onlooker(judging), {load.part: load for load in judging.level.world.loads}
+    recent = Recent(BLOW)
+
+    def is_loading_tight(sample: Sample, speed: float) -> bool:
+        now, current = see(sample), judging.progress.current
+        goal = None if current is None else judging.level.goals[current]
+        if not (isinstance(goal, Place) and now.entered and now.entered.name == goal.load):
+            return False
+        return speed <= EASING and is_in_place(judging.level.world, goal, sample)
 
     def touching(sample: Sample) -> str | None:
         now = see(sample)
-        own = now.entered.part if now.entered else None
+        own, speeds = now.entered.part if now.entered else None, recent(sample, now.speed)
         for body, other, _, _, _, height in sample.contacts:
             name = other.partition(":")[0]
             if name in (FLOOR, MACHINE, own) or body not in (MACHINE, own) or sample.machine.lean > TIPPING:
@@ -153,6 +166,10 @@ def _touching(judging: Examiner) -> Callable[[Sample], str | None]:
                 top = sample.pose(name).z + loads[name].size_m[2]
                 if min(height, sample.pose("carriage").z) > top - SKIN:
                     continue
+            if name in loads and loads[name] in now.cargo:
+                continue
+            if body == own and (name in loads or name == "trailer") and is_loading_tight(sample, speeds[0]):
+                continue
             thing = _OBSTACLES.get(other.partition("_")[0], other.replace("_", " "))
             return (N_("Hit the {thing}") if body == MACHINE else N_("The load hit the {thing}")).format(thing=thing)
         return None

@@ -1,12 +1,13 @@
-"""Where the driver looks, as the gaze controls tell it."""
+"""Where the driver looks, as the gaze controls tell it, and whether the way can be seen."""
 
 import math
 
 from cabtime_core.language import N_
 from cabtime_core.sample import Sample
-from cabtime_levels.forklift.handling import Handling
+from cabtime_levels.forklift.handling import Handling, nose_up
 from cabtime_levels.forklift.level import ForkliftLevel
-from cabtime_levels.forklift.rules.watching import Examiner, onlooker, unless
+from cabtime_levels.forklift.looking import AHEAD_DEG, ASIDE_DEG, BEHIND_DEG, Look, view_is_blocked
+from cabtime_levels.forklift.rules.watching import Examiner, Lasting, onlooker, unless
 from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import Watcher
 
@@ -15,6 +16,8 @@ RULES = Rules()
 # A look is still in time within the first of these distances [m]. A move is more than inching after the second.
 UNDER_WAY, MOVED_OFF = 0.15, 2.0
 SAME_MOVE = 20.0  # s
+BLIND_AGAIN = 3.0  # m after which driving blind is marked again
+UPHILL = math.radians(2)
 
 
 class Move:
@@ -30,24 +33,24 @@ class Move:
             self._braked = True
         elif now.way and (self._braked or now.way != self.way):
             self.number, self.way, self._began = self.number + 1, now.way, now.odometer
-            self.from_rest, self._braked = self._braked, False
+            # A twitch the other way is no start of its own.
+            self.from_rest, self._braked = self._braked or (self.from_rest and self.gone < UNDER_WAY), False
         self.gone = now.odometer - self._began
         return self
 
 
 @RULES.add("safety")
-def blind_reverse(judging: Examiner, *, behind_deg: float = 100, look_s: float = 5) -> Watcher:
+def blind_reverse(judging: Examiner, *, behind_deg: float = BEHIND_DEG, look_s: float = 5) -> Watcher:
     """The truck moves off backward, and the driver has not just looked that way.
 
     After a halt that outlasts a look, it moves off anew.
     """
-    see, move, looked_at, judged = onlooker(judging), judging.shared(Move), -math.inf, 0
+    see, move, behind, judged = onlooker(judging), judging.shared(Move), Look.behind(behind_deg), 0
     moved_at = halt = 0.0
 
     def watch(sample: Sample) -> str | None:
-        nonlocal looked_at, judged, moved_at, halt
-        if abs(sample["gaze_yaw_rad"]) >= math.radians(behind_deg):
-            looked_at = sample.time_s
+        nonlocal judged, moved_at, halt
+        behind(sample)
         if (now := see(sample)).way:
             moved_at = sample.time_s
         elif sample.time_s - moved_at > look_s:
@@ -56,27 +59,27 @@ def blind_reverse(judging: Examiner, *, behind_deg: float = 100, look_s: float =
         if move.way >= 0 or gone < UNDER_WAY or judged == move.number:
             return None
         judged = move.number
-        return N_("Reversed without looking") if sample.time_s - looked_at > look_s else None
+        return N_("Reversed without looking") if sample.time_s - behind.last_s > look_s else None
 
     return watch
 
 
 @RULES.add("safety")
-def blind_start(judging: Examiner, *, aside_deg: float = 45, look_s: float = 10) -> Watcher:
+def blind_start(judging: Examiner, *, aside_deg: float = ASIDE_DEG, look_s: float = 10) -> Watcher:
     """The truck drives off forward after standing with its parking brake on, without a look to both sides.
 
     Creeping up to a stack needs none.
     """
     see, move = onlooker(judging), judging.shared(Move)
-    looked_at, judged, looked = {True: -math.inf, False: -math.inf}, 0, False
+    (left, right), judged, looked = Look.to_each_side(aside_deg), 0, False
 
     def watch(sample: Sample) -> str | None:
         nonlocal judged, looked
-        now, gaze = see(sample), sample["gaze_yaw_rad"]
-        if abs(gaze) >= math.radians(aside_deg):
-            looked_at[gaze > 0] = sample.time_s
+        now = see(sample)
+        left(sample)
+        right(sample)
         if move.follow(sample, now).gone < UNDER_WAY:
-            looked = sample.time_s - min(looked_at.values()) <= look_s
+            looked = sample.time_s - min(left.last_s, right.last_s) <= look_s
         if move.way <= 0 or not move.from_rest or move.gone < MOVED_OFF or now.at_stack or judged == move.number:
             return None
         judged = move.number
@@ -86,18 +89,41 @@ def blind_start(judging: Examiner, *, aside_deg: float = 45, look_s: float = 10)
 
 
 @RULES.add("safety")
-def looking_away(judging: Examiner, *, behind_deg: float = 100, distance_m: float = 4) -> Watcher:
-    """The truck travels that far, forward or backward, without a look in the direction of travel."""
-    see, move, looked_at, judged = onlooker(judging), judging.shared(Move), 0.0, 0
+def looking_away(judging: Examiner, *, behind_deg: float = BEHIND_DEG, distance_m: float = 4) -> Watcher:
+    """The truck travels that far, forward or backward, without a look in the direction of travel.
 
-    def watch(sample: Sample) -> str | None:
-        nonlocal looked_at, judged
-        now, behind = see(sample), abs(sample["gaze_yaw_rad"]) >= math.radians(behind_deg)
-        if behind == (move.follow(sample, now).way < 0):
-            looked_at = now.odometer
-        if min(now.odometer - looked_at, move.gone) <= distance_m or judged == move.number:
+    Going into a stack, to watch the forks is such a look.
+    """
+    see, ahead, behind = onlooker(judging), Look.ahead(), Look.behind(behind_deg)
+
+    def away(sample: Sample) -> str | None:
+        now, sees_ahead, sees_behind = see(sample), ahead(sample), behind(sample)
+        if now.rolling < 0:
+            return None if sees_behind else N_("Reversed without watching the way")
+        if sees_ahead or (abs(math.degrees(sample["gaze_yaw_rad"])) <= AHEAD_DEG and now.at_stack):
             return None
-        judged = move.number
-        return N_("Drove forward while looking behind") if behind else N_("Reversed while looking ahead")
+        return N_("Drove forward while looking behind") if sees_behind else N_("Drove on without watching the way")
 
-    return unless(judging, ("blind_reverse",), SAME_MOVE, watch)
+    return unless(judging, ("blind_reverse",), SAME_MOVE, Lasting(judging, away, distance_m, BLIND_AGAIN))
+
+
+@RULES.add("safety")
+def blocked_view(judging: Examiner, *, distance_m: float = 5) -> Watcher:
+    """Away from a stack, the truck goes that far forward behind a load that hides the way.
+
+    Up a ramp and into a trailer there is no other way to go.
+    """
+    see, level = onlooker(judging), judging.level
+    inlets = [slab for slab in level.world.raised if slab.kind in ("deck", "dock_plate")]
+
+    def has_no_choice(sample: Sample) -> bool:
+        truck = sample.machine
+        return nose_up(truck) > UPHILL or any(slab.height_at(truck.x, truck.y) for slab in inlets)
+
+    def blind(sample: Sample) -> str | None:
+        now = see(sample)
+        is_so = now.carried and now.rolling > 0 and view_is_blocked(level.machine, sample, now.cargo)
+        return N_("Drove forward with the view blocked") if is_so and not has_no_choice(sample) else None
+
+    watch = Lasting(judging, blind, distance_m, BLIND_AGAIN, spares_stacks=True)
+    return unless(judging, ("forks_high", "raised_travel"), SAME_MOVE, watch, rank=2)

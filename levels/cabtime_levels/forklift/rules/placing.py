@@ -8,7 +8,7 @@ from cabtime_core.language import N_
 from cabtime_core.sample import Sample
 from cabtime_core.units import MM
 from cabtime_core.yard import Load
-from cabtime_levels.forklift.goals import Place
+from cabtime_levels.forklift.goals import Place, is_in_place
 from cabtime_levels.forklift.handling import askew
 from cabtime_levels.forklift.rules.accidents import TIPPING
 from cabtime_levels.forklift.rules.watching import Examiner, Recent, onlooker, unless
@@ -28,12 +28,14 @@ SAME_LANDING = 2.0  # s
 
 def placed(judging: Examiner, goal: Place) -> Callable[[Sample], bool]:
     """Tells whether the load stands where the goal wants it, free of the forks."""
-    see, load, seat = onlooker(judging), judging.level.world.load(goal.load), goal.seat(judging.level.world)
+    see, yard = onlooker(judging), judging.level.world
+    load, seat = yard.load(goal.load), goal.seat(yard)
 
     def stands(sample: Sample) -> bool:
         now, pose = see(sample), sample.pose(load.part)
         borne = now.carried is load or (now.entered is load and sample["carried_mass_kg"])
-        return not borne and abs(pose.z - seat.z) < ON_ITS_SEAT and pose.lean < UPRIGHT and goal.holds(load, pose)
+        is_down = not borne and abs(pose.z - seat.z) < ON_ITS_SEAT and pose.lean < UPRIGHT
+        return is_down and is_in_place(yard, goal, sample)
 
     return stands
 
@@ -44,9 +46,13 @@ def _as_placed(judging: Examiner, fault: Callable[[Place, Load, Pose], str | Non
 
     def judge(goal: Place) -> Watcher:
         stands, load = placed(judging, goal), level.world.load(goal.load)
-        return Held(
-            lambda sample: (fault(goal, load, sample.pose(load.part)) or "") if stands(sample) else None, AT_REST
-        )
+
+        def verdict(sample: Sample) -> str | None:
+            if not stands(sample):
+                return None
+            return fault(goal.as_found(level.world, sample), load, sample.pose(load.part)) or ""
+
+        return Held(verdict, AT_REST)
 
     judges = {index: judge(goal) for index, goal in enumerate(level.goals) if isinstance(goal, Place)}
 
@@ -114,7 +120,7 @@ def unsafe_stack(judging: Examiner, *, lean_deg: float = 3) -> Watcher:
         if pose.z - yard.height_at(pose.x, pose.y) < ABOVE_GROUND or sample.machine.lean > TIPPING:
             return None
         near = [goal for goal in places if math.dist(goal.seat(yard).position, pose.position) < NEAR_ITS_PLACE]
-        juts = near and not any(goal.holds(load, pose) for goal in near)
+        juts = near and not any(goal.as_found(yard, sample).holds(load, pose) for goal in near)
         return N_("Left a load unsafely stacked") if juts or pose.lean > math.radians(lean_deg) else None
 
     return unless(judging, ("dropped_load",), SAME_LANDING, watch, rank=3)

@@ -5,11 +5,12 @@ from collections.abc import Callable
 
 from cabtime_core.geometry import Pose
 from cabtime_core.language import N_
-from cabtime_core.sample import Sample
+from cabtime_core.sample import MACHINE, Sample
 from cabtime_core.units import LITRE_PER_MIN
 from cabtime_core.yard import Load
 from cabtime_levels.forklift.handling import nose_up
-from cabtime_levels.forklift.rules.watching import Examiner, Recent, Travelled, is_secured, onlooker, unless
+from cabtime_levels.forklift.rules.accidents import TIPPING
+from cabtime_levels.forklift.rules.watching import Examiner, Recent, Travelled, clearance, is_secured, onlooker, unless
 from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import Episode, Held, Watcher
 
@@ -19,6 +20,7 @@ SAME_STOP = 0.3  # m
 SAME_ENTRY = 10.0  # s
 CARRIED_OFF = 2.5  # m, after which it is too late to take the load up better
 RAISED = 1.0  # m
+PUSHED_AGAIN = 1.0  # m after which pushing is marked again
 SNATCH = 0.1  # s
 LEVER_OPEN = 0.03
 RELIEVING = 3 * LITRE_PER_MIN
@@ -26,7 +28,7 @@ RELIEVING = 3 * LITRE_PER_MIN
 
 @RULES.add("safety")
 def not_secured(judging: Examiner, *, lift_m: float = 0.15, tilt_deg: float = 3) -> Watcher:
-    """At a stack, the forks are raised, lowered or tilted that far without the parking brake on and neutral selected.
+    """At a stack or at height, the mast is worked that far without the parking brake on and neutral selected.
 
     It is marked once at each visit to a stack.
     """
@@ -36,7 +38,7 @@ def not_secured(judging: Examiner, *, lift_m: float = 0.15, tilt_deg: float = 3)
     def watch(sample: Sample) -> str | None:
         nonlocal before, lifted, tilted, last_at_stack
         now, earlier, before = see(sample), before or sample, sample
-        if not now.at_stack:
+        if not now.at_stack and clearance(judging, sample) < RAISED:
             if now.odometer - last_at_stack > SAME_STOP:
                 lifted = tilted = 0.0
             return None
@@ -113,22 +115,33 @@ def forks_not_level(judging: Examiner, *, tilt_deg: float = 2.5, distance_m: flo
 
 @RULES.add("precision")
 def load_pushed(judging: Examiner, *, distance_m: float = 0.1) -> Watcher:
-    """The forks push or drag a standing pallet that far."""
-    see = onlooker(judging)
-    stood: Pose | None = None
+    """The forks, the truck or its load push or drag a standing pallet that far, in one go or in many."""
+    see, loads = onlooker(judging), {load.part: load for load in judging.level.world.loads}
+    stood: dict[str, Pose] = {}  # where each pallet was first touched, or last marked
+    marked: set[str] = set()
 
     def pushed(sample: Sample) -> str | None:
-        nonlocal stood
         now = see(sample)
-        if not now.entered or now.carried:
-            stood = None
+        if sample.machine.lean > TIPPING:
             return None
-        pallet = sample.pose(now.entered.part)
-        stood = stood or pallet
-        return N_("Pushed or dragged the pallet") if math.dist(stood[:2], pallet[:2]) > distance_m else None
+        own = {MACHINE, *(load.part for load in now.cargo)}
+        touched = {now.entered.part} if now.entered else set()
+        for contact in sample.contacts:
+            if not own.isdisjoint(contact[:2]):
+                touched.update(contact[:2])
+        for part in own:
+            stood.pop(part, None)
+            marked.discard(part)
+        for part in sorted((touched - own) & loads.keys()):
+            pallet = sample.pose(part)
+            if math.dist(stood.setdefault(part, pallet)[:2], pallet[:2]) > distance_m + PUSHED_AGAIN * (part in marked):
+                stood[part] = pallet
+                marked.add(part)
+                return N_("Pushed or dragged the pallet")
+        return None
 
     graver = "forks_not_level", "wheels_not_straight", "collision", "dropped_load", "tip_over"
-    return unless(judging, graver, SAME_ENTRY, Episode(pushed, SAME_ENTRY), rank=4)
+    return unless(judging, graver, SAME_ENTRY, pushed, rank=4)
 
 
 @RULES.add("care")

@@ -1,15 +1,18 @@
-"""How the truck is driven from place to place, and left."""
+"""How the truck is driven from place to place."""
 
 import math
+from collections import deque
 
+from cabtime_core.declaration import FAULT
 from cabtime_core.geometry import wrap_angle
 from cabtime_core.language import N_
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
-from cabtime_levels.forklift.goals import Park, parking_omissions
-from cabtime_levels.forklift.handling import POCKET
 from cabtime_levels.forklift.level import ForkliftLevel
-from cabtime_levels.forklift.rules.watching import Examiner, Recent, Travelled, onlooker, unless
+from cabtime_levels.forklift.rules.watching import Examiner, Lasting, Recent, clearance, either, onlooker, unless
+from cabtime_levels.forklift.tasks.goals import Inspect
+from cabtime_levels.forklift.tasks.pedestrians import someone_in_the_way
+from cabtime_levels.forklift.ways import Ways
 from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import Episode, Held, Watcher
 
@@ -19,56 +22,36 @@ SAME_SPELL = 3.0  # s for which a lasting fault must end, to be marked again
 SAME_TRIP = 15.0  # s
 BRAKING_TIME = 0.5  # s over which deceleration is measured
 HANDLED_HERE = 1.0  # m
+ALARM = 4.0  # s after something fails, in which an emergency stop is right
+SQUARING_UP = math.radians(25)  # A raised load may be turned that far, to square it to its place.
 
-
-@RULES.add("safety")
-def seat_belt(judging: Examiner, *, distance_m: float = 0.5) -> Watcher:
-    """The truck is driven that far with the belt open."""
-    return Travelled(judging, lambda sample: None if sample["seat_belt"] else N_("Drove without the belt"), distance_m)
-
-
-@RULES.add("safety")
-def dismount(judging: Examiner, *, time_s: float = 1) -> Watcher:
-    """The driver is off the seat for that long, anywhere but in the bay where the truck is now to be parked."""
-
-    def absent(sample: Sample) -> str | None:
-        return None if sample["seated"] or _is_parking(judging, sample) else N_("Left the seat")
-
-    return Episode(Held(absent, time_s), SAME_SPELL)
-
-
-@RULES.add("safety")
-def bad_parking(judging: Examiner) -> Watcher:
-    """The driver gets off in the parking bay with the brake off, a gear in, the forks up or the wheels turned."""
-
-    def omission(sample: Sample) -> str | None:
-        parking = not sample["seated"] and _is_parking(judging, sample)
-        return next(iter(parking_omissions(sample)), None) if parking else None
-
-    return Episode(omission, SAME_SPELL)
-
-
-def _is_parking(judging: Examiner, sample: Sample) -> bool:
-    current = judging.progress.current
-    return current is not None and isinstance(bay := judging.level.goals[current], Park) and bay.holds(sample)
-
-
-def _clearance(judging: Examiner, sample: Sample) -> float:
-    """Under the fork heels, or under the pallet there [m]."""
-    carried = onlooker(judging)(sample).carried
-    return sample["fork_height_m"] - (POCKET if carried else judging.level.machine.forks.blade_m[2])
+# How far [m] a lasting danger goes before it is marked again, and a lasting bad habit.
+DANGER_AGAIN, HABIT_AGAIN = 5.0, 15.0
 
 
 @RULES.add("safety")
 def raised_travel(judging: Examiner, *, height_m: float = 1.5, distance_m: float = 2) -> Watcher:
-    """Away from a stack, the truck travels or turns that far with a load above that height."""
+    """With a load above that height, the truck travels that far away from a stack, or turns anywhere."""
     see = onlooker(judging)
+    heading: float | None = None  # as the load went up, or as its turn was last marked
 
     def raised(sample: Sample) -> str | None:
-        is_so = see(sample).carried and _clearance(judging, sample) > height_m
+        is_so = see(sample).carried and clearance(judging, sample) > height_m
         return N_("Travelled with the load raised high") if is_so else None
 
-    return Travelled(judging, raised, distance_m, spares_stacks=True)
+    def turned(sample: Sample) -> str | None:
+        nonlocal heading
+        if not raised(sample):
+            heading = None
+        elif heading is None:
+            heading = sample.machine.heading
+        elif abs(wrap_angle(sample.machine.heading - heading)) > SQUARING_UP:
+            heading = sample.machine.heading
+            return N_("Turned with the load raised high")
+        return None
+
+    travelled = Lasting(judging, raised, distance_m, DANGER_AGAIN, spares_stacks=True)
+    return either(travelled, Episode(turned, SAME_SPELL))
 
 
 @RULES.add("safety")
@@ -76,9 +59,10 @@ def forks_high(judging: Examiner, *, height_m: float = 0.5, distance_m: float = 
     """Away from a stack, the truck travels that far with the forks or the pallet more than that off the ground."""
 
     def high(sample: Sample) -> str | None:
-        return N_("Travelled with the forks too high") if _clearance(judging, sample) > height_m else None
+        return N_("Travelled with the forks too high") if clearance(judging, sample) > height_m else None
 
-    return unless(judging, ("raised_travel",), SAME_TRIP, Travelled(judging, high, distance_m, spares_stacks=True))
+    watch = Lasting(judging, high, distance_m, DANGER_AGAIN, spares_stacks=True)
+    return unless(judging, ("raised_travel",), SAME_TRIP, watch)
 
 
 @RULES.add("safety")
@@ -86,9 +70,9 @@ def forks_low(judging: Examiner, *, height_m: float = 0.05, distance_m: float = 
     """Away from a stack, the truck travels that far with the forks or the pallet less than that off the ground."""
 
     def low(sample: Sample) -> str | None:
-        return N_("Travelled with the forks too low") if _clearance(judging, sample) < height_m else None
+        return N_("Travelled with the forks too low") if clearance(judging, sample) < height_m else None
 
-    return Travelled(judging, low, distance_m, spares_stacks=True)
+    return Lasting(judging, low, distance_m, HABIT_AGAIN, spares_stacks=True)
 
 
 @RULES.add("safety")
@@ -100,14 +84,19 @@ def travel_tilt(judging: Examiner, *, back_deg: float = 2, distance_m: float = 3
         is_so = see(sample).carried and sample["tilt_rad"] > -math.radians(back_deg)
         return N_("Carried a load without tilting back") if is_so else None
 
-    return Travelled(judging, upright, distance_m, spares_stacks=True)
+    return Lasting(judging, upright, distance_m, HABIT_AGAIN, spares_stacks=True)
 
 
 @RULES.add("safety")
 def speeding(judging: Examiner, *, limit_kmh: float = 10, margin_kmh: float = 1, time_s: float = 1) -> Watcher:
     """The truck is over the site's limit by more than the margin, for that long."""
     most, text = (limit_kmh + margin_kmh) * KMH, N_("Over the site limit of {limit:g} km/h").format(limit=limit_kmh)
-    return Episode(Held(lambda sample: text if abs(sample["speed_m_s"]) > most else None, time_s), SAME_SPELL)
+
+    def fast(sample: Sample) -> str | None:
+        return text if abs(sample["speed_m_s"]) > most else None
+
+    allowed = most * time_s
+    return either(Episode(Held(fast, time_s), SAME_SPELL), Lasting(judging, fast, allowed + HABIT_AGAIN, HABIT_AGAIN))
 
 
 def limit_kmh(level: ForkliftLevel, sample: Sample) -> float | None:
@@ -118,17 +107,34 @@ def limit_kmh(level: ForkliftLevel, sample: Sample) -> float | None:
 
 @RULES.add("care")
 def harsh_braking(judging: Examiner, *, deceleration_m_s2: float = 3) -> Watcher:
-    """The brakes slow the truck harder than that, over half a second."""
-    see, recent = onlooker(judging), Recent(BRAKING_TIME)
+    """The brakes slow the truck harder than that, over half a second.
+
+    An emergency stop is right: for someone in the way, when something has just failed, and to try the brakes.
+    """
+    see, level, speeds = onlooker(judging), judging.level, Recent(BRAKING_TIME)
+    faults = [FAULT + name for name in level.known_faults]
+    samples: deque[Sample] = deque()
 
     def harsh(sample: Sample) -> str | None:
-        speeds = recent(sample, see(sample).speed)
+        recent = speeds(sample, see(sample).speed)
         braking = sample["brake"] or sample["parking_brake"]
-        return N_("Braked harshly") if braking and speeds[0] - speeds[-1] > deceleration_m_s2 * BRAKING_TIME else None
+        return N_("Braked harshly") if braking and recent[0] - recent[-1] > deceleration_m_s2 * BRAKING_TIME else None
 
-    return unless(
-        judging, ("collision", "violent_collision", "racking_damage"), 1.0, Episode(harsh, SAME_SPELL), rank=4
-    )
+    def is_emergency(sample: Sample) -> bool:
+        goal = None if judging.progress.current is None else level.goals[judging.progress.current]
+        is_test = isinstance(goal, Inspect) and goal.item == "brakes"
+        has_failed = any(sample[fault] > samples[0][fault] for fault in faults)
+        return is_test or has_failed or someone_in_the_way(level.world, sample, see(sample).rolling)
+
+    stops = Episode(harsh, SAME_SPELL)
+
+    def needless(sample: Sample) -> str | None:
+        samples.append(sample)
+        if samples[0].time_s < sample.time_s - ALARM:
+            samples.popleft()
+        return text if (text := stops(sample)) and not is_emergency(sample) else None
+
+    return unless(judging, ("collision", "violent_collision", "racking_damage"), 1.0, needless, rank=4)
 
 
 @RULES.add("care")
@@ -162,6 +168,18 @@ def shunt(judging: Examiner, *, least_m: float = 0.3, most_m: float = 3) -> Watc
         return N_("Shunted to try again") if shunted else None
 
     return watch
+
+
+@RULES.add("precision")
+def off_course(judging: Examiner) -> Watcher:
+    """A gate is crossed that does not count: part of the way to it was left out, or its load was left behind."""
+    ways = judging.shared(Ways)
+
+    def refused(sample: Sample) -> str | None:
+        text, ways.refusal = ways.refusal, None
+        return text
+
+    return Episode(refused, SAME_TRIP)
 
 
 def _uphill(level: ForkliftLevel, sample: Sample, least_percent: float) -> float | None:
@@ -198,4 +216,4 @@ def ramp_direction(judging: Examiner, *, slope_percent: float = 5, distance_m: f
             return N_("Load facing downhill") if angle > math.pi / 2 else None
         return N_("Empty forks facing uphill") if angle < math.pi / 2 else None
 
-    return unless(judging, ("ramp_turn",), SAME_TRIP, Travelled(judging, wrong, distance_m))
+    return unless(judging, ("ramp_turn",), SAME_TRIP, Lasting(judging, wrong, distance_m, DANGER_AGAIN))

@@ -35,7 +35,7 @@ FORESEEN = 0.0, 1.0, 2.0  # s
 
 def achieve(demo: "ForkliftDemo", goal: Task) -> Manoeuvre:
     if isinstance(goal, Refuse):
-        yield from _refuse(demo, goal)
+        yield from refuse(demo, goal)
         return
     yield from demo.go(demo.way_to(goal))
     current = demo.progress.current
@@ -50,12 +50,12 @@ def achieve(demo: "ForkliftDemo", goal: Task) -> Manoeuvre:
             yield from _inspect(demo, goal.item)
         case Lean():
             leaning = Leaning(goal)
-            yield from _corner(
+            yield from corner(
                 demo, goal.lift_m, FEELING_FOR_THE_EDGE, lambda: bool(leaning(demo.seen) or leaning.reached)
             )
             yield from demo.stop()
         case Overturn():
-            yield from _corner(demo, demo.truck.mast.lift_m, GRAVITY, lambda: demo.seen.machine.lean > math.pi / 3)
+            yield from corner(demo, demo.truck.mast.lift_m, GRAVITY, lambda: demo.seen.machine.lean > math.pi / 3)
             yield from _until(demo, done, throttle=0.0)
 
 
@@ -165,7 +165,7 @@ def _try(demo: "ForkliftDemo", item: Item, examined: Callable[[], bool]) -> Mano
             yield {"parking_brake": 1.0, "direction": 0.0, "brake": 0.0}
 
 
-def _refuse(demo: "ForkliftDemo", goal: Refuse) -> Manoeuvre:
+def refuse(demo: "ForkliftDemo", goal: Refuse) -> Manoeuvre:
     load = demo.level.world.load(goal.load)
     pallet, back = Stance.of(demo.seen.pose(load.part)), stand_off(demo.truck, load.size_m) + load.size_m[0]
     stands = sorted(
@@ -180,7 +180,7 @@ def _refuse(demo: "ForkliftDemo", goal: Refuse) -> Manoeuvre:
     yield from _press(demo, "refuse")
 
 
-def _corner(demo: "ForkliftDemo", lift: float, acceleration: float, done: Callable[[], bool]) -> Manoeuvre:
+def corner(demo: "ForkliftDemo", lift: float, acceleration: float, done: Callable[[], bool]) -> Manoeuvre:
     """Circles to the left with the forks that high, faster and faster."""
     if lift > demo.seen["lift_m"]:
         yield from demo.forks_to(lift + 0.2, tolerance=0.05)

@@ -5,11 +5,12 @@ from collections.abc import Callable
 
 from cabtime_core.language import N_
 from cabtime_core.sample import Sample
+from cabtime_levels.forklift.looking import BEHIND_DEG, Look
 from cabtime_levels.forklift.tasks.goals import Skill
 from cabtime_levels.watcher import Held, Watcher
 
 STANDSTILL = 0.05  # m/s
-ASIDE, BEHIND = math.radians(45), math.radians(100)
+BEHIND = math.radians(BEHIND_DEG)
 RAISED = 1.0  # m
 TRAVEL_HEIGHTS = 0.1, 0.3  # m
 TILTED_BACK, LEVEL = math.radians(-3), math.radians(1)
@@ -48,6 +49,17 @@ class BothWays:
         return len(self._sides) == 2
 
 
+def _looked_round() -> Callable[[Sample], bool]:
+    left, right = Look.to_each_side()
+
+    def looked(sample: Sample) -> bool:
+        left(sample)
+        right(sample)
+        return min(left.last_s, right.last_s) >= 0
+
+    return looked
+
+
 def is_still(sample: Sample) -> bool:
     return abs(sample["speed_m_s"]) < STANDSTILL
 
@@ -57,8 +69,8 @@ def drill(skill: Skill) -> Watcher:
     at_once: dict[Skill, tuple[str, Callable[[Sample], object]]] = {
         "belt": (N_("Belt fastened"), lambda now: now["seat_belt"]),
         "horn": (N_("Horn sounded"), lambda now: now["horn"]),
-        "look_round": (N_("Looked both ways"), BothWays("gaze_yaw_rad", ASIDE)),
-        "look_back": (N_("Looked behind"), lambda now: abs(now["gaze_yaw_rad"]) >= BEHIND),
+        "look_round": (N_("Looked both ways"), _looked_round()),
+        "look_back": (N_("Looked behind"), Look.behind()),
         "raise": (N_("Forks raised"), lambda now: now["fork_height_m"] >= RAISED),
         "tilt_back": (N_("Mast tilted back"), lambda now: now["tilt_rad"] <= TILTED_BACK),
         "release_brake": (N_("Parking brake off"), lambda now: not now["parking_brake"]),

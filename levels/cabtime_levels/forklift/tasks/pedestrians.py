@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
 
 from cabtime_core.forklift import Forklift
 from cabtime_core.geometry import Pose
 from cabtime_core.outline import Outline
 from cabtime_core.people import BODY_RADIUS, Pedestrian
 from cabtime_core.sample import Sample
+from cabtime_core.units import Floats
 from cabtime_core.yard import Yard
 from cabtime_levels.forklift.tasks.drills import is_still
 from cabtime_levels.forklift.tasks.weights import load_in_front
@@ -19,6 +23,9 @@ WAITS_AT = 2.6  # m from its line
 # One who stands aside goes on when the truck is this far [m] past them, or has waited this long [s] for them.
 GONE_BY, WAVED_ON = 3.0, 4.0
 HEAD_HEIGHT = 1.9  # m
+KNEE_HEIGHT = 0.5  # m; what is solid there stands between a person and a truck
+# Someone is a reason to stop within this distance [m] ahead, and this far to the side if they walk or if they stand.
+AHEAD, WALKING_ASIDE, STANDING_ASIDE = 12.0, 5.0, 2.5
 STRIDE = 0.1  # m, by which they judge where they are heading
 
 
@@ -45,10 +52,39 @@ class Footprint:
         return min(outline.distance(person.x, person.y) for outline in self.outlines(sample)) - BODY_RADIUS
 
     def nearest(self, sample: Sample, within: float) -> float:
-        """The gap to the nearest pedestrian who is on their feet; infinite if it is well over `within`."""
+        """The gap to the nearest pedestrian who is on their feet; infinite unless it is under `within`.
+
+        Someone behind a wall, a barrier or a railing does not count.
+        """
         truck, reach = sample.machine, within + sum(self._body) + 2 * self._forks[0]
         places = (sample.pose(person.part) for person in self._yard.pedestrians if not sample[person.struck])
-        return min((self.gap(sample, at) for at in places if math.dist(at[:2], truck[:2]) < reach), default=math.inf)
+        gaps = ((self.gap(sample, at), at) for at in places if math.dist(at[:2], truck[:2]) < reach)
+        return min((gap for gap, at in gaps if gap < within and not self._is_guarded(sample, at)), default=math.inf)
+
+    def _is_guarded(self, sample: Sample, person: Pose) -> bool:
+        outline = min(self.outlines(sample), key=lambda each: each.distance(person.x, person.y))
+        height = self._yard.height_at(person.x, person.y) + KNEE_HEIGHT
+        ends = (person.x, person.y, height), (*outline.nearest(person.x, person.y), height)
+        apart = np.hypot(*(self._solids[:, :2] - person[:2]).T) - self._solids[:, 2]
+        near = (self._yard.fixed_solids[row] for row in np.flatnonzero(apart < math.dist(*ends)))
+        return any(box.crosses(*map(pose.to_local, ends)) for pose, box in near)
+
+    @cached_property
+    def _solids(self) -> Floats:
+        """The x, y and radius of a circle round each."""
+        solids = self._yard.fixed_solids
+        circles = [(*pose.to_world(box.centre)[:2], math.hypot(*box.size[:2]) / 2) for pose, box in solids]
+        return np.reshape(circles, (-1, 3))
+
+
+def someone_in_the_way(yard: Yard, sample: Sample, way: int) -> bool:
+    """Of a truck that goes forward (1) or backward (-1)."""
+    for person in yard.pedestrians:
+        ahead, aside, _ = sample.machine.to_local(sample.pose(person.part).position)
+        berth = WALKING_ASIDE if sample[person.walking] else STANDING_ASIDE
+        if -GONE_BY < way * ahead < AHEAD and abs(aside) < berth:
+            return True
+    return False
 
 
 def is_moving(sample: Sample) -> bool:
