@@ -12,6 +12,7 @@ from cabtime_game.scene.patterns import picture_texture
 
 INK, PAPER, AMBER, GREEN, RED, BLUE = "#10161c", "#f4f6f8", "#ffb81c", "#3ecf8e", "#ff5c5c", "#4db8ff"
 DIAL_SWEEP_DEG = 260.0
+FIGURE_HEIGHT = 0.64  # of the font's size
 
 
 class Canvas:
@@ -24,11 +25,12 @@ class Canvas:
 
     def write(
         self, text: str, x: float, y: float, size: float, colour: str, anchor: str = "mm", room: float | None = None
-    ) -> None:
-        """Shrinks to fit `room`, or else the canvas."""
+    ) -> float:
+        """Shrinks to fit `room`, or else the canvas. Returns the height of its figures."""
         text = " ".join(text.split())
         size *= min(1.0, (room or 0.9 * self.width) / max(_font(round(size)).getlength(text), 1))
         self.pen.text((x, y), text, colour, _font(max(round(size), 4)), anchor)
+        return FIGURE_HEIGHT * size
 
     def plate(self, ground: str, edge: str, radius: float, line: int) -> None:
         self.pen.rounded_rectangle((2, 2, self.width - 3, self.height - 3), radius, ground, edge, line)

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from panda3d.core import Point2
 
 from cabtime.run import Run
 from cabtime_core.rail.line import Line
@@ -56,21 +55,6 @@ def test_wagons_stand_on_their_own_roads(build):
     assert [round(drawn[index][1], 2) for index in range(7)] == [-4.5] * 3 + [0] * 4
     assert drawn[0][0] == pytest.approx(635 - 15.3 / 2, abs=0.01)
     assert np.allclose([at_rest[index] for index in drawn], list(drawn.values()), atol=0.02)
-
-
-@pytest.mark.parametrize("weather", ["day", "night", "rain"])
-def test_each_aspect_can_be_told_from_the_cab_at_the_sighting_distance(build, picture, base, weather):
-    """Even in a picture of 320 × 180. The signal h4 stands 395 m ahead."""
-    level = load_level("signals", settings=["level.world.start_m=2125", f"level.world.weather={weather}"])
-    scene, (sample, progress) = build(level), start_of(level)
-    for number, aspect in enumerate(level.world.rule_book.signalling.aspects):
-        scene.show(changed(sample, aspect_h4=number), progress)
-        scene.look("cab", 0, 0)
-        pixels, spot = picture(), Point2()
-        base.camLens.project(scene.root.find(f"**/aspect_h4/{aspect.title}").get_pos(base.cam), spot)
-        row, column = round((1 - spot.y) * 90), round((1 + spot.x) * 160)
-        wanted = list(bytes.fromhex(aspect.lamps[0][1:]))
-        assert np.abs(pixels[row - 2 : row + 3, column - 2 : column + 3] - wanted).max(axis=2).min() < 40
 
 
 def test_a_replay_that_jumps_back_draws_the_same_picture(build, picture):

@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from cabtime_core.language import N_, _
 from cabtime_core.measures import measure
 from cabtime_core.rail.brakes import BAR
+from cabtime_core.rail.train import Train
 from cabtime_core.sample import Sample
 from cabtime_game.hud.dials import SWEEP, Bar, Dashboard, DirectionLamps, Lamp, Speedometer, caption
 from cabtime_game.hud.gauge import Gauge, Situation
 from cabtime_game.hud.rail.stalls import SLIPPING, SOUNDING
 from cabtime_game.hud.rail.tasks import Tasks
 from cabtime_game.keyboard.fittings import fitted, notches
+from cabtime_game.scene.rail.stock import WITH_A_CAB
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import arc
 from cabtime_game.ui.theme import Rgba
@@ -46,18 +48,25 @@ LAMPS: tuple[tuple[str, Rgba, str, Callable[[Sample], object]], ...] = (
 )
 
 
+def has_desk(train: Train) -> bool:
+    body = train.lineup[0].body
+    return bool(body and body.style in WITH_A_CAB)
+
+
 def lamps_of(level: RailLevel) -> list[tuple[str, Rgba, Callable[[Sample], object]]]:
     has = {fitting.control for fitting in fitted(level)} | {key for key, table in level.world.rule_book or () if table}
     return [(name, colour, lit) for name, colour, needs, lit in LAMPS if needs in has]
 
 
 class RailInstruments(Gauge):
-    def __init__(self, level: RailLevel) -> None:
+    """Its `aids` are the distance to go and the limit, which no desk shows."""
+
+    def __init__(self, level: RailLevel, aids: bool = True) -> None:
         train, world, lamps = level.machine, level.world, lamps_of(level)
         air = 96 * train.has_air_brake
         top = air + LAMP_PITCH * math.ceil(len(lamps) / LAMPS_ACROSS) + 4 * bool(lamps)
         super().__init__(WIDTH, top + ROW, (1, 1))
-        self._level, self._tasks = level, Tasks(level)
+        self._level, self._tasks, self._aids = level, Tasks(level), aids
         upper = Dashboard.on(self.canvas)
         self._dials = _air_and_current(upper, level) if air else []
         self._lamps = [
@@ -67,7 +76,7 @@ class RailInstruments(Gauge):
         ]
         board = upper.at(0, top)
         self._to_go = board.moving.text("", 62, 46, 26, bold=True, align="centre")
-        caption(board.face, _("To go"), 62, 63)
+        caption(board.face, _("To go") * aids, 62, 63)
         self._emergency = Lamp(board, _("Emergency"), 14, 83, 96, theme.RED)
         fastest = max([limit.limit_kmh for limit in world.speed_limits] + [abs(world.start_speed_kmh)]) or 60
         self._speed = Speedometer(board, 180, 72, 1.2 * fastest)
@@ -93,8 +102,8 @@ class RailInstruments(Gauge):
         self.shrink(SCALE if air else 1.0)
 
     def show(self, situation: Situation) -> None:
-        sample, limit = situation.sample, limit_in_force(situation.sample)
-        self._to_go.set(self._distance_to_go(situation))
+        sample, limit = situation.sample, limit_in_force(situation.sample) if self._aids else None
+        self._to_go.set(self._distance_to_go(situation) if self._aids else "")
         self._speed.show(sample["speed_m_s"], limit)
         self._limit.show(limit is not None)
         self._limit_figure.set(f"{measure(limit or 0, 'km/h').value:.0f}")

@@ -49,7 +49,10 @@ def _cars(train: Train, lit: bool) -> list[Car]:
 
 
 class Fleet:
-    """The first `skipped` vehicles of the driver's train are left to `Vehicles`."""
+    """The first `skipped` vehicles of the driver's train are left to `Vehicles`.
+
+    `standing` has a row for each that is drawn: its distance, and how far to the left its road lies.
+    """
 
     def __init__(self, stage: Stage, route: Route, train: Train, skipped: int) -> None:
         self._stage, self._route, railway = stage, route, route.railway
@@ -70,6 +73,8 @@ class Fleet:
         self._reach = np.array([body.support_spacing_m / 2 if body else math.nan for body in bodies]) * self._ways
         self._shapes: dict[tuple[object, ...], NodePath] = {}
         self._drawn: dict[int, Drawn] = {}
+        self._lefts = np.array([road.left_m for road in route.network.roads])
+        self.standing: Floats = np.empty((0, 2))
         self._columns: tuple[object, list[int], list[int]] = None, [], []
 
     @property
@@ -88,6 +93,7 @@ class Fleet:
         for index in self._drawn.keys() - set(shown.tolist()):
             self._drawn.pop(index).node.remove_node()
         middles = middles[shown]
+        self.standing = np.column_stack((middles, self._lefts[roads[shown]]))
         matrices, shelters = (
             self._matrices(middles, roads[shown], self._reach[shown], origin),
             self._route.shelter(middles),

@@ -12,12 +12,12 @@ from cabtime_game.scene import greenery
 from cabtime_game.scene.mesh import COLOUR, NOTHING, SHELTER, Finish, Mesh, join
 from cabtime_game.scene.patterns import PATTERNS
 from cabtime_game.scene.rail.route import LAND_DEPTH_M, Route
+from cabtime_game.scene.rail.sight import SightLines
 from cabtime_game.scene.rail.structures import MOUND_M, VALLEY_DEPTH_M
 from cabtime_game.scene.shapes import sheet
 
 TILE_M = 196.0  # a whole number of repeats of the grass
 CELLS = 20
-SURVEY_STEP_M = 4.0
 LEVEL_WITHIN_M = 18.0  # more than a cell's diagonal, so that no slope rises through the track
 WATER_DEPTH_M = 6.5
 TREES, BUSHES, PLOTS = 260, 500, 5  # tried on each tile; the plots stand in a square of this many each way
@@ -28,7 +28,7 @@ FIELD_TINTS = np.array(((1, 1, 1), (1.32, 1.14, 0.95), (0.86, 0.95, 0.85), (1.12
 
 
 class Survey(NamedTuple):
-    """For each place: how far the nearest road is, the line's distance and height there, and the land's height."""
+    """For each place: how far it is from the railway's land, the line's distance and height there, and its height."""
 
     away: Floats
     along: Floats
@@ -39,17 +39,16 @@ class Survey(NamedTuple):
 class Land:
     def __init__(self, route: Route, seed: int, greenery_share: float) -> None:
         self._route, self._seed, self._share = route, seed, greenery_share
-        self._along = np.arange(-5 * SURVEY_STEP_M, route.line.length + 5 * SURVEY_STEP_M, SURVEY_STEP_M)
-        self._centres, axes = route.line.frames(self._along)
-        self._lefts, self._widths = axes[:, :2, 1], route.widths(self._along)
+        self.sight = SightLines(route)
+        self._along, self._centres = self.sight.along, self.sight.centres
         self._nearest = cKDTree(self._centres[:, :2])
         self._phases = np.random.default_rng(seed).uniform(0, math.tau, 6)
 
     def survey(self, places: Floats) -> Survey:
         away, index = self._nearest.query(places)
         along, rail_level = self._along[index], self._centres[index, 2]
-        on_the_right = ((places - self._centres[index, :2]) * self._lefts[index]).sum(axis=1) < 0
-        away = np.maximum(away - self._widths[index, on_the_right.astype(int)], 0)
+        on_the_right = ((places - self._centres[index, :2]) * self.sight.lefts[index]).sum(axis=1) < 0
+        away = np.maximum(away - self.sight.kept_clear[index, on_the_right.astype(int)], 0)
         free = np.clip((away - LEVEL_WITHIN_M) / 130, 0, 1)
         hills = free * (3 * self._waves(places, 70) + free * (7 + 9 * self._waves(places, 210)))
         into_valley = self._route.depth_in(self._route.bridges, along)

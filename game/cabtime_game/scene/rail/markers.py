@@ -1,4 +1,7 @@
-"""What shows the current goal in the world: a label over its place, and a band on the track to stand on."""
+"""What shows the current goal in the world: a label over its place, and a band on the track to stand on.
+
+An exam has only the band.
+"""
 
 import numpy as np
 
@@ -65,6 +68,8 @@ class GoalMarker:
     def _draw(self, goal: goals.RailGoal, text: str, road: int) -> None:
         self._root.get_children().detach()
         self._label = self._stage.label(signs.tag(text, signs.INK, signs.AMBER), LABEL_SIZE_M, self._root)
+        if self._level.exam:
+            self._label.hide()
         self._band = self._root.attach_new_node("band")
         if isinstance(goal, goals.Stand):
             span = goal.from_m, goal.to_m

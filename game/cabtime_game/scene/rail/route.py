@@ -9,6 +9,7 @@ from cabtime_core.geometry import Pose
 from cabtime_core.rail.line import Line
 from cabtime_core.rail.network import Span
 from cabtime_core.rail.railway import GROUND_DEPTH, Railway
+from cabtime_core.rail.rule_book import SIGHTING_M
 from cabtime_core.units import Floats
 from cabtime_game.scene.mesh import NORMAL, POSITION, SHELTER, Mesh
 from cabtime_game.scene.shapes import unit
@@ -29,6 +30,7 @@ class Route:
     def __init__(self, railway: Railway, night: float) -> None:
         self.railway, self.line, self._night = railway, Line(railway.track), night
         self.network = railway.network()
+        self.sighting_m = railway.rule_book.signalling.sighting_m if railway.rule_book else SIGHTING_M
         self.tunnels, self.bridges = _stretches(railway.tunnels), _stretches(railway.bridges)
         self.platforms = np.array([station.platform for station in railway.stations]).reshape(-1, 2)
         by_hand = {switch.branch for switch in railway.switches if switch.hand}

@@ -10,15 +10,17 @@ from cabtime_core.geometry import Pose
 from cabtime_core.progress import Progress
 from cabtime_core.rail.train import Part
 from cabtime_core.sample import Sample
+from cabtime_game.hud.rail.instruments import has_desk
 from cabtime_game.scene.quality import Preset
+from cabtime_game.scene.rail.boards import boards
 from cabtime_game.scene.rail.contacts import Contacts, Trail, unspun
 from cabtime_game.scene.rail.desk import Desk
 from cabtime_game.scene.rail.fleet import Fleet
+from cabtime_game.scene.rail.lineside import Lineside
 from cabtime_game.scene.rail.markers import GoalMarker
 from cabtime_game.scene.rail.route import Route
 from cabtime_game.scene.rail.scenery import Scenery
-from cabtime_game.scene.rail.signals import Lineside
-from cabtime_game.scene.rail.stock import WITH_A_CAB
+from cabtime_game.scene.rail.signals import changing_signs
 from cabtime_game.scene.rail.structures import BORE_RADIUS_M
 from cabtime_game.scene.rail.vehicles import Vehicles
 from cabtime_game.scene.scene import UP, Scene, Shot, gaze, heading_of, orbit, seated
@@ -48,11 +50,12 @@ class RailScene(Scene):
         self._route = route = Route(level.world, stage.light.night)
         self.scenery = Scenery(stage, route, level, abs(seed))
         self._vehicles = Vehicles(stage, train, level.world)
-        self._fleet, self._lineside = Fleet(stage, route, train, self._vehicles.count), Lineside(stage, route)
+        self._fleet = Fleet(stage, route, train, self._vehicles.count)
+        signs = [*changing_signs(route, stage.light.night == 1), *boards(route, level)]
+        self._lineside = Lineside(stage, route, self.scenery.land.sight, signs)
         self._first = self._vehicles.parts[0]
         self._lead = self._vehicles.nodes[self._first.name]
-        body = self._first.vehicle.body
-        self._desk = Desk(stage, self._lead, level) if body and body.style in WITH_A_CAB else None
+        self._desk = Desk(stage, self._lead, level) if has_desk(train) else None
         self._contacts, self._trail = Contacts(stage, route, self._first.vehicle), Trail(stage, route)
         self._marker = GoalMarker(stage, route, level)
         self._sample: Sample | None = None
@@ -138,14 +141,15 @@ class RailScene(Scene):
 
     def _film(self, shot: Shot, shift: float) -> None:
         super()._film(shot, shift)
-        self._lineside.face(shot.place)
+        self._lineside.face(shot.place, self._fleet.standing)
 
     def _shot(self, view: str, yaw: float, pitch: float, shake: bool) -> Shot:
         if self._shunting != (view == "shunt"):
             self._shunting = not self._shunting
             self._draw()
         self._vehicles.windscreen.hide() if view == "cab" else self._vehicles.windscreen.show()
-        self._trail.root.show() if view == "wheel" or self._level.engineering else self._trail.root.hide()
+        trailed = view == "wheel" or (self._level.engineering and not self._level.exam)
+        self._trail.root.show() if trailed else self._trail.root.hide()
         self._contacts.root.hide()
         if view == "cab":
             eye = self._level.machine.eye_m

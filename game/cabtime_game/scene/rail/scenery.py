@@ -8,8 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from panda3d.core import LODNode, NodePath
 
-from cabtime_core.rail.limits import Limits
-from cabtime_core.rail.rule_book import Boards
 from cabtime_core.units import Floats
 from cabtime_game.scene import greenery
 from cabtime_game.scene.mesh import NOTHING, Mesh, join
@@ -41,7 +39,6 @@ class Scenery:
 
     def __init__(self, stage: Stage, route: Route, level: RailLevel, seed: int) -> None:
         self._stage, self._route, self._seed = stage, route, seed
-        self._posts = Limits(level.world).posts()
         trains = [level.machine, *(service.train for service in level.world.services)]
         self._wired = not all(train.is_diesel for train in trains)
         # The train is seen from its cab or beside its front, and may be shunted backward.
@@ -138,16 +135,9 @@ class Scenery:
         near = [
             station.model_copy(update={"stop_m": station.stop_m + lap})
             for station, lap in product(railway.stations, laps)
-            if station.platform[1] + lap > chunk[0]
-            and min(station.platform[0], station.stop_m - max(stations.COUNTDOWN_M)) + lap < chunk[1]
+            if station.platform[1] + lap > chunk[0] and station.platform[0] + lap < chunk[1]
         ]
-        boards = [board for station in near for board in stations.station_boards(route, station, chunk)]
-        looks, beside = railway.rule_book.boards if railway.rule_book else Boards(), stations.BOARD_OFFSET_M
-        for post in self._posts:
-            if within(post.at_m):
-                boards.append(stations.speed_board(post, looks, route.beside(0, post.at_m, beside)))
-        if within(1000 * (kilometre := math.ceil(chunk[0] / 1000))) and kilometre:
-            boards.append(stations.kilometre_post(kilometre, route.beside(0, 1000 * kilometre, beside + 0.3, -1)))
+        boards = [board for station in near for board in stations.name_boards(station, chunk)]
         for board in boards:
             stage.add(laid(board.face), "scenery", node, board.picture, "board")
         canted = [stations.platform(station, chunk, random) for station in near]

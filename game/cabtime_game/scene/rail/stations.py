@@ -1,4 +1,4 @@
-"""Platforms and the boards beside the line, modelled straight: x is the distance along it."""
+"""Platforms, their stop marks and gauging gates, modelled straight: x is the distance along it."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -7,16 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from panda3d.core import Texture
 
-from cabtime_core.language import _
-from cabtime_core.measures import converted, measure
-from cabtime_core.rail.limits import Post
 from cabtime_core.rail.railway import Gate, Station
-from cabtime_core.rail.rule_book import Board as BoardLook
-from cabtime_core.rail.rule_book import Boards
 from cabtime_game.scene import signs
 from cabtime_game.scene.mesh import NOTHING, Finish, Mesh, join
 from cabtime_game.scene.parts import part
-from cabtime_game.scene.rail.route import PLATFORM_LAMP_PITCH_M, Route, Stretch, multiples, overlap
+from cabtime_game.scene.rail.route import PLATFORM_LAMP_PITCH_M, Stretch, multiples, overlap
 from cabtime_game.scene.rail.structures import CONCRETE, GALVANISED, MASONRY
 from cabtime_game.scene.shapes import about, box, extrusion, panel, patch, rod
 from cabtime_levels.rail.goals import Stop
@@ -24,17 +19,6 @@ from cabtime_levels.rail.goals import Stop
 PLATFORM_WIDTH_M = 5.0
 CANOPY_HEIGHT_M = 3.5
 NAME_PITCH_M = 24.0
-BOARD_OFFSET_M = 2.5
-COUNTDOWN_M = (300, 200, 100)
-SPEED_BOARD_M = 1.15
-# Corners in a unit square, anticlockwise.
-SHAPES = {
-    "square": ((0, 0), (1, 0), (1, 1), (0, 1)),
-    "triangle": ((0.5, 0), (1, 1), (0, 1)),
-    "disc": tuple(
-        (0.5 + 0.5 * np.cos(a), 0.5 + 0.5 * np.sin(a)) for a in np.linspace(0, 2 * np.pi, 24, endpoint=False)
-    ),
-}
 COATS = ("#a33b32", "#2f5d8a", "#d8c9a3", "#3f6b4a", "#33363b", "#c98a2b")
 
 PAVING = Finish("#c9c6c0", "slabs", 0.8)
@@ -99,8 +83,7 @@ def platform(station: Station, chunk: Stretch, random: np.random.Generator) -> M
     return join(pieces).scaled(1, _side(station), 1)
 
 
-def station_boards(route: Route, station: Station, chunk: Stretch) -> Iterator[Board]:
-    """Its name along the platform, the countdown to it, and its stop mark."""
+def name_boards(station: Station, chunk: Stretch) -> Iterator[Board]:
     side, edge, top = _side(station), station.platform_edge_m, station.platform_height_m
     if len(stations := overlap(station.platform, chunk, 3.0)):
         y, z = side * (edge + 2.3), top + CANOPY_HEIGHT_M - 0.72
@@ -115,24 +98,6 @@ def station_boards(route: Route, station: Station, chunk: Stretch) -> Iterator[B
         places = multiples(NAME_PITCH_M, stations)
         places = places[places[:, 0] + 14 < station.platform[1]]
         yield Board((hung + along).repeated(places), _name(station.name), stand.repeated(places))
-    if chunk[0] <= station.stop_m < chunk[1]:
-        yield _board(
-            station.stop_m,
-            side * (edge + 0.62),
-            top + 1.7,
-            0.8,
-            _worded(_("Stop").upper(), _("here").upper(), "#c62a22", signs.PAPER),
-        )
-    for distance in COUNTDOWN_M:
-        if chunk[0] <= station.stop_m - distance < chunk[1]:
-            picture = _worded(converted(f"{distance} m"), station.name, "#1b4f8f", signs.PAPER)
-            yield _board(
-                station.stop_m - distance,
-                route.beside(0, station.stop_m - distance, BOARD_OFFSET_M, -1),
-                2.0,
-                1.0,
-                picture,
-            )
 
 
 def stop_mark(station: Station, goal: Stop | None) -> Mesh:
@@ -148,32 +113,6 @@ def stop_mark(station: Station, goal: Stop | None) -> Mesh:
         line += patch(about(2 * goal.tolerance_m), about(0.9), -0.15, Finish(signs.AMBER, "hazard", glow=0.05))
         line += patch(about(2 * goal.precise_m), about(1.0), -0.14, Finish(signs.GREEN, glow=0.05))
     return line.moved(x=station.stop_m)
-
-
-def speed_board(post: Post, boards: Boards, left: float) -> Board:
-    look = getattr(boards, post.kind)
-    figure = f"{measure(post.limit_kmh, 'km/h').value / look.divisor:.0f}"
-    # A warning stands above a board for the limit here, in case they share a post.
-    z = 3.5 if post.kind == "warning" else 2.2
-    face = _outline(look.shape).moved(post.at_m, left, z)
-    back = _outline(look.shape, GALVANISED).scaled(-1, 1, 1).moved(post.at_m + 0.02, left, z)
-    return Board(face, _speed_picture(look, figure), back + _post(z).moved(post.at_m, left))
-
-
-def kilometre_post(kilometre: int, left: float) -> Board:
-    return _board(1000.0 * kilometre, left, 0.7, 0.55, _worded(str(kilometre), "km", signs.PAPER, signs.INK))
-
-
-def _outline(shape: str, finish: Finish = ENAMEL) -> Mesh:
-    """It faces −x, and shows its part of a square picture."""
-    corners = np.array(SHAPES[shape])
-    points = np.column_stack((np.zeros(len(corners)), (0.5 - corners) * (1, -1) * SPEED_BOARD_M))
-    fan = [(0, corner, corner + 1) for corner in range(1, len(corners) - 1)]
-    return Mesh.of(points, (-1, 0, 0), fan, finish, corners)
-
-
-def _post(height: float) -> Mesh:
-    return box((0.03, 0.11), about(0.08), (-1.2, height), GALVANISED)
 
 
 def gauging_gate(gate: Gate) -> Mesh:
@@ -195,32 +134,6 @@ def _side(station: Station) -> int:
     return 1 if station.side == "left" else -1
 
 
-def _board(x: float, y: float, z: float, size: float, picture: Texture) -> Board:
-    """Square, on a post, facing a train that runs forwards."""
-    stand = box((0.005, 0.03), about(size + 0.04), about(size + 0.04, z), GALVANISED) + _post(z)
-    return Board(panel(size, size, ENAMEL).turned(180).moved(x, y, z), picture, stand.moved(x, y))
-
-
 @lru_cache(maxsize=16)
 def _name(name: str) -> Texture:
     return signs.notice(name, 5, "#1b4f8f")
-
-
-@lru_cache(maxsize=32)
-def _worded(large: str, small: str, ground: str, colour: str) -> Texture:
-    canvas = signs.Canvas(256, 256, ground)
-    canvas.pen.rectangle((6, 6, 249, 249), outline=colour, width=7)
-    canvas.write(large, 128, 98, 100, colour, room=210)
-    canvas.write(small, 128, 186, 62, colour, room=210)
-    return canvas.texture()
-
-
-@lru_cache(maxsize=16)
-def _speed_picture(look: BoardLook, figure: str) -> Texture:
-    canvas = signs.Canvas(256, 256, look.rim)
-    corners = np.array(SHAPES[look.shape]) * (256, -256) + (0, 256)
-    middle = corners.mean(axis=0)
-    canvas.pen.polygon((middle + 0.78 * (corners - middle)).ravel().tolist(), look.face)
-    small = 0.68 if look.shape == "triangle" else 1.0
-    canvas.write(figure, 128, middle[1] - 4, 150 * small, look.figures, room=165 * small)
-    return canvas.texture()

@@ -5,7 +5,9 @@ out vec4 result;
 
 void main() {
     result = v_colour;
-#ifdef PICTURE
+#if defined(PICTURE) && defined(SIGN)
+    result *= texture(picture, v_uv, -0.7);  // a finer mipmap keeps small figures sharp
+#elif defined(PICTURE)
     result *= texture(picture, v_uv);
 #endif
 #ifdef HALO

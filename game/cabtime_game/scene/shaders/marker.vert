@@ -20,7 +20,12 @@ void main() {
     vec3 right = normalize(vec3(-to_eye.y, to_eye.x, 0.0) + 1e-5);
     world.xyz += right * p3d_Normal.x + cross(to_eye, right) * p3d_Normal.y + to_eye * p3d_Normal.z;
 #endif
-    gl_Position = p3d_ProjectionMatrix * (p3d_ViewMatrix * world);
+    vec4 seen = p3d_ViewMatrix * world;
+#ifdef SIGN
+    // An enlarged sign is as deep in the picture as one of its true size that looked as large. It keeps its place in it.
+    seen.xyz /= length(p3d_ModelMatrix[0].xyz);
+#endif
+    gl_Position = p3d_ProjectionMatrix * seen;
     v_uv = pattern.xy;
     // Guidance arrows keep a phase in place of a glow. A wave runs along them, and they fade from under the machine.
     if (surface.z > 0.0) {
