@@ -8,6 +8,7 @@ from cabtime_core.language import _, retold
 from cabtime_core.measures import clock
 from cabtime_game.screens.marking import marking_sheet
 from cabtime_game.screens.parts import ROW, Action, Show, choice_row, footer
+from cabtime_game.screens.route_card import route_card
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import Canvas
 from cabtime_game.ui.panel import MARGIN, Panel
@@ -38,7 +39,7 @@ def setup(level: Level, chosen: Callable[[list[str]], object], back: Action) -> 
 def brief(
     show: Show, level: Level, status: Callable[[], str], start: Action, back: Action, show_me: Action | None
 ) -> None:
-    """An exam shows its marking sheet first."""
+    """An exam shows its marking sheet first, and a train's then its route card."""
 
     asked = False
 
@@ -55,12 +56,20 @@ def brief(
             _("Back"): back,
             _("Marking"): partial(marking_sheet, show, level, {_("Back"): briefing}),
         }
+        if level.exam and level.kind == "rail":
+            buttons[_("Route card")] = partial(route_card, show, level, {_("Back"): briefing})
         show(
             _briefing(level, news, buttons | ({_("Show me"): show_me} if show_me else {}) | {_("Start"): ask_to_start})
         )
 
+    def marking() -> None:
+        marking_sheet(show, level, {_("Back"): back, _("Continue"): route})
+
+    def route() -> None:
+        route_card(show, level, {_("Back"): marking, _("Continue"): briefing}) if level.kind == "rail" else briefing()
+
     if level.exam:
-        marking_sheet(show, level, {_("Back"): back, _("Continue"): briefing})
+        marking()
     else:
         briefing()
 
