@@ -115,7 +115,7 @@ def test_the_timetable_does_not_hold_a_train_at_one_station_for_the_next_ones_de
 
 
 def test_the_strip_names_a_station_that_is_close_by_its_signal():
-    with Learner("rail-exam", settings=["level.world.start_m=3000"]) as learner:
+    with Learner("rail-exam", settings=["level.world.start_m=3000", "level.exam=false"]) as learner:
         assert {"Valley Halt", "V5"} <= set(on_screen(learner, LineAhead))
 
 

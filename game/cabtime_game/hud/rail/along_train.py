@@ -27,8 +27,7 @@ class AlongTrain(Gauge):
     def __init__(self, level: RailLevel) -> None:
         super().__init__(WIDTH, HEIGHT, (0.505, 1))
         trains = [level.machine, *(cut.train for cut in level.world.cuts)]
-        self._count = sum(len(train.lineup) for train in trains)
-        self._sections = sections(self._count)
+        self._sections = sections(sum(len(train.lineup) for train in trains))
         self._strength = KN * min(coupler.breaking_kn for train in trains for coupler in train.couplers)
         fixed = self.canvas.layer()
         for x, y in (FORCES_X, FORCE_ZERO), (PRESSURES_X, PRESSURE_ZERO), (PRESSURES_X, PRESSURE_ZERO - PRESSURE_SPAN):
@@ -48,7 +47,7 @@ class AlongTrain(Gauge):
         sample = situation.sample
         if abs(sample.time_s - self._drawn_s) < REFRESH:
             return
-        self._drawn_s, numbers = sample.time_s, self._coupled(sample)
+        self._drawn_s, numbers = sample.time_s, coupled_sections(sample, self._sections)
         forces, pipe, cylinders = (
             np.array([sample[f"section_{number}_{channel}"] for number in numbers])
             for channel in ("coupler_n", "pipe_pa", "cylinder_pa")
@@ -64,21 +63,22 @@ class AlongTrain(Gauge):
         value, unit = measure(sample["tail_pipe_pa"] / BAR, "bar")
         self._tail.set(_("tail {pressure}").format(pressure=f"{value:z.1f} {unit}"))
 
-    def _coupled(self, sample: Sample) -> list[int]:
-        """The sections of the driver's train, from its front."""
-        front, rear, here = sample["train_front_m"], sample["train_rear_m"], sample["distance_m"]
-        roads = "vehicle_1_road" in sample.declaration.columns
-        places = {1: here}
-        for number, span in enumerate(self._sections[1:], 2):
-            at = here - sample[f"vehicle_{span.start + 1}_behind_m"]
-            ours = not roads or sample[f"vehicle_{span.start + 1}_road"] in (
-                sample[name] for name in ("front_road", "rear_road", "vehicle_1_road")
-            )
-            if sample["vehicles_coupled"] == self._count or (rear < at < front and ours):
-                places[number] = at
-        return sorted(places, key=lambda number: -places[number])
-
     def _steps(self, left: float, heights: Floats, colour: theme.Rgba) -> None:
         edges = np.linspace(left, left + PLOT, len(heights) + 1)
         across = np.column_stack((edges[:-1] + 0.8, edges[1:] - 0.8)).ravel()
         self._plot.line(np.column_stack((across, np.repeat(heights, 2))), 2.2, colour)
+
+
+def coupled_sections(sample: Sample, spans: list[range]) -> list[int]:
+    """The numbers of those that are of the driver's train, from its front."""
+    front, rear, here = sample["train_front_m"], sample["train_rear_m"], sample["distance_m"]
+    roads = "vehicle_1_road" in sample.declaration.columns
+    places = {1: here}
+    for number, span in enumerate(spans[1:], 2):
+        at = here - sample[f"vehicle_{span.start + 1}_behind_m"]
+        ours = not roads or sample[f"vehicle_{span.start + 1}_road"] in (
+            sample[name] for name in ("front_road", "rear_road", "vehicle_1_road")
+        )
+        if sample["vehicles_coupled"] == spans[-1].stop or (rear < at < front and ours):
+            places[number] = at
+    return sorted(places, key=lambda number: -places[number])

@@ -43,7 +43,7 @@ class Mark(NamedTuple):
 class LineAhead(Gauge):
     """Distance runs upward as its square root, so that the last metres to a mark are large.
 
-    A signal shows its aspect only once it can be seen from the cab. An exam has no arrow for the stopping point.
+    A signal shows its aspect only once it can be seen from the cab.
     """
 
     def __init__(self, level: RailLevel) -> None:
@@ -70,8 +70,6 @@ class LineAhead(Gauge):
         self._posts, self._marks = canvas.layer(), dict[Mark, Canvas]()
         self._stop = canvas.layer()
         self._stop.polygon([(-19, -7), (-4, 0), (-19, 7)], theme.AMBER)
-        for aid in (self._reach, self._stop):
-            aid.show(not level.exam)
         self._surveyed_s = -math.inf
 
     def show(self, situation: Situation) -> None:
