@@ -40,8 +40,17 @@ class Remark:
 
 @dataclass(frozen=True)
 class Progress:
-    """`met` has an entry for each of the level's goals; `current` is the one to guide the driver to."""
+    """`met` has an entry for each of the level's goals; `current` is the one to guide the driver to.
+
+    The goals that are `missed` can no longer be met, and the others go on without them.
+    """
 
     score: float
     met: tuple[bool, ...]
     current: int | None
+    missed: tuple[int, ...] = ()
+
+    @property
+    def settled(self) -> tuple[bool, ...]:
+        """Of each goal, whether it is met or missed."""
+        return tuple(met or index in self.missed for index, met in enumerate(self.met))

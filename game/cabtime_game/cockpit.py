@@ -57,4 +57,4 @@ class Cockpit:
     def _prompt(self, sample: Sample, verdict: Verdict) -> str:
         if self._seat != "driving":
             return _("The demo driver is showing you. Esc lets you drive.") if self._seat == "shown" else ""
-        return self._prompts(sample, verdict.progress.met, self.scheme.keys.label)
+        return self._prompts(sample, verdict.progress.settled, self.scheme.keys.label)

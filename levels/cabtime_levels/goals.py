@@ -1,6 +1,7 @@
 """What a level asks for. A goal's `kind` is also the name of the rule that rewards it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cabtime_core.progress import Progress
 from cabtime_core.spec import Spec, Text
@@ -15,16 +16,19 @@ class Goal(Spec):
         return False
 
 
-def open_goals(goals: Sequence[Goal], met: Sequence[bool]) -> list[int]:
+def open_goals(goals: Sequence[Goal], settled: Sequence[bool]) -> list[int]:
     """The goals that can be met now."""
-    owed = [index for index, goal in enumerate(goals) if not met[index] and not goal.optional]
+    owed = [index for index, goal in enumerate(goals) if not settled[index] and not goal.optional]
     return [
         index
         for index, goal in enumerate(goals)
-        if not met[index] and not any(goal.waits_for(goals[other]) for other in owed if other < index)
+        if not settled[index] and not any(goal.waits_for(goals[other]) for other in owed if other < index)
     ]
 
 
-def progress_with(goals: Sequence[Goal], met: Sequence[bool], score: float) -> Progress:
-    current = next((index for index in open_goals(goals, met) if not goals[index].optional), None)
-    return Progress(score, tuple(met), current)
+def progress_with(goals: Sequence[Goal], met: Sequence[bool], score: float, misses: int = 0) -> Progress:
+    """Only the current goal can be missed, so the missed ones are the first required goals that are not met."""
+    unmet = [index for index, goal in enumerate(goals) if not met[index] and not goal.optional]
+    progress = Progress(score, tuple(met), None, tuple(unmet[:misses]))
+    current = next((index for index in open_goals(goals, progress.settled) if not goals[index].optional), None)
+    return replace(progress, current=current)

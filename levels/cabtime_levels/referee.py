@@ -1,5 +1,6 @@
 """Judges a run. It sees nothing but the samples, in order, so a stored run is judged as the live one was."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from cabtime_core.progress import Event, Outcome, Progress
@@ -14,14 +15,24 @@ from cabtime_levels.rules import Judging
 AFTERMATH = 3.0
 
 _UNMARKED = Mark(title="")
-_TIME_LIMIT = Mark(title="", group="efficiency")
+
+
+def misses(level: Level, events: Iterable[Event]) -> int:
+    """How many goals were missed in these events."""
+    rules = KINDS[level.kind].rules
+    return sum(event.fails and event.rule in rules and rules[event.rule].settles == "missed" for event in events)
 
 
 class Referee:
+    """A missed goal fails the run, but only at its end: the goals after it are still driven and marked."""
+
     def __init__(self, level: Level) -> None:
         self._level, kind = level, KINDS[level.kind]
-        out_of_time = level.rubric.rules.get("time_limit", _TIME_LIMIT).model_copy(update={"fails": True})
-        self._marks = level.rubric.rules | {"time_limit": out_of_time}
+        self._settling = {name: rule.settles for name, rule in kind.rules.items() if rule.settles}
+        self._marks = dict(level.rubric.rules)
+        for name in ("time_limit", *self._settling):
+            mark = self._marks.get(name, Mark(title="", group=kind.rules[name].group))
+            self._marks[name] = mark.model_copy(update={"fails": mark.fails or self._settling.get(name) != "met"})
         self._met = [False] * len(level.goals)
         self._open = open_goals(level.goals, self._met)
         self._judging = judging = Judging(level, progress_with(level.goals, self._met, 0.0))
@@ -60,9 +71,14 @@ class Referee:
         self._ends_at = sample.time_s
 
     def _rules(self, sample: Sample) -> list[Event]:
-        return [
-            self._mark(rule, text, sample) for rule, watch in self._rule_watchers.items() if (text := watch(sample))
-        ]
+        events = []
+        for rule, watch in self._rule_watchers.items():
+            if text := watch(sample):
+                events.append(self._mark(rule, text, sample))
+                if rule in self._settling and (current := self.progress.current) is not None:
+                    self._met[current] = self._settling[rule] == "met"
+                    self._move_on(sample)
+        return events
 
     def _goals(self, sample: Sample) -> list[Event]:
         events = []
@@ -71,17 +87,21 @@ class Referee:
                 self._met[index] = True
                 events.append(self._mark(self._level.goals[index].kind, text, sample))
         if events:
-            self._open = open_goals(self._level.goals, self._met)
-            self._judging.progress = progress_with(self._level.goals, self._met, self.score)
-            if self.completed and not self.outcome:
-                self.outcome, self._ends_at = self._level.rubric.verdict(self.events, completed=True), sample.time_s
+            self._move_on(sample)
         return events
+
+    def _move_on(self, sample: Sample) -> None:
+        goals = self._level.goals
+        self._judging.progress = progress_with(goals, self._met, self.score, misses(self._level, self.events))
+        self._open = open_goals(goals, self.progress.settled)
+        if self.progress.current is None and (self.completed or self.progress.missed) and not self.outcome:
+            self.outcome, self._ends_at = self._level.rubric.verdict(self.events, self.completed), sample.time_s
 
     def _mark(self, rule: str, text: str, sample: Sample) -> Event:
         mark, place = self._marks.get(rule, _UNMARKED), sample.machine
         self._judging.progress = replace(self.progress, score=self.score + mark.points)
         fails = mark.disqualifies(1 + sum(event.rule == rule for event in self.events))
-        if fails:
+        if fails and self._settling.get(rule) != "missed":
             self.outcome, self._ends_at = "failed", min(self._ends_at, sample.time_s + AFTERMATH)
         event = Event(sample.time_s, rule, mark.points, text, mark.advice, place.x, place.y, mark.group or "", fails)
         self.events.append(event)

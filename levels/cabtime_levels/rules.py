@@ -15,6 +15,7 @@ from cabtime_core.sample import Sample
 from cabtime_levels.watcher import Watcher
 
 Group = Literal["safety", "precision", "efficiency", "care"]
+Settles = Literal["met", "missed"]
 
 AnyLevel = TypeVar("AnyLevel")
 Shared = TypeVar("Shared")
@@ -38,19 +39,22 @@ class Judging(Generic[AnyLevel]):
 
 
 class Rule(NamedTuple):
+    """One that `settles` closes the current goal as it is broken, and so is watched whatever the rubric lists."""
+
     watcher: Callable[..., Watcher]
     group: Group | None
     thresholds: dict[str, float]
+    settles: Settles | None = None
 
 
 class Rules(dict[str, Rule]):
-    def add(self, group: Group | None) -> Callable[[Maker], Maker]:
+    def add(self, group: Group | None, settles: Settles | None = None) -> Callable[[Maker], Maker]:
         """Decorates a rule. One without a group is a reward."""
 
         def register(maker: Maker) -> Maker:
             arguments = inspect.signature(maker).parameters.values()
             thresholds = {each.name: float(each.default) for each in arguments if each.kind is each.KEYWORD_ONLY}
-            self[maker.__name__] = Rule(maker, group, thresholds)
+            self[maker.__name__] = Rule(maker, group, thresholds, settles)
             return maker
 
         return register

@@ -8,6 +8,7 @@ from cabtime_core.sample import Sample
 from cabtime_core.units import STEPS_PER_SECOND
 from cabtime_levels.goals import progress_with
 from cabtime_levels.level import Level
+from cabtime_levels.referee import misses
 from cabtime_telemetry.runlog import RunLog
 from cabtime_telemetry.summary import RunSummary
 
@@ -19,6 +20,7 @@ class Playback:
         self.level, self.seed, self.events, self.remarks = log.header.level, log.header.seed, run.events, log.remarks
         self.seconds = log.steps / STEPS_PER_SECOND
         self._steps, self._goals_met, self._starts = log.column("step"), log.goals_met, log.page_starts
+        self._marked = log.events  # before any overruling
         self._page = lru_cache(maxsize=2)(log.page)
 
     def at(self, seconds: float) -> Sample:
@@ -34,7 +36,8 @@ class Playback:
         events = self.events[: bisect_right(self.events, sample.time_s, key=lambda event: event.time_s)]
         met = {goal for step, goal in self._goals_met if step <= sample.step}
         goals, score = self.level.goals, sum(event.points for event in events)
-        progress = progress_with(goals, [goal in met for goal in range(len(goals))], score)
+        missed = misses(self.level, (event for event in self._marked if event.time_s <= sample.time_s))
+        progress = progress_with(goals, [goal in met for goal in range(len(goals))], score, missed)
         remarks = [remark for remark in self.remarks if remark.time_s <= sample.time_s]
         return Verdict(progress, tuple(events[-RECENT_EVENTS:]), remarks=tuple(remarks[-RECENT_EVENTS:]))
 

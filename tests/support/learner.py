@@ -32,7 +32,7 @@ class Learner:
 
     @property
     def prompt(self):
-        return self._prompts(self.run.sample, self.run.referee.progress.met, self.keys.label)
+        return self._prompts(self.run.sample, self.run.referee.progress.settled, self.keys.label)
 
     def press(self, *keys, frames=FRAMES_A_GLANCE):
         for key in keys:

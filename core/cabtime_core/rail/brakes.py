@@ -30,6 +30,9 @@ class Shoes(NamedTuple):
     halfway: float
     fade_c: float
 
+    def friction(self, speed: float) -> float:
+        return self.fast + (self.standing - self.fast) / (1 + speed / self.halfway)
+
 
 # The blocks' curves are the Russian traction rules' design values. The disc's and the temperatures are estimates.
 SHOES = {
@@ -111,9 +114,7 @@ class AirBrake(Spec):
         return 0.9 if self.electro_pneumatic else {"P": 3.5, "G": 11.0}[self.mode]
 
     def _nominal_kn(self, pressure: float) -> float:
-        shoes = SHOES[self.shoes]
-        friction = shoes.fast + (shoes.standing - shoes.fast) / (1 + NOMINAL_SPEED / shoes.halfway)
-        return friction * self.shoe_area_m2 * (pressure - self.spring_pa) / KN
+        return SHOES[self.shoes].friction(NOMINAL_SPEED) * self.shoe_area_m2 * (pressure - self.spring_pa) / KN
 
 
 Brake = Annotated[DirectBrake | AirBrake, Field(discriminator="kind")]

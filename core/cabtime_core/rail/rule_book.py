@@ -12,7 +12,7 @@ from cabtime_core.spec import Colour, Document, Fault, Flag, NonNegative, Positi
 
 # The channels `protection` and `authority` count through these.
 PROTECTIONS = ("none", "vigilance", "signal_warning", "train_stop", "overspeed_service", "overspeed_emergency")
-AUTHORITIES = ("none", "calling", "wait", "granted", "noted")
+AUTHORITIES = ("none", "calling", "wait", "granted", "noted", "set_back", "refused")
 
 # So do the controls `report`, `world_signal_<name>` and `world_switch_<name>`.
 REPORTS = ("nothing", "sound", "pipe_leak", "blocked_pipe", "isolated_brake", "stuck_brake")
@@ -99,11 +99,15 @@ class Supervision(Spec):
 
 
 class Authority(Spec):
-    """To pass a failed signal: stand `within_m` of it, call, and go on at `limit_kmh` as far as the next signal."""
+    """To pass a failed signal: stand `within_m` of it, call, and go on at `limit_kmh` as far as the next signal.
+
+    To go back as far as `set_back_m`, at the same speed: stand, select reverse, and call.
+    """
 
     within_m: Annotated[Positive, Field(le=5000)] = 200.0
     reply_s: Seconds = 5.0
     limit_kmh: Speed = 40.0
+    set_back_m: Annotated[Positive, Field(ge=100, le=5000)] = 400.0
 
 
 class RuleBook(Document):

@@ -11,6 +11,8 @@ from cabtime_core.rail.rule_book import AUTHORITIES, PROTECTIONS, REPORTS
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH, STEPS_PER_SECOND
 from cabtime_levels.rail import goals
+from cabtime_levels.rail.duty import Duty
+from cabtime_levels.rail.hazards import Hazards
 from cabtime_levels.rail.judging import CHARGED
 from cabtime_levels.rail.level import RailLevel
 from cabtime_levels.rail.outlook import is_standing, obstruction_in_sight
@@ -42,6 +44,7 @@ class RailDemo(ScriptedDriver):
         self.level, self.pilot, self.attention = level, Pilot(level), Attention()
         self._alarm_s = self._danger_s = self._waiting_s = self._stalled_s = 0.0
         self._finding = "sound"
+        self.duty, self.hazards = Duty(level), Hazards(level)
 
     def __call__(self, sample: Sample, progress: Progress) -> Mapping[str, float]:
         if sample.step % round(DECISION_S * STEPS_PER_SECOND) or self.level.world.hold_speed:
@@ -51,7 +54,8 @@ class RailDemo(ScriptedDriver):
 
     def script(self) -> Manoeuvre:
         while (index := self.progress.current) is not None:
-            yield from self._pursue(self.level.goals[index], partial(self._is_met, index))
+            yield from self._await_departure(index)
+            yield from self._pursue(self.level.goals[index], partial(self._is_settled, index))
         while True:
             yield self.pilot.hold() if self.level.goals else self.pilot.drive(self.seen)
 
@@ -63,7 +67,7 @@ class RailDemo(ScriptedDriver):
                 propelled = self.seen["train_front_m"] - self.seen["distance_m"]
                 while not met():
                     yield from self._stop_at(
-                        (goal.from_m + goal.to_m) / 2 - propelled, 0.45 * (goal.to_m - goal.from_m)
+                        (goal.from_m + goal.to_m) / 2 - propelled, 0.45 * (goal.to_m - goal.from_m), met
                     )
                     yield self.pilot.hold()
             case goals.Reach():
@@ -71,7 +75,7 @@ class RailDemo(ScriptedDriver):
                     yield self.pilot.drive(self.seen)
             case goals.StopShort():
                 while not met():
-                    yield self.pilot.drive(self.seen) if not self._danger_s else self.pilot.hold()
+                    yield self.pilot.drive(self.seen) if not self._sees_obstruction() else self.pilot.hold()
             case goals.SetSwitch():
                 toe = next(switch.at_m for switch in self.level.world.switches if switch.name == goal.switch)
                 yield from self.wait(1.0, direction=math.copysign(1, toe - self.seen["distance_m"]))
@@ -97,24 +101,37 @@ class RailDemo(ScriptedDriver):
         end = self.seen.time_s + most_s
         yield from self.hold(lambda: done() or self.seen.time_s > end)
 
-    def _stop_at(self, mark: float, tolerance: float) -> Manoeuvre:
+    def _stop_at(self, mark: float, tolerance: float, done: Callable[[], bool]) -> Manoeuvre:
         """It sets back if it has run past."""
         way = 1 if mark > self.seen["distance_m"] or self.seen["speed_m_s"] > 0.5 else -1
-        while abs(room := mark - self.seen["distance_m"]) > tolerance or not is_standing(self.seen):
+        while not done() and (abs(room := mark - self.seen["distance_m"]) > tolerance or not is_standing(self.seen)):
             if is_standing(self.seen):
                 way = 1 if room > 0 else -1
+                yield from self._ask_to_set_back()
             yield self.pilot.drive(self.seen, way, way * room)
+
+    def _ask_to_set_back(self) -> Manoeuvre:
+        """If it has run too far past its goal to do so unasked."""
+        goal = self.progress.current
+        if goal is not None and self.level.world.rule_book and self.duty.needs_authority(goal, self.seen):
+            yield self.pilot.hold() | {"direction": -1.0}
+            yield from self._press("call_signaller", lambda: self._answer() == "set_back")
 
     def _call_at(self, stop: goals.Stop, met: Callable[[], bool]) -> Manoeuvre:
         mark = self.level.station(stop).stop_m
         if abs(mark - self.seen["distance_m"]) > stop.tolerance_m:
-            yield from self._stop_at(mark + self.attention.misjudged_m, stop.tolerance_m)
+            yield from self._stop_at(mark + self.attention.misjudged_m, stop.tolerance_m, met)
         while not met():
-            yield from self._stop_at(mark, stop.tolerance_m)
-            yield self.pilot.hold() | {"doors": float(stop.doors)}
-        if self.attention.keeps_time:
-            yield from self.wait((stop.depart_s or 0.0) - 2 - self.seen.time_s)
-        yield from self.hold(lambda: not self.seen["doors_open"], doors=0.0)
+            yield from self._stop_at(mark, stop.tolerance_m, met)
+            if not met():
+                yield self.pilot.hold() | {"doors": float(stop.doors)}
+
+    def _await_departure(self, goal: int) -> Manoeuvre:
+        """From a stop that it has just made."""
+        if goal and isinstance(stop := self.level.goals[goal - 1], goals.Stop) and self.progress.met[goal - 1]:
+            if self.attention.keeps_time and is_standing(self.seen):
+                yield from self.wait((stop.depart_s or 0.0) - 2 - self.seen.time_s)
+            yield from self.hold(lambda: not self.seen["doors_open"], doors=0.0)
 
     def _couple(self, goal: goals.Couple, met: Callable[[], bool]) -> Manoeuvre:
         cut = next(cut for cut in self.level.world.cuts if cut.name == goal.cut)
@@ -146,20 +163,24 @@ class RailDemo(ScriptedDriver):
             yield {"parking_brake": 0.0, "brake_cut_off": 0.0}
 
     def _report(self, met: Callable[[], bool]) -> Manoeuvre:
-        hasty = [] if self.attention.reads_gauges else ["pipe_leak" if self._finding == "sound" else "sound"]
-        for finding in [*hasty, self._finding]:
-            yield from self.wait(1.0, report=REPORTS.index(finding), brake_cut_off=0.0)
-            yield from self.wait(1.0, call_signaller=1.0)
-            yield from self.hold(lambda: not self._is_calling())
-        if not met():
-            raise GiveUp("the brake test did not show what is wrong")
+        misread = "pipe_leak" if self._finding == "sound" else "sound"
+        yield from self._tell(self._finding if self.attention.reads_gauges else misread)
+        yield from self._await(met, PATIENCE_S)
         yield {"report": 0.0, "parking_brake": 0.0}
 
-    def _is_met(self, index: int) -> bool:
-        return self.progress.met[index]
+    def _tell(self, finding: str) -> Manoeuvre:
+        yield from self.wait(1.0, report=REPORTS.index(finding), brake_cut_off=0.0)
+        yield from self.wait(1.0, call_signaller=1.0)
+        yield from self.hold(lambda: self._answer() != "calling")
 
-    def _is_calling(self) -> bool:
-        return AUTHORITIES[round(self.seen["authority"])] == "calling"
+    def _is_settled(self, index: int) -> bool:
+        return self.progress.settled[index]
+
+    def _answer(self) -> str:
+        return AUTHORITIES[round(self.seen["authority"])]
+
+    def _sees_obstruction(self) -> bool:
+        return obstruction_in_sight(self.level.world, self.seen) is not None
 
     def _next_goal(self) -> goals.RailGoal | None:
         return None if self.progress.current is None else self.level.goals[self.progress.current]
@@ -177,7 +198,7 @@ class RailDemo(ScriptedDriver):
         if PROTECTIONS[round(seen["protection"])] not in ("none", "overspeed_service"):
             resets = standing and not seen["power"] and not seen["acknowledge"]
             done |= self.pilot.hold() | {"acknowledge": float(resets)}
-        self._danger_s = lasted(self._danger_s, obstruction_in_sight(self.level.world, seen) is not None)
+        self._danger_s = lasted(self._danger_s, self.hazards.see(seen).emergency_m is not None)
         if self._danger_s >= self.attention.reaction_s:
             done |= self.pilot.hold() | {"emergency_brake": float(not standing), "sand": float(not standing)}
         elif seen["emergency_brake"] and standing:
@@ -192,7 +213,7 @@ class RailDemo(ScriptedDriver):
 
     def _is_held_at_a_signal(self) -> bool:
         seen, world = self.seen, self.level.world
-        if not world.rule_book or seen["doors_open"] or self._is_calling():
+        if not world.rule_book or seen["doors_open"] or self._answer() in ("calling", "set_back"):
             return False
         if (signal := self.pilot.outlook.stop_signal(seen)) is None:
             return False

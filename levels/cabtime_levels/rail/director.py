@@ -28,7 +28,7 @@ class _Wait:
         self._due = math.inf
 
     def is_over(self, time_s: float, front: float, progress: Progress) -> bool:
-        if front >= self._place and time_s >= self._time and (not self._goal or progress.met[self._goal - 1]):
+        if front >= self._place and time_s >= self._time and (not self._goal or progress.settled[self._goal - 1]):
             self._due = min(self._due, time_s + self._delay)
         return time_s >= self._due
 

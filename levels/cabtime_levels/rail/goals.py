@@ -1,4 +1,4 @@
-"""What a rail level asks for. Goals are met in the order of the file."""
+"""What a rail level asks for. Goals are met in the order of the file, but for those that a crew does side by side."""
 
 from typing import Annotated, Literal
 
@@ -28,6 +28,9 @@ class Stop(InTurn):
     doors: Flag = False
     arrive_s: NonNegative | None = None
     depart_s: NonNegative | None = None
+
+    def waits_for(self, earlier: Goal) -> bool:
+        return not isinstance(earlier, BrakeStep | Report | Call)
 
 
 class Reach(InTurn):
@@ -77,6 +80,9 @@ class BrakeStep(InTurn):
     step: Literal["charge", "apply", "cut_off"]
     hold_s: Positive = 15.0
 
+    def waits_for(self, earlier: Goal) -> bool:
+        return not isinstance(earlier, Stop)
+
 
 class Report(InTurn):
     """Tell the signaller what, if anything, is wrong with the brakes."""
@@ -94,6 +100,9 @@ class Call(InTurn):
     """Call the signaller, and be answered."""
 
     kind: Literal["call"]
+
+    def waits_for(self, earlier: Goal) -> bool:
+        return not isinstance(earlier, StopShort)
 
 
 RailGoal = Annotated[

@@ -1,18 +1,20 @@
 """When a rail level's goals are met, and which rules there are."""
 
 from functools import partial
+from itertools import takewhile
 
 from cabtime_core.language import N_
 from cabtime_core.rail.rule_book import REPORTS
 from cabtime_core.sample import Sample
 from cabtime_levels.rail import goals
+from cabtime_levels.rail.duty import SHORT_OVERRUN_M
 from cabtime_levels.rail.level import RailLevel
 from cabtime_levels.rail.outlook import is_standing, limit_in_force, obstruction_in_sight
-from cabtime_levels.rail.rules import handling, line, stations
+from cabtime_levels.rail.rules import cab, duties, handling, line, signals, stations
 from cabtime_levels.rail.rules.watching import Counted, Examiner, brake_findings
 from cabtime_levels.watcher import Held, Watcher
 
-RULES = line.RULES | stations.RULES | handling.RULES
+RULES = line.RULES | signals.RULES | cab.RULES | duties.RULES | stations.RULES | handling.RULES
 
 # At the driver's valve [Pa]. The pipe is full at 5 bar, and a train with a leak does not quite get there.
 CHARGED, APPLIED = 4.8e5, 4.05e5
@@ -41,13 +43,13 @@ def goal_watcher(goal: goals.RailGoal, judging: Examiner) -> Watcher:
         case goals.Uncouple():
             return partial(_uncoupled, goal)
         case goals.BrakeStep():
-            return Held(partial(_testing, goal), goal.hold_s)
+            return Held(partial(_testing, goal, judging), goal.hold_s)
         case goals.Report():
             return Counted("calls_answered", _reported)
         case goals.StopShort():
             return Held(partial(_stopped_short, level), SETTLED_S)
         case goals.Call():
-            return Counted("calls_answered", lambda sample: N_("The signaller knows"))
+            return Counted("calls_answered", partial(_called, goal, judging))
 
 
 def _stopped(stop: goals.Stop, mark: float, sample: Sample) -> str | None:
@@ -69,9 +71,19 @@ def _uncoupled(goal: goals.Uncouple, sample: Sample) -> str | None:
     return N_("Uncoupled") if sample["vehicles_coupled"] == goal.keep and is_standing(sample) else None
 
 
-def _testing(goal: goals.BrakeStep, sample: Sample) -> str | None:
+def _still_owed(goal: goals.RailGoal, judging: Examiner) -> list[goals.RailGoal]:
+    """The required goals above one in the file that are neither met nor missed."""
+    above = takewhile(lambda each: each is not goal, judging.level.goals)
+    return [each for each, done in zip(above, judging.progress.settled, strict=False) if not (done or each.optional)]
+
+
+def _testing(goal: goals.BrakeStep, judging: Examiner, sample: Sample) -> str | None:
+    """It may be done while passengers board, but not before their station."""
     if not is_standing(sample) or not sample["parking_brake"]:
         return None
+    for stop in _still_owed(goal, judging):
+        if abs(sample["distance_m"] - (judging.level.mark_m(stop) or 0.0)) > SHORT_OVERRUN_M:
+            return None
     if goal.step == "cut_off":
         return N_("Leak test made") if sample["brake_cut_off"] else None
     if goal.step == "apply":
@@ -81,6 +93,12 @@ def _testing(goal: goals.BrakeStep, sample: Sample) -> str | None:
 
 def _reported(sample: Sample) -> str | None:
     return N_("The report was right") if REPORTS[round(sample["report"])] in brake_findings(sample) else None
+
+
+def _called(goal: goals.Call, judging: Examiner, sample: Sample) -> str | None:
+    """The signaller may be warned of an obstruction before the train has stopped, but not before it is seen."""
+    too_soon = _still_owed(goal, judging) and obstruction_in_sight(judging.level.world, sample) is None
+    return None if too_soon else N_("The signaller knows")
 
 
 def _stopped_short(level: RailLevel, sample: Sample) -> str | None:

@@ -18,7 +18,7 @@ def _selector(name: str, meaning: str, positions: Sequence[str]) -> Control:
 CAB_CONTROLS = (
     Control("acknowledge", "Answers the vigilance and the signal warning; at a stand, resets a penalty", notches=2),
     Control("doors", "Opens the doors, at a stand; they cut the power until they are shut", notches=2),
-    Control("call_signaller", "Calls the signaller, with the report if one is chosen", notches=2),
+    Control("call_signaller", "Calls the signaller, with any report; standing in reverse, asks to set back", notches=2),
     _selector("report", "What the brake test found", REPORTS),
     Control("throw_switch", "Throws the next hand switch in the reverser's direction", notches=2),
 )

@@ -4,7 +4,7 @@ import math
 
 from cabtime_core.rail.network import Network
 from cabtime_core.rail.railway import Railway
-from cabtime_sim.railway.protection import TRAIN_STOP, Protection, Radio
+from cabtime_sim.railway.protection import SET_BACK, TRAIN_STOP, Protection, Radio
 from cabtime_sim.railway.signals import STOP, Signals
 from cabtime_sim.railway.switches import Switches
 
@@ -20,6 +20,13 @@ class Lookout:
         self._front = math.inf
         before = self._book.boards.warning_m if self._book else 0.0
         self._boards = [limit.from_m - before for limit in railway.temporary_limits]
+
+    @property
+    def limit_in_force_kmh(self) -> float:
+        """Of the last signal, and of any authority to set back."""
+        if self._book and self.radio.answer == SET_BACK:
+            return min(self.limit_kmh, self._book.authority.limit_kmh)
+        return self.limit_kmh
 
     def advance_to(self, road: int, front: float) -> None:
         """Comes before the signals are updated, so that one is passed as it was last seen."""
@@ -45,7 +52,8 @@ class Lookout:
             ahead = signals.on(self._network.path(road, front, 1, self._switches.lies), front)
             self.signal = ahead[0] if ahead else None
 
-    def supervise(self, speed: float, limit_kmh: float, seconds: float) -> None:
+    def supervise(self, speed: float, limit_kmh: float, behind: float | None, seconds: float) -> None:
+        """`behind` is how far [m] the line behind the train is clear, if the reverser points that way."""
         room = math.inf if self.signal is None else self._signals.places[self.signal] - self._front
         self.protection.update(speed, limit_kmh, seconds)
-        self.radio.update(speed, self.signal, room, seconds)
+        self.radio.update(speed, self.signal, room, behind, seconds)

@@ -7,9 +7,11 @@ from cabtime_core.units import KMH
 from cabtime_sim.railway.signals import FAILED, STOP, Signals
 
 NONE, VIGILANCE, SIGNAL_WARNING, TRAIN_STOP, OVERSPEED_SERVICE, OVERSPEED_EMERGENCY = range(len(PROTECTIONS))
-SILENT, CALLING, WAIT, GRANTED, NOTED = range(len(AUTHORITIES))
+SILENT, CALLING, WAIT, GRANTED, NOTED, SET_BACK, REFUSED = range(len(AUTHORITIES))
 
-STANDING = 0.1  # m/s
+STANDING, MOVING_OFF = 0.1, 0.5  # m/s
+# A train is let back only if it would still be this far [m] from the next one.
+CLEAR_BEHIND = 100.0
 
 
 class Protection:
@@ -73,16 +75,21 @@ class Protection:
 
 
 class Radio:
-    """`answer` is the signaller's latest. Authority is for one signal, and lapses as the train passes it."""
+    """`answer` is the signaller's latest. Authority is for one signal, and lapses as the train passes it.
+
+    Authority to set back lapses at the end of its distance, or as the train moves forward.
+    """
 
     def __init__(self, book: RuleBook | None, signals: Signals) -> None:
         self._book, self._signals = book, signals
         self.answer, self.calls = SILENT, 0
         self._granted: int | None = None
         self._reply_in = math.inf
+        self._may_back_m = 0.0
 
-    def call(self) -> None:
-        if self._book and self.answer != CALLING:
+    def call(self, speed: float) -> None:
+        setting_back = self.answer == SET_BACK and speed <= -STANDING
+        if self._book and self.answer != CALLING and not setting_back:
             self.answer, self._reply_in = CALLING, self._book.authority.reply_s
 
     def use_authority(self, signal: int) -> bool:
@@ -92,18 +99,24 @@ class Radio:
             self.answer = SILENT
         return had
 
-    def update(self, speed: float, signal: int | None, room: float, seconds: float) -> None:
-        """`signal` is the next one, and is `room` [m] away."""
+    def update(self, speed: float, signal: int | None, room: float, behind: float | None, seconds: float) -> None:
+        """`signal` is the next one, and is `room` [m] away. In reverse, the line is clear for `behind` [m]."""
         signals = self._signals
         at_stop = signal is not None and signals.aspects[signal] == STOP
         if self.answer == WAIT and not at_stop:
+            self.answer = SILENT
+        self._may_back_m += speed * seconds
+        if self.answer in (SET_BACK, REFUSED) and (speed > MOVING_OFF or self._may_back_m < 0):
             self.answer = SILENT
         self._reply_in -= seconds
         if self._book is None or self._reply_in > 0:
             return
         self._reply_in, self._granted = math.inf, None
         self.calls += 1
-        if signal is None or not at_stop or room > self._book.authority.within_m:
+        if behind is not None and abs(speed) < STANDING:
+            self._may_back_m = self._book.authority.set_back_m
+            self.answer = SET_BACK if behind > self._may_back_m + CLEAR_BEHIND else REFUSED
+        elif signal is None or not at_stop or room > self._book.authority.within_m:
             self.answer = NOTED
         elif abs(speed) < STANDING and signals.orders[signal] == FAILED and signals.clear[signal]:
             self.answer, self._granted = GRANTED, signal

@@ -81,7 +81,7 @@ class RailwaySimulation:
         if controls["acknowledge"] > before["acknowledge"]:
             lookout.protection.acknowledge(self._vehicles["speed"].item(0), controls["power"])
         if controls["call_signaller"] > before["call_signaller"]:
-            lookout.radio.call()
+            lookout.radio.call(self._vehicles["speed"].item(0))
         if controls["throw_switch"] > before["throw_switch"] and self._hand_switch is not None:
             self._switches.throw(self._hand_switch, self._occupied)
         self._apply()
@@ -146,8 +146,8 @@ class RailwaySimulation:
         way = round(self._controls["direction"])
         self._hand_switch = self._next_hand_switch(*((front_road, front) if way > 0 else (rear_road, rear)), way)
         roads = (network.roads[road].limit_kmh or math.inf for road in {standing.roads[index] for index in attached})
-        limit = min(self._limits.lowest(rear, front), lookout.limit_kmh, *roads)
-        lookout.supervise(speed, limit, seconds)
+        limit = min(self._limits.lowest(rear, front), lookout.limit_in_force_kmh, *roads)
+        lookout.supervise(speed, limit, self._clear_behind(rear_road, rear) if way < 0 else None, seconds)
         opening = self._controls["doors"] and (self._doors or abs(speed) < DOOR_RELEASE)
         self._doors = min(max(self._doors + (seconds if opening else -seconds) / DOOR_TIME, 0.0), 1.0)
         self._read(limit, front_road, rear_road)
@@ -156,6 +156,12 @@ class RailwaySimulation:
         """The road and the distance of a vehicle's front or rear."""
         at = self._vehicles["distance"].item(index) + way * self._vehicles["length"].item(index) / 2
         return self._network.road_at(self._standing.roads[index], at), at
+
+    def _clear_behind(self, road: int, rear: float) -> float:
+        """How far [m] it is back to the nearest other train."""
+        roads = {leg.road for leg in self._network.path(road, rear, -1, self._switches.lies)}
+        trains = (part for other in self._others for part in other.stretches())
+        return min((rear - part.high for part in trains if part.road in roads and part.low < rear), default=math.inf)
 
     def _work_the_line(self, road: int, front: float, setting_time: float) -> None:
         railway, controls, signals, time_s = self._railway, self._controls, self._signals, self._steps * STEP

@@ -8,6 +8,7 @@ from cabtime_core.language import N_, _, ngettext, retold
 from cabtime_core.measures import plain
 from cabtime_core.progress import Event, Remark
 from cabtime_levels.level import Level
+from cabtime_levels.referee import misses
 from cabtime_levels.rubric import Mark
 from cabtime_levels.rules import Group
 from cabtime_telemetry.conditions import CAVEATS
@@ -75,7 +76,7 @@ def reason(level: Level, run: RunSummary) -> str:
         mark = rubric.rules.get(fatal.rule)
         if fatal.rule == "time_limit":
             return _("Time ran out.")
-        if mark and not mark.fails:
+        if mark and not mark.fails and not misses(level, [fatal]):
             return _("Disqualified: {fault}, more than {most} times.").format(fault=retold(mark.title), most=mark.most)
         return _("Disqualified: {fault}.").format(fault=retold(fatal.text))
     if rubric.pass_mark is not None and (rubric.pass_mark or run.outcome == "failed"):

@@ -3,7 +3,7 @@
 import math
 
 from cabtime_core.language import _
-from cabtime_core.rail.rule_book import AUTHORITIES
+from cabtime_core.rail.rule_book import AUTHORITIES, Authority
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_game.hud.prompting import Keyed, Labels
@@ -11,6 +11,7 @@ from cabtime_game.hud.rail.stalls import SLIPPING, SOUNDING, VIGILANCE_SOUNDING,
 from cabtime_game.hud.rail.tasks import Step, Tasks
 from cabtime_levels.level import RailLevel
 from cabtime_levels.rail.goals import Call, Report
+from cabtime_levels.rail.hazards import Hazards
 from cabtime_levels.rail.outlook import Outlook, Restriction, is_standing, limit_in_force
 from cabtime_levels.rail.stopping import Stopping, heading, leading_end
 
@@ -18,6 +19,8 @@ THINKING_S = 0.1  # between two choices of what to say
 ANSWER_SHOWN_S = 8.0
 REACTION = 2.0  # s of warning before a braking point
 SHORT_OF = 20.0  # m: where to stop before a signal, an obstruction or a buffer stop
+# A stop takes at least this share of its reckoned distance: with the brake steady, and while that builds up.
+SURELY = 0.92, 0.85
 WAITING_AT = 150.0  # m from a signal at stop
 # A train is slow if it will still be under this share of the limit after this time [s].
 SLOW, LOOKING_ON_S = 0.8, 8.0
@@ -35,6 +38,7 @@ class RailPrompts:
     def __init__(self, level: RailLevel) -> None:
         self._level, self._book, self._coach = level, level.world.rule_book, not level.exam
         self._outlook, self._stopping, self._tasks = Outlook(level.world), Stopping(level), Tasks(level)
+        self._hazards = Hazards(level)
         self._text, self._thought_s = "", -math.inf
         self._called_s = -math.inf
         self._notched = 0.0, 0.0  # the power handle, and since when
@@ -44,12 +48,15 @@ class RailPrompts:
     def __call__(self, sample: Sample, met: tuple[bool, ...], key: Labels) -> str:
         if abs(sample.time_s - self._thought_s) >= THINKING_S:
             self._thought_s, self._text = sample.time_s, self._think(sample, met)
-        limit = f"{self._book.authority.limit_kmh:g} km/h" if self._book else ""
-        return self._text.format_map(Keyed(key, limit=limit))
+        authority = self._book.authority if self._book else Authority()
+        return self._text.format_map(
+            Keyed(key, limit=f"{authority.limit_kmh:g} km/h", back=f"{authority.set_back_m:g} m")
+        )
 
     def _think(self, sample: Sample, met: tuple[bool, ...]) -> str:
         if sample["derailed"] or (sample["hold_speed_m_s"] and not is_standing(sample)):
             return ""
+        self._hazards.see(sample)
         if sample["power"] != self._notched[0]:
             self._notched = sample["power"], sample.time_s
         goal = next((goal for goal, done in zip(self._level.goals, met, strict=False) if not done), None)
@@ -78,10 +85,12 @@ class RailPrompts:
     def _reason(self, sample: Sample, way: int = 1) -> str:
         reason = held_back(sample, way, trying=sample.time_s - self._notched[1] < self._notch_pause_s)
         answer = signallers_answer(sample) * is_standing(sample)
-        granted = AUTHORITIES[round(sample["authority"])] == "granted"
+        granted = AUTHORITIES[round(sample["authority"])] in ("granted", "set_back")
         return f"{answer} {reason}".strip() if granted else answer or reason
 
     def _advice(self, sample: Sample, met: tuple[bool, ...]) -> str:
+        if self._hazards.gone_back and self._hazards.emergency_m is not None:
+            return _("The signal has gone back to stop! Emergency brake: {emergency_brake}.")
         if warning := self._warning(sample):
             return warning
         step = self._tasks.step(sample, met)
@@ -89,7 +98,7 @@ class RailPrompts:
             return step.text
         ahead = self._outlook.restrictions(sample, 2 * self._stopping.distance(sample) + 400, heading(sample))
         if is_standing(sample):
-            return self._at_a_red_signal(sample, ahead) or self._setting_off(sample, step)
+            return self._at_a_red_signal(sample, ahead) * (step.way > 0) or self._setting_off(sample, step)
         if sample["speed_m_s"] * sample["direction"] < -0.2 and not self._stopping.is_braking(sample):
             return _("The train is rolling against the reverser. Brake with {brake}.")
         if sample["power"] and (sample["power_cut"] or sample["independent_brake"]):
@@ -98,7 +107,7 @@ class RailPrompts:
             return step.text or _("The goal is the other way. Stop with {brake}, and go back.")
         target, room = self._first_target(sample, ahead, step)
         return (
-            (target and self._braking_point(sample, target, room))
+            (target and self._braking_point(sample, target, room, _slack(target, step)))
             or self._reason(sample)
             or step.text
             or self._handling(sample)
@@ -152,7 +161,8 @@ class RailPrompts:
         ]
         return min(spare, key=lambda pair: pair[1], default=(None, math.inf))
 
-    def _braking_point(self, sample: Sample, target: Restriction, room: float) -> str:
+    def _braking_point(self, sample: Sample, target: Restriction, room: float, slack: float) -> str:
+        """`slack` is how far [m] past the target would still do."""
         speed, to_go = abs(sample["speed_m_s"]), heading(sample) * (target.at_m - leading_end(sample))
         if target.what == "obstruction":
             return _("The line is blocked! Emergency brake: {emergency_brake}.")
@@ -163,17 +173,28 @@ class RailPrompts:
                 return (_("Shut off power with {centre}.") + " ") * pulling + _braking_for(target)
             soon = pulling and room < LOOKING_ON_S * speed * (1 + (target.what == "signal"))
             return _("You must brake soon. Shut off power with {centre}.") if soon else ""
-        if room < -SHORT_OF and sample["brake"] == 1 and not target.limit_kmh and target.what != "goal":
-            return _("You will not stop in time! Emergency brake: {emergency_brake}.")
-        if room < -max(0.01 * to_go, 0.5):
-            # A light brake that only holds the speed will do until the braking point.
-            due = to_go - self._stopping.distance(sample, _aim(target), as_set=False) < 2 * REACTION * speed
-            return _("Not enough: more brake with {brake}.") if due and sample["brake"] < 1 else ""
+        if room < 0:
+            return self._more_brake(sample, target, to_go + slack)
         # A brake that is slow to come off and on again is better left alone.
         spare = max(0.25 * to_go, 2.0) + 2 * speed * self._level.machine.brake_delay_s
         if sample["brake"] and not target.limit_kmh and spare < room and to_go < 3 * (to_go - room) + SHORT_OF:
             return _("You would stop short. Ease the brake with {accelerate}.")
         return ""
+
+    def _more_brake(self, sample: Sample, target: Restriction, room: float) -> str:
+        """Only if the brake as it is set surely will not do within the `room` [m], and it is time for one that will."""
+        stopping, limit = self._stopping, target.limit_kmh * KMH
+        if SURELY[stopping.is_building(sample)] * stopping.distance(sample, limit) <= room:
+            return ""
+        if sample["brake"] == 1:
+            stop = not target.limit_kmh and target.what != "goal"
+            return _("You will not stop in time! Emergency brake: {emergency_brake}.") if stop else ""
+        # A light brake that only holds the speed will do until the braking point.
+        if target.what == "signal":
+            due = stopping.distance(sample, limit, as_set=False) > room - SHORT_OF
+        else:
+            due = stopping.latest(sample, limit) > room
+        return _("Not enough: more brake with {brake}.") if due else ""
 
     def _getting_on(self, sample: Sample, room: float, step: Step) -> str:
         """For a driver who is well below the limit, with nothing to slow for."""
@@ -217,6 +238,10 @@ class RailPrompts:
             if not sample["brake"]:
                 return _("Downhill. Hold the speed with a little brake: {brake}.")
         return ""
+
+
+def _slack(target: Restriction, step: Step) -> float:
+    return step.tolerance_m if target.what == "goal" else SHORT_OF * (not target.limit_kmh)
 
 
 def _aim(target: Restriction) -> float:

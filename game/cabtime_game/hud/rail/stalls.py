@@ -21,6 +21,8 @@ _ANSWERS = {
     "calling": N_("Calling the signaller…"),
     "wait": N_("Signaller: “Wait at the signal until it clears.”"),
     "granted": N_("Signaller: “You may pass this signal at stop. Keep to {limit} as far as the next.”"),
+    "set_back": N_("Signaller: “You may set back by up to {back}. Keep to {limit}.”"),
+    "refused": N_("Signaller: “Do not set back: there is a train behind you.”"),
 }
 
 

@@ -5,12 +5,13 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from cabtime_core.language import _
-from cabtime_core.rail.rule_book import REPORTS
+from cabtime_core.rail.rule_book import AUTHORITIES, REPORTS
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_game.hud.rail.stalls import signallers_answer
 from cabtime_levels.level import RailLevel
 from cabtime_levels.rail import goals
+from cabtime_levels.rail.duty import Duty
 from cabtime_levels.rail.outlook import Outlook, is_standing
 from cabtime_levels.rail.stopping import Stopping, heading
 
@@ -22,13 +23,17 @@ CLEAR_OF_THE_TOE = 4.0  # m
 
 
 class Step(NamedTuple):
-    """With `stay`, the train is to stand. Otherwise it is to go that `way`, and stop its leading end at `stop_m`."""
+    """With `stay`, the train is to stand. Otherwise it is to go that `way`, and stop its leading end at `stop_m`.
+
+    To stand `tolerance_m` further on would do too.
+    """
 
     text: str = ""
     stay: bool = False
     way: int = 1
     stop_m: float | None = None
     speed: float = math.inf  # m/s, at most
+    tolerance_m: float = 0.0
 
 
 def cut_ends(level: RailLevel, sample: Sample) -> dict[str, tuple[int, float, float]]:
@@ -49,6 +54,7 @@ def cut_ends(level: RailLevel, sample: Sample) -> dict[str, tuple[int, float, fl
 class Tasks:
     def __init__(self, level: RailLevel) -> None:
         self._level, self._outlook, self._stopping = level, Outlook(level.world), Stopping(level)
+        self._duty = Duty(level)
 
     def step(self, sample: Sample, met: tuple[bool, ...]) -> Step:
         index = next((index for index, done in enumerate(met) if not done), None)
@@ -57,6 +63,8 @@ class Tasks:
             early = before.depart_s is not None and sample.time_s < before.depart_s
             if early and is_standing(sample):
                 return Step(_("Wait for the departure time."), stay=True)
+        if index is not None and self._duty.needs_authority(index, sample) and (ask := _ask_to_set_back(sample)):
+            return ask
         match goal:
             case goals.Stop():
                 return self._stop(goal, sample)
@@ -93,8 +101,8 @@ class Tasks:
             return Step(_("Stand here while the passengers board."), stay=True)
         if to_go < -goal.tolerance_m or (to_go < goal.tolerance_m and heading(sample) < 0):
             text = _("Past the mark. Stop with {brake}, and then set back.") * (heading(sample) > 0)
-            return Step(text, way=-1, stop_m=mark - sample["train_length_m"])
-        return Step(stop_m=mark)
+            return Step(text, way=-1, stop_m=mark - sample["train_length_m"], tolerance_m=goal.tolerance_m)
+        return Step(stop_m=mark, tolerance_m=goal.tolerance_m)
 
     def _stand(self, goal: goals.Stand, sample: Sample) -> Step:
         front, middle = sample["train_front_m"], (goal.from_m + goal.to_m) / 2
@@ -108,7 +116,8 @@ class Tasks:
             return Step("" if enough else _("You are on the green band. Stop with {brake}."), stay=True)
         way = heading(sample) if inside else 1 if front < middle else -1
         text = _("This is the wrong road. Go back, and look at the switches.") * inside
-        return Step(text, way=way, stop_m=middle - sample["train_length_m"] * (way < 0))
+        stop_m = middle - sample["train_length_m"] * (way < 0)
+        return Step(text, way=way, stop_m=stop_m, tolerance_m=goal.to_m - middle)
 
     def _set_switch(self, goal: goals.SetSwitch, sample: Sample) -> Step:
         number, switch = next(each for each in enumerate(self._level.world.switches, 1) if each[1].name == goal.switch)
@@ -153,6 +162,21 @@ class Tasks:
 
 def _at_a_stand(sample: Sample, text: str) -> Step:
     return Step(text if is_standing(sample) else _("Stop with {brake}."), stay=True)
+
+
+def _ask_to_set_back(sample: Sample) -> Step | None:
+    answer = AUTHORITIES[round(sample["authority"])]
+    if answer == "set_back":
+        return None
+    if answer == "calling":
+        return Step(signallers_answer(sample), stay=True)
+    if answer == "refused" and sample["direction"] > 0:
+        return Step(_("Go on without this stop."))
+    if answer == "refused":
+        return Step(signallers_answer(sample) + " " + _("Select forward with {forward}, and go on."), stay=True)
+    if sample["direction"] < 0:
+        return _at_a_stand(sample, _("Ask the signaller for authority to set back, with {call_signaller}."))
+    return _at_a_stand(sample, _("Too far past to set back unasked. Select reverse with {reverse}."))
 
 
 def _uncouple(goal: goals.Uncouple, sample: Sample) -> str:

@@ -34,7 +34,7 @@ class Timetable(Gauge):
         self._standing = canvas.text("", 12, self.height - 12, 15, bold=True, fit=200)
 
     def show(self, situation: Situation) -> None:
-        sample, met = situation.sample, situation.verdict.progress.met
+        sample, met = situation.sample, situation.verdict.progress.settled
 
         def is_here(stop: Stop) -> bool:
             return abs(self._level.station(stop).stop_m - sample["train_front_m"]) < AT_THE_PLATFORM

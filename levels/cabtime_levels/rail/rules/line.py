@@ -1,23 +1,16 @@
-"""The rules of the line: limits, signals, switches, emergencies, and what goes wrong when they are broken."""
+"""The rules of the line: limits, direction, switches, and what goes wrong when they are broken."""
 
 import math
 
 from cabtime_core.language import N_
-from cabtime_core.rail.rule_book import PROTECTIONS, REPORTS
+from cabtime_core.rail.rule_book import AUTHORITIES
 from cabtime_core.sample import FLOOR, MACHINE, Sample
 from cabtime_core.units import KMH
-from cabtime_levels.rail.goals import BrakeStep, Report
-from cabtime_levels.rail.outlook import is_standing, limit_in_force, obstruction_in_sight
-from cabtime_levels.rail.rules.watching import LAPSE_GAP, Counted, Examiner, brake_findings
+from cabtime_levels.rail.duty import Duty
+from cabtime_levels.rail.outlook import STANDSTILL, limit_in_force
+from cabtime_levels.rail.rules.watching import LAPSE_GAP, Counted, Examiner
 from cabtime_levels.rules import Rules
-from cabtime_levels.watcher import SCRAPE_GAP, Episode, Held, Watcher
-
-INTERVENTIONS = {
-    "vigilance": N_("Braked by the vigilance device"),
-    "signal_warning": N_("Braked for a warning that was not acknowledged"),
-    "overspeed_service": N_("Braked by the speed supervision"),
-    "overspeed_emergency": N_("Braked by the speed supervision"),
-}
+from cabtime_levels.watcher import SCRAPE_GAP, Episode, Watcher
 
 RULES = Rules()
 
@@ -35,71 +28,55 @@ def overspeed(judging: Examiner, *, margin_kmh: float = 3) -> Watcher:
 
 
 @RULES.add("safety")
-def signal_passed(judging: Examiner) -> Watcher:
-    """The train passes a signal at stop without authority."""
-    return Counted("signals_passed_at_stop", lambda sample: N_("Passed a signal at stop"))
+def reckless_speed(judging: Examiner, *, margin_kmh: float = 16, over_kmh: float = 3, for_s: float = 30) -> Watcher:
+    """The train is over the limit by more than the margin, or has been a little over it for this long in all."""
+    over_s, last_s = 0.0, 0.0
+
+    def reckless(sample: Sample) -> str | None:
+        nonlocal over_s, last_s
+        over = (abs(sample["speed_m_s"]) - sample["limit_m_s"]) / KMH if sample["limit_m_s"] else 0.0
+        over_s, last_s = over_s + (sample.time_s - last_s) * (over > over_kmh), sample.time_s
+        if over > margin_kmh:
+            return N_("Far over the {limit} km/h limit").format(limit=f"{limit_in_force(sample):g}")
+        return N_("Kept on over the limit") if over > over_kmh and over_s > for_s else None
+
+    return Episode(reckless, LAPSE_GAP)
 
 
 @RULES.add("safety")
-def intervention(judging: Examiner) -> Watcher:
-    """The vigilance device, the signal warning or the speed supervision has to brake the train."""
-    return Episode(lambda sample: INTERVENTIONS.get(PROTECTIONS[int(sample["protection"])]), SCRAPE_GAP)
+def wrong_direction(judging: Examiner, *, distance_m: float = 5, every_m: float = 20) -> Watcher:
+    """The train goes back this far without the signaller's authority, and again at each further interval.
+
+    Shunting is lawful, and so is a short set-back at a platform. A roll of under one interval is `rolling_away`.
+    """
+    duty = judging.shared(Duty)
+    furthest, marked_at, goal = -math.inf, math.inf, judging.progress.current
+
+    def backward(sample: Sample) -> str | None:
+        nonlocal furthest, marked_at, goal
+        here = sample["distance_m"]
+        if goal != judging.progress.current:
+            furthest, goal = here, judging.progress.current
+        if (
+            here >= furthest
+            or AUTHORITIES[round(sample["authority"])] == "set_back"
+            or duty.goes_either_way(goal, sample)
+        ):
+            furthest, marked_at = here, math.inf
+        elif sample["speed_m_s"] < -STANDSTILL and not duty.is_short_set_back(goal, furthest, here):
+            allowed = distance_m if sample["direction"] < 0 else distance_m + every_m
+            if here < min(furthest - allowed, marked_at - max(every_m, 1)):
+                marked_at = here
+                return N_("Went backward without authority")
+        return None
+
+    return backward
 
 
 @RULES.add("safety")
 def run_through(judging: Examiner) -> Watcher:
     """The train forces a switch that is set against it."""
     return Counted("switches_run_through", lambda sample: N_("Ran through a switch"))
-
-
-@RULES.add("safety")
-def slow_reaction(judging: Examiner, *, within_s: float = 2.5) -> Watcher:
-    """An obstruction has been in sight of the moving train for this long, and the emergency brake is not on."""
-
-    def unheeded(sample: Sample) -> str | None:
-        seen = obstruction_in_sight(judging.level.world, sample) is not None
-        late = seen and not sample["applied_emergency_brake"] and not is_standing(sample)
-        return N_("Slow to brake for an obstruction") if late else None
-
-    return Episode(Held(unheeded, within_s), LAPSE_GAP)
-
-
-@RULES.add("care")
-def emergency_brake(judging: Examiner) -> Watcher:
-    """The driver has the emergency brake on while the train moves, though there is no emergency."""
-
-    def needless(sample: Sample) -> str | None:
-        if not sample["emergency_brake"] or is_standing(sample) or sample["parted"]:
-            return None
-        return N_("Emergency brake") if obstruction_in_sight(judging.level.world, sample) is None else None
-
-    return Episode(needless, LAPSE_GAP)
-
-
-@RULES.add("safety")
-def untested_brake(judging: Examiner, *, speed_kmh: float = 3) -> Watcher:
-    """The train moves off before its brake test is finished and reported."""
-
-    def moving(sample: Sample) -> str | None:
-        current = judging.progress.current
-        testing = current is not None and isinstance(judging.level.goals[current], BrakeStep | Report)
-        moves = testing and abs(sample["speed_m_s"]) > speed_kmh * KMH
-        return N_("Moved before the brake test was done") if moves else None
-
-    return Episode(moving, LAPSE_GAP)
-
-
-@RULES.add("safety")
-def wrong_report(judging: Examiner) -> Watcher:
-    """While a report on the brakes is due, the signaller is told something that is not so."""
-
-    def wrong(sample: Sample) -> str | None:
-        current = judging.progress.current
-        due = current is not None and isinstance(judging.level.goals[current], Report)
-        untrue = due and sample["report"] and REPORTS[round(sample["report"])] not in brake_findings(sample)
-        return N_("The report was wrong") if untrue else None
-
-    return Counted("calls_answered", wrong)
 
 
 @RULES.add("safety")

@@ -5,9 +5,12 @@ from collections import deque
 from collections.abc import Callable
 
 from cabtime_core.language import N_
+from cabtime_core.progress import Progress
 from cabtime_core.rail.conditions import POWER_CUTS
 from cabtime_core.sample import Sample
+from cabtime_levels.rail.duty import SHORT_OVERRUN_M, Duty
 from cabtime_levels.rail.goals import Stop
+from cabtime_levels.rail.level import RailLevel
 from cabtime_levels.rail.outlook import STANDSTILL, is_standing
 from cabtime_levels.rail.rules.watching import LAPSE_GAP, Examiner
 from cabtime_levels.rules import Rules
@@ -15,23 +18,50 @@ from cabtime_levels.watcher import Episode, Held, Watcher
 
 # Passengers feel the acceleration over this long [s], and a stop by its last half metre a second.
 FELT_OVER, LAST_SPEED = 1.0, 0.5
+# A train that creeps this far [m] with its doors open is moving too.
+CREEP_M = 2.0
 
 RULES = Rules()
 
 
+class _Served(dict[int, bool]):
+    """The stops at which the train has stood, with its doors open if need be, and whether that was at the mark."""
+
+    def __init__(self, level: RailLevel) -> None:
+        super().__init__()
+        self._stops = [
+            (index, goal, level.station(goal)) for index, goal in enumerate(level.goals) if goal.kind == "stop"
+        ]
+
+    def see(self, sample: Sample, progress: Progress) -> float | None:
+        """How far [m] past its mark the train is, while it serves the next stop."""
+        if not is_standing(sample):
+            return None
+        settled = progress.settled
+        for index, stop, station in self._stops:
+            if not (settled[index] or stop.optional):
+                past = sample["distance_m"] - station.stop_m
+                there = abs(past) <= SHORT_OVERRUN_M or (past < 0 and sample["train_rear_m"] >= station.platform[0])
+                if not there or (stop.doors and sample["doors_open"] < 1):
+                    return None
+                self[index] = self.get(index, False) or abs(past) <= stop.tolerance_m
+                return past
+        return None
+
+
 def _at_each_stop(judging: Examiner, watcher: Callable[[Stop, float], Watcher], behind: int = 0) -> Watcher:
-    """Lets each stop's watcher speak once, while that stop is the goal, or is so many goals `behind` it."""
+    """Lets each stop's watcher speak once, while that stop is the goal, or is met and so many goals `behind` it."""
     level = judging.level
     stops = ((index, goal) for index, goal in enumerate(level.goals) if isinstance(goal, Stop))
-    watchers: dict[int | None, Watcher] = {
-        index + behind: watcher(stop, level.station(stop).stop_m) for index, stop in stops
-    }
+    watchers = {index + behind: watcher(stop, level.station(stop).stop_m) for index, stop in stops}
 
     def current(sample: Sample) -> str | None:
-        watch = watchers.get(judging.progress.current)
-        if text := watch and watch(sample):
-            del watchers[judging.progress.current]
-        return text or None
+        index = judging.progress.current
+        if index not in watchers or index - behind in judging.progress.missed:
+            return None
+        if text := watchers[index](sample):
+            del watchers[index]
+        return text
 
     return current
 
@@ -67,13 +97,58 @@ def precise_stop(judging: Examiner) -> Watcher:
 
 @RULES.add("precision")
 def overshoot(judging: Examiner) -> Watcher:
-    """The train runs past a mark at which it has not yet made its stop."""
+    """The train comes to a stand beyond a mark at which it has not yet made its stop."""
+    duty = judging.shared(Duty)
 
     def watcher(stop: Stop, mark: float) -> Watcher:
         text = N_("Ran past the mark at {station}").format(station=stop.station)
-        return lambda sample: text if sample["distance_m"] > mark + stop.tolerance_m else None
+
+        def beyond(sample: Sample) -> str | None:
+            past = sample["distance_m"] > mark + stop.tolerance_m and sample["speed_m_s"] <= STANDSTILL
+            return text if past and not duty.lies_behind(judging.progress.current) else None
+
+        return beyond
 
     return _at_each_stop(judging, watcher)
+
+
+@RULES.add("precision", settles="met")
+def irregular_call(judging: Examiner) -> Watcher:
+    """Passengers board with the train off its mark, or it goes on after a stop that was off the mark or too short."""
+    served, duty = judging.shared(_Served), judging.shared(Duty)
+    since_s = 0.0
+
+    def irregular(sample: Sample) -> str | None:
+        nonlocal since_s
+        index, off_m = judging.progress.current, served.see(sample, judging.progress)
+        since_s = sample.time_s if off_m is None else since_s
+        if index not in served or not isinstance(stop := judging.level.goals[index], Stop):
+            return None
+        if stop.doors and abs(off_m or 0.0) > stop.tolerance_m and sample.time_s - since_s >= stop.dwell_s:
+            return N_("Called at {station} off the mark").format(station=stop.station)
+        if sample["speed_m_s"] <= 0 or duty.goes_either_way(index, sample):
+            return None
+        past = duty.past_m(index, sample) or 0.0
+        if served[index]:
+            return N_("Cut the stop at {station} short").format(station=stop.station) if past > 0 else None
+        return N_("Called at {station} off the mark").format(station=stop.station) if past > SHORT_OVERRUN_M else None
+
+    return irregular
+
+
+@RULES.add("precision", settles="missed")
+def failed_to_call(judging: Examiner) -> Watcher:
+    """The train leaves a station behind with no stop there, or without having opened its doors."""
+    served, duty = judging.shared(_Served), judging.shared(Duty)
+
+    def failed(sample: Sample) -> str | None:
+        index = judging.progress.current
+        if index is None or index in served or not isinstance(stop := judging.level.goals[index], Stop):
+            return None
+        text = N_("Failed to call at {station}")
+        return text.format(station=stop.station) if duty.has_left_behind(index, sample) else None
+
+    return failed
 
 
 @RULES.add("efficiency")
@@ -111,11 +186,14 @@ def early_departure(judging: Examiner, *, margin_s: float = 2) -> Watcher:
 def doors(judging: Examiner, *, margin_m: float = 2) -> Watcher:
     """The doors are open while the train moves, or while it overhangs the platform by more than the margin."""
     platforms = [station.platform for station in judging.level.world.stations]
+    shut_at = judging.level.world.start_m
 
     def unsafe(sample: Sample) -> str | None:
+        nonlocal shut_at
         if not sample["doors_open"]:
+            shut_at = sample["distance_m"]
             return None
-        if abs(sample["speed_m_s"]) > LAST_SPEED:
+        if abs(sample["speed_m_s"]) > LAST_SPEED or abs(sample["distance_m"] - shut_at) > CREEP_M:
             return N_("Moved with the doors open")
         rear, front = sample["train_rear_m"] + margin_m, sample["train_front_m"] - margin_m
         alongside = any(start <= rear and front <= end for start, end in platforms)

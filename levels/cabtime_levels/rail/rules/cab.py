@@ -1,0 +1,117 @@
+"""The rules of the cab: staying alert, and leaving the train fit to be stopped."""
+
+import math
+from collections import deque
+
+from cabtime_core.language import N_
+from cabtime_core.rail.rule_book import PROTECTIONS
+from cabtime_core.sample import Sample
+from cabtime_core.units import KMH
+from cabtime_levels.rail.outlook import is_standing
+from cabtime_levels.rail.rules.watching import LAPSE_GAP, Counted, Examiner
+from cabtime_levels.rules import Rules
+from cabtime_levels.watcher import SCRAPE_GAP, Episode, Watcher
+
+INTERVENTIONS = {
+    "vigilance": N_("Braked by the vigilance device"),
+    "signal_warning": N_("Braked for a warning that was not acknowledged"),
+    "overspeed_service": N_("Braked by the speed supervision"),
+    "overspeed_emergency": N_("Braked by the speed supervision"),
+}
+ALARMS = "vigilance", "overspeed_warning", "protection"
+
+# A press this soon [s] after an alarm has stopped was still meant for it.
+SECOND_PRESS_S = 1.5
+# A look at the line has to last this long [s] to see anything.
+GLANCE_S = 0.5
+
+RULES = Rules()
+
+
+@RULES.add("safety")
+def intervention(judging: Examiner) -> Watcher:
+    """The vigilance device, the signal warning or the speed supervision has to brake the train."""
+    acted = Episode(lambda sample: INTERVENTIONS.get(PROTECTIONS[int(sample["protection"])]), SCRAPE_GAP)
+
+    def in_the_drivers_place(sample: Sample) -> str | None:
+        text = acted(sample)
+        return None if text and sample["emergency_brake"] else text
+
+    return in_the_drivers_place
+
+
+@RULES.add("safety")
+def idle_acknowledge(judging: Examiner, *, presses: float = 4, within_s: float = 120) -> Watcher:
+    """On the move, acknowledge is pressed so often within this time with nothing to acknowledge."""
+    idle: deque[float] = deque()
+    pressed, alarm_s = Counted("acknowledge", lambda sample: N_("Acknowledged by habit, with no alarm")), -math.inf
+
+    def by_habit(sample: Sample) -> str | None:
+        nonlocal alarm_s
+        if sample["signal_warning"] == 1 or any(sample[alarm] for alarm in ALARMS):
+            alarm_s = sample.time_s
+        if not (text := pressed(sample)) or sample.time_s - alarm_s < SECOND_PRESS_S or is_standing(sample):
+            return None
+        idle.append(sample.time_s)
+        while idle[0] < sample.time_s - within_s:
+            idle.popleft()
+        if len(idle) < presses:
+            return None
+        idle.clear()
+        return text
+
+    return by_habit if judging.level.world.rule_book else lambda sample: None
+
+
+@RULES.add("safety")
+def looking_away(judging: Examiner, *, aside_deg: float = 60, for_s: float = 10, speed_kmh: float = 15) -> Watcher:
+    """Going forward above this speed, the driver has not looked ahead for this long, or for as long again."""
+    away_s = ahead_s = last_s = 0.0
+
+    def away(sample: Sample) -> str | None:
+        nonlocal away_s, ahead_s, last_s
+        elapsed, last_s = sample.time_s - last_s, sample.time_s
+        aside = math.hypot(sample["gaze_yaw_rad"], sample["gaze_pitch_rad"]) > math.radians(aside_deg)
+        if not aside or sample["speed_m_s"] < speed_kmh * KMH:
+            ahead_s += elapsed
+            away_s *= ahead_s < GLANCE_S
+            return None
+        away_s, ahead_s = away_s + elapsed, 0.0
+        if away_s < max(for_s, 1):
+            return None
+        away_s = 0.0
+        return N_("Not watching the line")
+
+    return away
+
+
+@RULES.add("safety")
+def valve_cut_off(judging: Examiner, *, speed_kmh: float = 5) -> Watcher:
+    """The train runs at more than this speed with the driver's brake valve cut off."""
+
+    def brakeless(sample: Sample) -> str | None:
+        runs = sample["brake_cut_off"] and abs(sample["speed_m_s"]) > speed_kmh * KMH
+        return N_("Drove with the brake valve cut off") if runs else None
+
+    return Episode(brakeless, LAPSE_GAP)
+
+
+@RULES.add("care")
+def reverser(judging: Examiner, *, speed_kmh: float = 5) -> Watcher:
+    """Above this speed, the reverser is moved to point against the way that the train goes."""
+    before = 0.0
+
+    def thrown(sample: Sample) -> str | None:
+        nonlocal before
+        moved, before = sample["direction"] != before, sample["direction"]
+        against = moved and before * sample["speed_m_s"] < -speed_kmh * KMH
+        return N_("Reversed on the move") if against else None
+
+    return Episode(thrown, LAPSE_GAP)
+
+
+@RULES.add("safety")
+def test_drive(judging: Examiner) -> Watcher:
+    """The test drive, which no real train has, holds the speed in a level that does not ask for it."""
+    text = None if judging.level.world.hold_speed else N_("Let the test drive hold the speed")
+    return Episode(lambda sample: text if sample["hold_speed_m_s"] else None, LAPSE_GAP)
