@@ -17,6 +17,7 @@ from cabtime_levels.rail.judging import CHARGED
 from cabtime_levels.rail.level import RailLevel
 from cabtime_levels.rail.outlook import is_standing, obstruction_in_sight
 from cabtime_levels.rail.pilot import DECISION_S, Pilot
+from cabtime_levels.rail.stopping import Stopping
 from cabtime_levels.script import GiveUp, Manoeuvre, ScriptedDriver
 
 PATIENCE_S = 8.0  # at a red signal, before each call to the signaller
@@ -43,8 +44,9 @@ class RailDemo(ScriptedDriver):
         super().__init__()
         self.level, self.pilot, self.attention = level, Pilot(level), Attention()
         self._alarm_s = self._danger_s = self._waiting_s = self._stalled_s = 0.0
-        self._finding = "sound"
-        self.duty, self.hazards = Duty(level), Hazards(level)
+        self.finding = "sound"
+        self._duty, self.hazards, self.stopping = Duty(level), Hazards(level), Stopping(level)
+        self.awake = True
 
     def __call__(self, sample: Sample, progress: Progress) -> Mapping[str, float]:
         if sample.step % round(DECISION_S * STEPS_PER_SECOND) or self.level.world.hold_speed:
@@ -55,18 +57,18 @@ class RailDemo(ScriptedDriver):
     def script(self) -> Manoeuvre:
         while (index := self.progress.current) is not None:
             yield from self._await_departure(index)
-            yield from self._pursue(self.level.goals[index], partial(self._is_settled, index))
+            yield from self.pursue(self.level.goals[index], partial(self._is_settled, index))
         while True:
             yield self.pilot.hold() if self.level.goals else self.pilot.drive(self.seen)
 
-    def _pursue(self, goal: goals.RailGoal, met: Callable[[], bool]) -> Manoeuvre:
+    def pursue(self, goal: goals.RailGoal, met: Callable[[], bool]) -> Manoeuvre:
         match goal:
             case goals.Stop():
-                yield from self._call_at(goal, met)
+                yield from self.call_at(goal, met)
             case goals.Stand():
                 propelled = self.seen["train_front_m"] - self.seen["distance_m"]
                 while not met():
-                    yield from self._stop_at(
+                    yield from self.stop_at(
                         (goal.from_m + goal.to_m) / 2 - propelled, 0.45 * (goal.to_m - goal.from_m), met
                     )
                     yield self.pilot.hold()
@@ -75,24 +77,24 @@ class RailDemo(ScriptedDriver):
                     yield self.pilot.drive(self.seen)
             case goals.StopShort():
                 while not met():
-                    yield self.pilot.drive(self.seen) if not self._sees_obstruction() else self.pilot.hold()
+                    yield self.pilot.drive(self.seen) if not self.sees_obstruction() else self.pilot.hold()
             case goals.SetSwitch():
                 toe = next(switch.at_m for switch in self.level.world.switches if switch.name == goal.switch)
                 yield from self.wait(1.0, direction=math.copysign(1, toe - self.seen["distance_m"]))
-                yield from self._press("throw_switch", met)
+                yield from self.press("throw_switch", met)
             case goals.Couple():
                 yield from self._couple(goal, met)
             case goals.Uncouple():
                 yield from self.wait(2.0, uncouple_behind=goal.keep)
-                yield from self._press("uncouple", met)
+                yield from self.press("uncouple", met)
             case goals.BrakeStep():
                 yield from self._test_brake(goal, met)
             case goals.Report():
-                yield from self._report(met)
+                yield from self.report(met)
             case goals.Call():
-                yield from self._press("call_signaller", met)
+                yield from self.press("call_signaller", met)
 
-    def _press(self, button: str, done: Callable[[], bool]) -> Manoeuvre:
+    def press(self, button: str, done: Callable[[], bool]) -> Manoeuvre:
         while not done():
             yield {button: 1.0}
             yield from self._await(done, PATIENCE_S)
@@ -101,28 +103,27 @@ class RailDemo(ScriptedDriver):
         end = self.seen.time_s + most_s
         yield from self.hold(lambda: done() or self.seen.time_s > end)
 
-    def _stop_at(self, mark: float, tolerance: float, done: Callable[[], bool]) -> Manoeuvre:
-        """It sets back if it has run past."""
+    def stop_at(self, mark: float, tolerance: float, done: Callable[[], bool], asking: bool = True) -> Manoeuvre:
+        """It sets back if it has run past, `asking` for authority if it is too far past its goal to do so unasked."""
         way = 1 if mark > self.seen["distance_m"] or self.seen["speed_m_s"] > 0.5 else -1
         while not done() and (abs(room := mark - self.seen["distance_m"]) > tolerance or not is_standing(self.seen)):
             if is_standing(self.seen):
-                way = 1 if room > 0 else -1
-                yield from self._ask_to_set_back()
+                way, goal = 1 if room > 0 else -1, self.progress.current
+                if asking and way < 0 and goal is not None and self._duty.needs_authority(goal, self.seen):
+                    yield from self.ask_to_set_back()
             yield self.pilot.drive(self.seen, way, way * room)
 
-    def _ask_to_set_back(self) -> Manoeuvre:
-        """If it has run too far past its goal to do so unasked."""
-        goal = self.progress.current
-        if goal is not None and self.level.world.rule_book and self.duty.needs_authority(goal, self.seen):
+    def ask_to_set_back(self) -> Manoeuvre:
+        if self.level.world.rule_book and self.answer() != "set_back":
             yield self.pilot.hold() | {"direction": -1.0}
-            yield from self._press("call_signaller", lambda: self._answer() == "set_back")
+            yield from self.press("call_signaller", lambda: self.answer() == "set_back")
 
-    def _call_at(self, stop: goals.Stop, met: Callable[[], bool]) -> Manoeuvre:
+    def call_at(self, stop: goals.Stop, met: Callable[[], bool]) -> Manoeuvre:
         mark = self.level.station(stop).stop_m
         if abs(mark - self.seen["distance_m"]) > stop.tolerance_m:
-            yield from self._stop_at(mark + self.attention.misjudged_m, stop.tolerance_m, met)
+            yield from self.stop_at(mark + self.attention.misjudged_m, stop.tolerance_m, met)
         while not met():
-            yield from self._stop_at(mark, stop.tolerance_m, met)
+            yield from self.stop_at(mark, stop.tolerance_m, met)
             if not met():
                 yield self.pilot.hold() | {"doors": float(stop.doors)}
 
@@ -157,32 +158,32 @@ class RailDemo(ScriptedDriver):
             "isolated_brake": applying and min(cylinders) < BRAKING,
             "stuck_brake": goal.step == "charge" and was_applied and max(cylinders) > BRAKING,
         }
-        if self._finding == "sound":
-            self._finding = next((finding for finding, shows in signs.items() if shows), "sound")
-        if not isinstance(self._next_goal(), goals.BrakeStep | goals.Report):
+        if self.finding == "sound":
+            self.finding = next((finding for finding, shows in signs.items() if shows), "sound")
+        if not isinstance(self.next_goal(), goals.BrakeStep | goals.Report):
             yield {"parking_brake": 0.0, "brake_cut_off": 0.0}
 
-    def _report(self, met: Callable[[], bool]) -> Manoeuvre:
-        misread = "pipe_leak" if self._finding == "sound" else "sound"
-        yield from self._tell(self._finding if self.attention.reads_gauges else misread)
+    def report(self, met: Callable[[], bool]) -> Manoeuvre:
+        misread = "pipe_leak" if self.finding == "sound" else "sound"
+        yield from self.tell(self.finding if self.attention.reads_gauges else misread)
         yield from self._await(met, PATIENCE_S)
         yield {"report": 0.0, "parking_brake": 0.0}
 
-    def _tell(self, finding: str) -> Manoeuvre:
+    def tell(self, finding: str) -> Manoeuvre:
         yield from self.wait(1.0, report=REPORTS.index(finding), brake_cut_off=0.0)
         yield from self.wait(1.0, call_signaller=1.0)
-        yield from self.hold(lambda: self._answer() != "calling")
+        yield from self.hold(lambda: self.answer() != "calling")
 
     def _is_settled(self, index: int) -> bool:
         return self.progress.settled[index]
 
-    def _answer(self) -> str:
+    def answer(self) -> str:
         return AUTHORITIES[round(self.seen["authority"])]
 
-    def _sees_obstruction(self) -> bool:
+    def sees_obstruction(self) -> bool:
         return obstruction_in_sight(self.level.world, self.seen) is not None
 
-    def _next_goal(self) -> goals.RailGoal | None:
+    def next_goal(self) -> goals.RailGoal | None:
         return None if self.progress.current is None else self.level.goals[self.progress.current]
 
     def _reflexes(self) -> dict[str, float]:
@@ -193,7 +194,7 @@ class RailDemo(ScriptedDriver):
             return so_far + DECISION_S if condition else 0.0
 
         self._alarm_s = lasted(self._alarm_s, seen["vigilance"] or seen["signal_warning"] == 1)
-        if self._alarm_s >= self.attention.reaction_s:
+        if self.awake and self._alarm_s >= self.attention.reaction_s:
             self._alarm_s, done = 0.0, {"acknowledge": 1.0}
         if PROTECTIONS[round(seen["protection"])] not in ("none", "overspeed_service"):
             resets = standing and not seen["power"] and not seen["acknowledge"]
@@ -213,9 +214,9 @@ class RailDemo(ScriptedDriver):
 
     def _is_held_at_a_signal(self) -> bool:
         seen, world = self.seen, self.level.world
-        if not world.rule_book or seen["doors_open"] or self._answer() in ("calling", "set_back"):
+        if not world.rule_book or seen["doors_open"] or self.answer() in ("calling", "set_back"):
             return False
         if (signal := self.pilot.outlook.stop_signal(seen)) is None:
             return False
         near = world.signals[signal].at_m - seen["train_front_m"] < world.rule_book.authority.within_m
-        return near and isinstance(self._next_goal(), goals.Stop | goals.Reach | goals.Stand | goals.StopShort | None)
+        return near and isinstance(self.next_goal(), goals.Stop | goals.Reach | goals.Stand | goals.StopShort | None)

@@ -37,6 +37,7 @@ class Style:
     braking: float = 0.5
     gentle: bool = True
     minds_the_rail: bool = True
+    top_kmh: float = math.inf
 
 
 class Pilot:
@@ -96,7 +97,7 @@ class Pilot:
         speed = max(self._speed + self._acceleration * delay, 0.0)
         covered = (self._speed + speed) / 2 * delay
         limit = min(limit_in_force(seen) or WITHOUT_A_LIMIT_KMH, self._train.top_speed_kmh)
-        wanted = eagerness * (max(limit - style.under_limit_kmh, limit / 2) * KMH - speed)
+        wanted = eagerness * (min(max(limit - style.under_limit_kmh, limit / 2), style.top_kmh) * KMH - speed)
         for room, final in targets:
             if room > REACH_M:
                 continue

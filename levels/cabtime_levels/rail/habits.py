@@ -1,5 +1,0 @@
-"""The train driver's habits."""
-
-from cabtime_levels.habits import Habit
-
-HABITS: list[Habit] = []
