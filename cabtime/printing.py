@@ -52,7 +52,7 @@ def print_figures(rows: Sequence[Mapping[str, Any]], text: Callable[[Any], str])
 
 def _verdict(run: "RunSummary") -> str:
     if run.verdict == "mock":
-        return f"mock ({', '.join(run.mock).replace('_', ' ')})"
+        return "mock" if run.synthetic else f"mock: {', '.join(run.mock)}"
     return run.verdict + (" (accepted mock)" if run.accepted else " (mock)" if run.mock else "")
 
 

@@ -10,9 +10,9 @@ from cabtime_levels.level import Level
 # Real time [s]: long enough to meet the window's frames and whatever else is running, and hardly a wait.
 TRIAL_S = 0.6
 
-# The trial is of the level's start, where all stands still. The hardest seconds of the built-in exams, with the log
-# and the link to the window, cost up to so many times that.
-HARDEST_OVER_START = 4.0
+# The trial is of the level's start, where all stands still. With the log and the link to the window, the hardest 10 s
+# of the forklift exam were measured at 2.9 times that, and of the train's at 1.9. The rest is a margin.
+HARDEST_OVER_START = 3.5
 
 
 def speed_in_hand(level: Level, seed: int) -> float:

@@ -1,10 +1,25 @@
 """Opens the database, SQLite or PostgreSQL, and brings its tables up to date."""
 
+import os
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, MetaData, NullPool, Table, create_engine, event, inspect, make_url, text
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    MetaData,
+    NullPool,
+    StaticPool,
+    Table,
+    create_engine,
+    event,
+    inspect,
+    make_url,
+    text,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import Session
@@ -23,11 +38,14 @@ BUSY_S, CONNECT_S = 15, 5
 
 
 def open_database(folder: Path, url: str | None = None) -> Engine:
-    """It writes nothing unless the tables are out of date, so a folder that is read-only can be read."""
-    engine, source = (_postgresql(url), URL_VARIABLE) if url else (_sqlite(path := folder / SQLITE_FILE), path)
+    """It writes nothing unless the tables are out of date. A folder that is read-only can be read even then."""
+    path = folder / SQLITE_FILE
+    engine, source = (_postgresql(url), URL_VARIABLE) if url else (_sqlite(path), path)
     with engine.connect() as connection:
         if _is_up_to_date(connection, source):
             return engine
+    if not url and path.stat().st_size and not (os.access(folder, os.W_OK) and os.access(path, os.W_OK)):
+        return _up_to_date_in_memory(path)
     with FileLock(folder / "cabtime.lock"), engine.begin() as connection:
         if not _is_up_to_date(connection, source):  # Another process may have seen to it meanwhile.
             begin(connection)
@@ -82,6 +100,22 @@ def _sqlite(path: Path) -> Engine:
     engine = create_engine(url, poolclass=NullPool, connect_args={"timeout": BUSY_S})
     event.listen(engine, "connect", prepare)
     return engine
+
+
+def _up_to_date_in_memory(path: Path) -> Engine:
+    """A copy of a SQLite file that cannot be written, and which refuses to be written itself."""
+    with closing(sqlite3.connect(":memory:")) as memory:
+        memory.deserialize(path.read_bytes())
+        with create_engine("sqlite://", creator=lambda: memory, poolclass=StaticPool).begin() as connection:
+            migrate(connection, REVISION, path.parent)
+        image = memory.serialize()
+
+    def connect() -> sqlite3.Connection:
+        (copy := sqlite3.connect(":memory:")).deserialize(image)
+        copy.execute("PRAGMA query_only = ON")
+        return copy
+
+    return create_engine("sqlite://", creator=connect, poolclass=NullPool)
 
 
 def _postgresql(url: str) -> Engine:

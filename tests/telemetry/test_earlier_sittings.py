@@ -1,8 +1,12 @@
 """Sittings that were stored before mocks were told apart."""
 
 import json
+import shutil
+import subprocess
+import sys
 import zipfile
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +16,7 @@ from cabtime_telemetry.records import Records
 from cabtime_telemetry.school import backup, classes, releases
 from cabtime_telemetry.school.roster import Entry, enrol_all
 from tests.support.school import enter_run, rewritten
+from tests.support.trouble import AS_A_USER, contents, read_only
 
 pytestmark = pytest.mark.slow
 
@@ -71,3 +76,13 @@ def test_they_keep_their_marks_and_are_mocks_only_for_what_was_stored(records, y
     with records.session() as session:
         long_ago = datetime(2020, 1, 1, tzinfo=UTC)
         assert releases.was_released(session, old.player_id("Ann"), "rail-exam", long_ago)
+
+
+def test_an_earlier_releases_folder_can_be_read_though_it_is_read_only(home):
+    shutil.copytree(Path(__file__).parents[1] / "released" / "0.1.0" / "data", home)
+    before, cabtime = contents(home), [*AS_A_USER, sys.executable, "-m", "cabtime"]
+    with read_only(home):
+        listed = subprocess.run([*cabtime, "runs", "--json"], capture_output=True, text=True)
+        added = subprocess.run([*cabtime, "station", "add", "Bay 1"], capture_output=True, text=True)
+    assert "passed" in [run["verdict"] for run in json.loads(listed.stdout)]
+    assert "the records cannot be written" in added.stderr and contents(home) == before
