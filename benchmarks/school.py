@@ -47,6 +47,7 @@ def fill(records, names, runs, seed=0):
             {"id": run_id, "player_id": dice.choice(players), "level": level.id, "machine": level.machine.id}
             | {"driver": "person", "seed": 0, "started_at": datetime.now(UTC) - timedelta(30 * (1 - share))}
             | {"sim_seconds": seconds, "cpu_seconds": 0, "wall_seconds": seconds, "state_hash": "", **verdict}
+            | {"exam": level.exam}
         )
         rows[ResultRow].append(
             {"id": number, "run_id": run_id, "rubric": level.rubric.id, "rubric_version": level.rubric.version}

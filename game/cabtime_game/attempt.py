@@ -152,7 +152,7 @@ class Attempt:
         """The computer is timed from the seat, so that it has the same to draw as it will in the exam."""
         self._start_wanted, self._looking_ahead = False, True
         if self._level.exam:
-            self._station.show(dialogs.waiting(_("Before you start"), lambda: _("Timing this computer…"), self._back))
+            self._station.show(dialogs.notice(_("Before you start"), _("Timing this computer…"), None))
         self._run.look_ahead()
 
     def _warn_or_resume(self, outlook: Outlook) -> None:
