@@ -23,7 +23,6 @@ from cabtime_levels.rail.goals import Reach, Stand, Stop
 
 WIDTH, HEIGHT, GUTTER = 1200, 688, 40
 ROW, ROWS, COLUMNS, TABLE_Y = 22, 13, 2, 312
-MOST_OVER = 36  # characters of the level's title, which leaves room for the aspects
 ASPECTS_WIDTH, ASPECT_WIDTH = 820, 210
 LONGEST_PAGE_M = 16_000.0  # on which the gradients can still be read
 # The diagram: where its plot starts and how wide that is, and the heights of its bands.
@@ -52,7 +51,7 @@ def route_card(show: Show, level: RailLevel, buttons: Mapping[str, Action], page
     if page is None:
         page = max(bisect_right(every, world.start_m, key=lambda each: each.from_m) - 1, 0)
     panel = Panel("route", WIDTH, HEIGHT, next(iter(buttons.values())))
-    panel.heading(_("Route card"), over=retold(level.title)[:MOST_OVER])
+    panel.heading(_("Route card"), over=retold(level.title))
     canvas, width = panel.canvas.layer(), (WIDTH - 2 * MARGIN - GUTTER) / COLUMNS
     canvas.text(_facts(level), MARGIN, 110, 17, theme.MUTED, fit=WIDTH - 2 * MARGIN)
     if world.rule_book and world.signals:
@@ -108,12 +107,12 @@ def _aspects(canvas: Canvas, aspects: Sequence[Aspect]) -> None:
     pitch = min(ASPECTS_WIDTH / len(aspects), ASPECT_WIDTH)
     for number, aspect in enumerate(aspects):
         x, height = WIDTH - MARGIN - (len(aspects) - number) * pitch, 13 * len(aspect.lamps) + 7
-        canvas.box(x, 60 - height / 2, 20, height, theme.WELL, 6)
+        canvas.box(x, 72 - height / 2, 20, height, theme.WELL, 6)
         for lens, colour in enumerate(aspect.lamps):
-            canvas.disc(x + 10, 70 - height / 2 + 13 * lens, 5.5, theme.rgba(colour))
+            canvas.disc(x + 10, 82 - height / 2 + 13 * lens, 5.5, theme.rgba(colour))
         told = f"{aspect.limit_kmh:.0f} km/h" if aspect.limit_kmh else retold(aspect.meaning)
-        canvas.text(retold(aspect.title), x + 27, 58 if told else 66, 16, bold=True, fit=pitch - 32)
-        canvas.text(told, x + 27, 75, 14, theme.MUTED, fit=pitch - 32)
+        canvas.text(retold(aspect.title), x + 27, 70 if told else 78, 16, bold=True, fit=pitch - 32)
+        canvas.text(told, x + 27, 87, 14, theme.MUTED, fit=pitch - 32)
 
 
 def _entries(level: RailLevel) -> Iterator[Entry]:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial import cKDTree
 
+from cabtime.run import Run
 from cabtime_core.declaration import Declaration
 from cabtime_core.progress import Progress
 from cabtime_core.rail.line import Line
@@ -12,6 +13,7 @@ from cabtime_game.scene.rail.vehicles import EXACT_WHEEL
 from cabtime_levels.catalogue import load_level
 from cabtime_sim.rail.declaration import declare
 from cabtime_sim.railway.declaration import channels, controls
+from tests.support.watched_game import texts
 
 
 def declared(level):
@@ -117,6 +119,26 @@ def test_handles_needles_and_arrows_follow_the_sample(build):
     assert full_handle > handle
     assert (needle, full_needle) == pytest.approx((0, -130), abs=0.01)
     assert arrow > 0.02 and full_arrow == pytest.approx(2 * arrow, rel=0.01)
+
+
+def test_the_desk_lights_its_lamps_and_gives_its_dials_and_handles_in_figures(build):
+    level = load_level("rail-exam")
+    with Run(level) as run:
+        run.set_controls({"brake": 1, "direction": -1, "parking_brake": 1})
+        run.advance(12_000)
+        scene = build(level)
+        scene.show(run.sample, run.referee.progress)
+        shown = texts(scene.root.find("**/desk"))
+    assert {"3.5", "7", "R", "Parking"} <= set(shown) and "Doors" not in shown
+
+
+def test_an_exam_floats_no_label_over_its_goal(build):
+    for exam in (False, True):
+        level = load_level("first-stop", settings=[f"level.exam={str(exam).lower()}"])
+        scene, near = build(level), level.mark_m(level.goals[0]) - 50
+        sample, progress = standing(level, Line(level.world.track), near)
+        scene.show(sample, Progress(0, progress.met, 0))
+        assert scene.root.find("goal/unlit").is_hidden() == exam
 
 
 def test_the_chase_camera_follows_the_train_through_a_tunnel(build, base):

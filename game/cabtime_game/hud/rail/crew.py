@@ -36,6 +36,7 @@ class Guard:
     """Walks the train in a brake test, and says what can be seen there. What that means is for the driver to say.
 
     `reports` has the last word on the brake `APPLIED` and `RELEASED`, which is empty while the guard is looking.
+    A step that is left before the guard has spoken has none.
     """
 
     def __init__(self, level: RailLevel) -> None:
@@ -51,8 +52,9 @@ class Guard:
         former, since_s, before = self._watched
         if step != former or len(before) != len(cylinders) or (counts * abs(cylinders - before)).max() > STEADY_PA:
             self._watched = step, sample.time_s, cylinders
-            if step and step != former:
-                self.reports[step] = ""
+            if step != former:
+                kept = {each: said for each, said in self.reports.items() if said and each != step}
+                self.reports = kept | ({step: ""} if step else {})
         elif step and sample.time_s - since_s >= LOOK_S + LOOK_S_A_VEHICLE * counts.sum():
             tail = _("The tail gauge reads {pressure}.").format(pressure=f"{sample['tail_pipe_pa'] / BAR:z.1f} bar")
             self.reports[step] = f"{_seen(step, cylinders, counts)} {tail}"
