@@ -141,8 +141,12 @@ class ForkliftDemo(Operator):
         """From whichever end is nearer, and open."""
         if self.handling.carried is load:
             return
-        pallet = Stance.of(pose := self.seen.pose(load.part))
-        line = yield from self.line_up(goal, load, self.nearer_first(goal, pallet))
+        line = yield from self.line_up(goal, load, self.nearer_first(goal, Stance.of(self.seen.pose(load.part))))
+        yield from self.take_up(load, line)
+
+    def take_up(self, load: Load, line: Stance) -> Manoeuvre:
+        """From square in front of it. `line` is its middle, facing away from the truck."""
+        pose = self.seen.pose(load.part)
         yield from self._level_at(pose.z + self._entry, 0.008, -math.radians(3) * self.slips("level"))
         gap = self.heel_gap + 0.18 * self.slips("heel")
         yield from self.nudge(line, -self.truck.forks.heel_m[0] - gap - load.size_m[0] / 2)
@@ -165,12 +169,24 @@ class ForkliftDemo(Operator):
         ahead, aside, _ = self.stance.offset(Stance.of(self.seen.pose(load.part)))
         yield from self.nudge(line.ahead(0, -aside), -ahead)
         yield from self.secure()
+        yield from self.land(seat.z)
+        yield from self._withdraw(line, load)
+        yield from self.travel_position()
+
+    def put_down(self, load: Load) -> Manoeuvre:
+        """On the ground, where the truck stands."""
+        yield from self.secure()
+        yield from self._level_at(self.seen.machine.z + POCKET + LIFT_CLEAR, 0.015)
+        yield from self.land(self.seen.machine.z)
+        yield from self._withdraw(self.stance.ahead(self.stance.offset(Stance.of(self.seen.pose(load.part)))[0]), load)
+        yield from self.travel_position()
+
+    def land(self, height: float) -> Manoeuvre:
+        """Lowers the load on to a surface that is that high above the yard's floor."""
         if self.slips("landing"):
             yield from self.wait(0.3, lift=-HEAVY_HAND)
             yield from self.wait(self.manner.reaction_s, lift=0.0)
-        yield from self._heel_to(seat.z + self._entry, 0.01, LANDING_LEVER)
-        yield from self._withdraw(line, load)
-        yield from self.travel_position()
+        yield from self._heel_to(height + self._entry, 0.01, LANDING_LEVER)
 
     def nearer_first(self, goal: Guided, target: Stance) -> list[Stance]:
         here = goal.via_m[-1] if goal.via_m else (self._ahead[-1].stance if self._ahead else self.stance)[:2]
@@ -225,11 +241,14 @@ class ForkliftDemo(Operator):
         if isinstance(bay, Park):
             yield from self.steer_to(0)
             yield from self.secure()
-            if not self.slips("parking"):
-                yield from self.tilt_to(PARKED_TILT)
-                yield from self.forks_to(0, tolerance=0.015)
-            yield from self.wait(2 * SETTLING)
-            yield {"seated": 0.0}
+            yield from self.park()
+
+    def park(self) -> Manoeuvre:
+        if not self.slips("parking"):
+            yield from self.tilt_to(PARKED_TILT)
+            yield from self.forks_to(0, tolerance=0.015)
+        yield from self.wait(2 * SETTLING)
+        yield {"seated": 0.0}
 
 
 def _is_within(row: Racking, pallet: Pose) -> bool:

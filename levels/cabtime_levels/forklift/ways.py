@@ -119,7 +119,7 @@ class GateCrossing:
         number = sum(isinstance(goal, Gate) for goal in level.goals[: index + 1])
         # An exam shows no numbers on its gates.
         self._text = gate.text if level.exam else N_("Gate {number}").format(number=number)
-        self._load = _load_in_transit(level.goals, index)
+        self._load = load_in_transit(level.goals, index)
         self._owed = ways.lines(index)
         self._looked_from: Point | None = None
         self._was_before = False
@@ -159,7 +159,7 @@ class GateCrossing:
         return self._load is None or any(load.name == self._load for load in self._see(sample).cargo)
 
 
-def _load_in_transit(goals: Sequence[YardGoal], index: int) -> str | None:
+def load_in_transit(goals: Sequence[YardGoal], index: int) -> str | None:
     """The load that was picked up before this goal, and is set down after it."""
     handled = [(n, goal) for n, goal in enumerate(goals) if isinstance(goal, PickUp | Place) and not goal.optional]
     for (before, taking), (after, leaving) in pairwise(handled):

@@ -18,11 +18,13 @@ from cabtime_levels.script import GiveUp, Manoeuvre, ScriptedDriver
 STANDSTILL, NEARLY_STOPPED = 0.02, 0.3  # m/s
 FOOT_BRAKE = 0.4
 REVVING = 0.7  # of a diesel's throttle, to drive its pump
+GLANCE, BEHIND = math.radians(70), math.radians(-150)
 HEAD_RATE = 7.0  # rad/s
 LOOK_TIME, DWELL = 0.1, 0.45  # s for a glimpse of the forks, and for a look round
 STEERED = math.radians(3)  # from the angle that is wanted
 LEVER_RATE, LEVER_START = 3.0, 0.06  # shares of its travel: a second, and at which the valve is just open
 PATIENCE = 5.0  # s without headway
+HEADWAY = 0.02  # m
 TRIES = 4
 
 Mistake = Literal[
@@ -39,6 +41,7 @@ class Manner(NamedTuple):
     lever_gain: float = 1.0
     slack: float = 1.0
     foresight: float = 1.0  # the share of the reaction time that is allowed for at a lever
+    slowing: float = 0.8  # m/s²
 
 
 class Hands(ScriptedDriver):
@@ -89,6 +92,17 @@ class Hands(ScriptedDriver):
         for self._looking_at in yaws:
             yield from self.hold(lambda: self._gaze == self._looking_at)
             yield from self.wait(max(DWELL, LOOK_TIME + self.manner.reaction_s))
+
+    def look_round(self) -> Manoeuvre:
+        yield from self.look(GLANCE, -GLANCE)
+
+    def roll(self, way: int, speed: float, done: Callable[[], bool]) -> Manoeuvre:
+        """At that speed [m/s], steering as it is, until it is `done` or gets no further."""
+        yield {"direction": way, "parking_brake": 0.0}
+        watch = Headway(HEADWAY)
+        while not (done() or watch.stalled(self.handling.odometer, self.seen.time_s)):
+            yield self._pedals.toward(speed, self.seen)
+        yield from self.stop()
 
     def stop(self) -> Manoeuvre:
         end = self.seen.time_s + PATIENCE

@@ -11,7 +11,16 @@ from cabtime_core.language import N_
 from cabtime_core.sample import Sample
 from cabtime_core.spec import Point
 from cabtime_core.units import KMH, Floats
-from cabtime_levels.forklift.driving.hands import FOOT_BRAKE, NEARLY_STOPPED, STANDSTILL, TRIES, Hands, Headway
+from cabtime_levels.forklift.driving.hands import (
+    BEHIND,
+    FOOT_BRAKE,
+    HEADWAY,
+    NEARLY_STOPPED,
+    STANDSTILL,
+    TRIES,
+    Hands,
+    Headway,
+)
 from cabtime_levels.forklift.driving.paths import BACKWARD, FORWARD, WAY, Piece, Stance, trace
 from cabtime_levels.forklift.driving.pursuit import Pace, Pursuit, stretches
 from cabtime_levels.forklift.driving.room import RoomMap, outline
@@ -33,12 +42,8 @@ PEDAL_LAG = 0.08  # s
 CHECKING = 1.2  # of the brake for each m/s too fast, in a diesel
 DIESEL_LAG, LEAST_ROLLING = 0.2, 0.2  # s, and a share
 
-GLANCE, BEHIND = math.radians(70), math.radians(-150)
-
 STEERING_LAGS = math.radians(25)  # The truck waits for steering that is this far behind.
 STACKING_LOCK = math.radians(8)
-
-HEADWAY = 0.02  # m
 
 # Is asked at each sample of a drive, and gives the highest speed [m/s] and any other controls.
 Caution: TypeAlias = Callable[[Sample], tuple[float, Mapping[str, float]]]
@@ -123,12 +128,12 @@ class Operator(Hands):
         speed *= HURRYING if self.slips("speed") else manner.pace
         steering = min(0.8 * math.radians(self.truck.steering.rate_deg_s), manner.steering_rad_s)
         lead = PEDAL_LAG + DIESEL_LAG * self._is_diesel + manner.reaction_s / 2
-        return Pursuit(rows, room, self._wheelbase, Pace(speed, steering, lead))
+        return Pursuit(rows, room, self._wheelbase, Pace(speed, steering, lead, manner.slowing))
 
     def _move_off(self, way: int, steer: float, looks_round: bool) -> Manoeuvre:
         yield {"steer": steer / self._lock, "direction": way}
         if (way == FORWARD and looks_round and self._is_secured) and not self.slips("looking"):
-            yield from self.look(GLANCE, -GLANCE)
+            yield from self.look_round()
         if way == BACKWARD and not self.slips("looking"):
             yield from self.look(self.shoulder)
         else:

@@ -71,6 +71,9 @@ class Router:
     def clearance(self, rows: Floats) -> Floats:
         return self._plan.clearance(rows, self._shape)
 
+    def clearance_at(self, stance: Stance) -> float:
+        return float(self.clearance(np.array([stance]))[0])
+
     def route(self, start: Waypoint, waypoints: Sequence[Waypoint], detours: bool = True) -> list[Floats] | None:
         """A trace to each waypoint from the one before, which is empty for one that is left out; or None."""
         traces = []
@@ -86,7 +89,7 @@ class Router:
         return traces
 
     def _detour(self, start: Waypoint, end: Waypoint) -> Floats | None:
-        if self.clearance(np.array([end.stance]))[0] < LEAST_ROOM:
+        if self.clearance_at(end.stance) < LEAST_ROOM:
             return None
         corners = self._plan.detour(start.stance[:2], end.stance[:2], float(np.ptp(self._shape[:, 1])))
         traces = self.route(start, [*hints(corners, end.way), end], detours=False) if corners else None

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from cabtime_core.language import N_
 from cabtime_core.sample import Sample
 from cabtime_core.units import GRAVITY, KMH
-from cabtime_levels.forklift.driving.operator import BEHIND, GLANCE, Caution
+from cabtime_levels.forklift.driving.hands import BEHIND, GLANCE
+from cabtime_levels.forklift.driving.operator import Caution
 from cabtime_levels.forklift.driving.paths import Stance
 from cabtime_levels.forklift.driving.routes import stand_off
 from cabtime_levels.forklift.level import ForkliftLevel
@@ -75,7 +76,7 @@ def _drive(demo: "ForkliftDemo", steer: float, speed: Callable[[], float], done:
     """Forward, at one steering angle, until it is `done`."""
     yield {"seated": 1.0, "seat_belt": 1.0}
     if demo.seen["parking_brake"]:
-        yield from demo.look(GLANCE, -GLANCE)
+        yield from demo.look_round()
     yield from demo.look(0.0)
     yield from demo.steer_to(steer)
     yield {"direction": 1.0, "parking_brake": 0.0}
