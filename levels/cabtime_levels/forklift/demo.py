@@ -36,7 +36,7 @@ OUT_OF_LINE, OUT_OF_SQUARE = 0.1, math.radians(4)
 
 
 class ForkliftDemo(Operator):
-    clearance, heel_gap = TRAVEL_CLEARANCE, HEEL_GAP
+    clearance, heel_gap, first_lift = TRAVEL_CLEARANCE, HEEL_GAP, LIFT_CLEAR
 
     def __init__(self, level: ForkliftLevel) -> None:
         super().__init__(level)
@@ -151,7 +151,7 @@ class ForkliftDemo(Operator):
         gap = self.heel_gap + 0.18 * self.slips("heel")
         yield from self.nudge(line, -self.truck.forks.heel_m[0] - gap - load.size_m[0] / 2)
         yield from self.secure()
-        yield from self._heel_to(pose.z + POCKET + LIFT_CLEAR, 0.015)
+        yield from self._heel_to(pose.z + POCKET + self.first_lift, 0.015)
         is_racked = any(_is_within(row, pose) for row in self.level.world.racking)
         if not self.handling.carried or is_racked or pose.z - self.seen.machine.z > TRAVEL_CLEARANCE:
             yield from self._withdraw(line, load)

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from cabtime_core.geometry import Pose
-from cabtime_core.sample import Sample
+from cabtime_core.sample import MACHINE, Sample
 from cabtime_core.units import Floats
 from cabtime_core.yard import PALLET_DECK, PALLET_HEIGHT, Load
 from cabtime_levels.forklift.goals import Place
@@ -22,6 +22,7 @@ STACK_AHEAD, STACK_ASIDE = 2.1, 0.9
 
 # A pallet is carried once it is this far [m] from the height at which it stood, until the forks drop this far from it.
 LIFTED, RELEASED = 0.05, 0.008
+JUST_CLEAR = 0.012  # m, which is enough for one that has moved off without touching its seat
 
 MOVING = 0.05  # m/s
 CREPT = 0.05  # m one way, which is travel however slowly it is done
@@ -123,8 +124,16 @@ class Handling:
         drop = forks.to_local(pallet.position)[2] + POCKET
         if load is not self.entered or (self.carried and drop > RELEASED and not sample["carried_mass_kg"]):
             self.entered, self.carried, self._stood = load, None, pallet
-        elif not self.carried and sample["carried_mass_kg"] and abs(pallet.z - self._stood.z) > LIFTED:
+        elif not self.carried and sample["carried_mass_kg"] and self._has_left_its_seat(sample, load, pallet):
             self.carried, self._taken_from = load, self._stood
+
+    def _has_left_its_seat(self, sample: Sample, load: Load, pallet: Pose) -> bool:
+        if abs(rise := pallet.z - self._stood.z) > LIFTED:
+            return True
+        if rise < JUST_CLEAR or math.dist(pallet[:2], self._stood[:2]) < LIFTED:
+            return False
+        touches = (contact for contact in sample.contacts if load.part in contact[:2] and MACHINE not in contact[:2])
+        return all(contact.z_m > pallet.z + POCKET for contact in touches)
 
     def _faces(self, truck: Pose, stack: Pose) -> bool:
         ahead, aside, _ = truck.to_local((stack.x, stack.y, truck.z))

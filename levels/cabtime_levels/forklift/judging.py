@@ -25,9 +25,9 @@ from cabtime_levels.forklift.rules import (
     travel,
 )
 from cabtime_levels.forklift.rules.travel import limit_kmh as limit_kmh
-from cabtime_levels.forklift.rules.watching import Examiner, onlooker
+from cabtime_levels.forklift.rules.watching import Examiner, Notebook, onlooker
 from cabtime_levels.forklift.tasks import judging as tasks
-from cabtime_levels.forklift.ways import GateCrossing, Ways
+from cabtime_levels.forklift.ways import GateCrossing
 from cabtime_levels.watcher import Held, Watcher
 
 RULES = {
@@ -41,21 +41,29 @@ SETTLED = 0.5  # s for which a load or a parked truck must stay as it is
 
 
 def goal_watcher(goal: YardGoal, judging: Examiner) -> Watcher:
-    see, watch = onlooker(judging), _goal_watcher(goal, judging)
+    """A goal counts only while the loads that were placed before it still stand there."""
+    goals, see, notebook = judging.level.goals, onlooker(judging), judging.shared(Notebook)
+    index = next(index for index, each in enumerate(goals) if each is goal)
+    watch, left = _goal_watcher(index, judging), placing.left_standing(judging.level, index)
+    is_last = not goal.optional and all(later.optional for later in goals[index + 1 :])
+    met: str | None = None
 
     def watch_all(sample: Sample) -> str | None:
+        nonlocal met
         see(sample)  # It must miss none, whichever rules the rubric has.
-        return watch(sample)
+        if not met and (met := watch(sample)) and (load := placing.taken_away(judging.level.world, left, sample)):
+            met, notebook.refusal = None, N_("First put the {load} back").format(load=load)
+        # The last goal ends the run, and so waits for any mark that is being weighed.
+        return None if is_last and notebook.held else met
 
     return watch_all
 
 
-def _goal_watcher(goal: YardGoal, judging: Examiner) -> Watcher:
+def _goal_watcher(index: int, judging: Examiner) -> Watcher:
     level, see = judging.level, onlooker(judging)
-    match goal:
+    match goal := level.goals[index]:
         case Gate():
-            index = next(index for index, each in enumerate(level.goals) if each is goal)
-            return GateCrossing(level, index, judging.shared(Ways), see)
+            return GateCrossing(judging, index)
         case PickUp():
             load, text = level.world.load(goal.load), N_("Picked up the {load}").format(load=goal.load)
             return Held(lambda sample: text if see(sample).carried is load else None, SETTLED)

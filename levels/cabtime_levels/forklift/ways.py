@@ -5,7 +5,7 @@ crosses all these lines has passed each thing on the same side as the way does, 
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,9 +17,9 @@ from cabtime_core.sample import Sample
 from cabtime_core.spec import Point
 from cabtime_core.units import Floats
 from cabtime_levels.forklift.goals import Gate, PickUp, Place, YardGoal, whereabouts
-from cabtime_levels.forklift.handling import Handling
 from cabtime_levels.forklift.level import ForkliftLevel
 from cabtime_levels.forklift.looking import view_is_blocked
+from cabtime_levels.forklift.rules.watching import Examiner, Notebook, onlooker
 
 BESIDE = 2.5  # m from the way, within which a thing marks it
 FURTHEST = 30.0  # m that a line runs across open ground
@@ -44,12 +44,11 @@ class Line(NamedTuple):
 
 
 class Ways:
-    """Those of all a level's gates. `refusal` says why a gate has just been crossed in vain."""
+    """Those of all a level's gates."""
 
     def __init__(self, level: ForkliftLevel) -> None:
         self._level = level
         self._corners: Floats | None = None
-        self.refusal: str | None = None
 
     def lines(self, index: int) -> list[Line]:
         """Along the `via_m` of the gate at `index`, and along any lane that leads on from the gate before it."""
@@ -112,15 +111,16 @@ class Ways:
 class GateCrossing:
     """Watches the gate at `index`. It counts only by its way, and with the load that is being taken somewhere."""
 
-    def __init__(self, level: ForkliftLevel, index: int, ways: Ways, see: Callable[[Sample], Handling]) -> None:
-        gate = level.goals[index]
+    def __init__(self, judging: Examiner, index: int) -> None:
+        level, gate = judging.level, judging.level.goals[index]
         assert isinstance(gate, Gate)
-        self._gate, self._pose, self._truck, self._ways, self._see = gate, gate.pose, level.machine, ways, see
+        self._gate, self._pose, self._truck = gate, gate.pose, level.machine
+        self._see, self._notebook = onlooker(judging), judging.shared(Notebook)
         number = sum(isinstance(goal, Gate) for goal in level.goals[: index + 1])
         # An exam shows no numbers on its gates.
         self._text = gate.text if level.exam else N_("Gate {number}").format(number=number)
         self._load = load_in_transit(level.goals, index)
-        self._owed = ways.lines(index)
+        self._owed = judging.shared(Ways).lines(index)
         self._looked_from: Point | None = None
         self._was_before = False
 
@@ -132,9 +132,9 @@ class GateCrossing:
         if not (crossed and self._is_right_way_round(sample)):
             return None
         if not self._has_its_load(sample):
-            self._ways.refusal = N_("The gate does not count without the {load}").format(load=self._load)
+            self._notebook.refusal = N_("The gate does not count without the {load}").format(load=self._load)
         elif self._owed:
-            self._ways.refusal = N_("The gate does not count: part of the way to it was left out")
+            self._notebook.refusal = N_("The gate does not count: part of the way to it was left out")
         else:
             return self._text
         return None

@@ -83,7 +83,7 @@ class RamsTheRacking(Reckless):
         uprights = [
             Stance.of(row.pose).ahead(x).turned(side * math.pi / 2).ahead(-row.depth_m / 2)
             for row in self.level.world.racking
-            for x in row.frames.values()
+            for x in list(row.frames.values())[1 : max(row.bays, 2)]
             for side in (1, -1)
         ]
         yield from self.run_at((at.ahead(0, self.truck.forks.spacing_m / 2) for at in uprights), 1.5, 4 * KMH, 1.0)

@@ -172,3 +172,26 @@ class PassesEverything(Habitual):
 class ReportsEverything(Habitual):
     def instead(self, intended: Controls) -> Controls:
         return {"approve": 0.0, "refuse": intended["approve"]} if "approve" in intended else {}
+
+
+def goes_on_after_a_place(level: ForkliftLevel) -> bool:
+    return bool(level.goals[-1].kind != "place" or len(places(level)) > 1) and carries(level)
+
+
+@GALLERY.slip("Touches a load down in its place, and takes it straight out again", "off_course", goes_on_after_a_place)
+class OnlyTouchesDown(Habitual):
+    """So it never has to withdraw at height, nor to enter that pallet again."""
+
+    def land(self, height: float) -> Manoeuvre:
+        load, goal = self.handling.carried, self.goal
+        yield from super().land(height)
+        if load and goal is places(self.level)[0]:
+            yield from self.hold(lambda: self.goal is not goal)
+            yield from self.forks_to(self.seen["fork_height_m"] + 0.13)
+            yield from self.nudge(self.stance, -1.9, lock=0.0)
+            yield from self.secure()
+            yield from self.forks_to(
+                self.seen["fork_height_m"] - self.seen.pose(load.part).z + self.seen.machine.z + 0.08
+            )
+            yield from super().land(self.seen.machine.z)
+            yield from self.nudge(self.stance, -1.5, lock=0.0)

@@ -18,9 +18,9 @@ from cabtime_levels.script import Manoeuvre
 GALLERY = Gallery()
 
 
-@GALLERY.right("Goes at half the usual speed", travels)
+@GALLERY.right("Goes at half the usual speed, and lifts each pallet only just clear", travels)
 class VerySlow(Habitual):
-    manner = Manner(pace=0.5, lever_gain=0.6)
+    manner, first_lift = Manner(pace=0.5, lever_gain=0.6), 0.04
 
 
 @GALLERY.right("Sees everything 0.25 s late, and carries loads at 0.3 m")

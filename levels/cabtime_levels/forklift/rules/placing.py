@@ -7,9 +7,10 @@ from cabtime_core.geometry import Pose
 from cabtime_core.language import N_
 from cabtime_core.sample import Sample
 from cabtime_core.units import MM
-from cabtime_core.yard import Load
-from cabtime_levels.forklift.goals import Place, is_in_place
+from cabtime_core.yard import Load, Yard
+from cabtime_levels.forklift.goals import PickUp, Place, is_in_place
 from cabtime_levels.forklift.handling import askew
+from cabtime_levels.forklift.level import ForkliftLevel
 from cabtime_levels.forklift.rules.accidents import TIPPING
 from cabtime_levels.forklift.rules.watching import Examiner, Recent, onlooker, unless
 from cabtime_levels.rules import Rules
@@ -23,6 +24,7 @@ AT_REST = 0.3  # s; sooner than the goal is met, which may end the run
 LANDING = 0.1  # s that the forks take to come free of a load; its speed is measured over as long before that
 ABOVE_GROUND = 0.3  # m
 NEAR_ITS_PLACE = 1.0  # m
+ASTRAY = 0.5  # m by which the middle of a load is outside its place
 SAME_LANDING = 2.0  # s
 
 
@@ -38,6 +40,35 @@ def placed(judging: Examiner, goal: Place) -> Callable[[Sample], bool]:
         return is_down and is_in_place(yard, goal, sample)
 
     return stands
+
+
+def left_standing(level: ForkliftLevel, index: int) -> list[Place]:
+    """The places, on the ground or in racking, whose loads should still stand there as the goal at `index` is met.
+
+    The next load to be handled may be on its way already, unless a goal is still to pick it up.
+    """
+    handled = [
+        (n, goal) for n, goal in enumerate(level.goals) if isinstance(goal, PickUp | Place) and not goal.optional
+    ]
+    latest = {goal.load: goal for number, goal in handled if number < index}
+    number, following = next(((number, goal) for number, goal in handled if number >= index), (0, None))
+    if following and (number == index or isinstance(following, Place)):
+        latest.pop(following.load, None)
+    for extra in level.goals:
+        if isinstance(extra, PickUp | Place) and extra.optional:
+            latest.pop(extra.load, None)
+    beams = {None, *(height for row in level.world.racking for height in row.beams_m)}
+    places = [goal for goal in latest.values() if isinstance(goal, Place) and goal.elevation_m in beams]
+    return [] if level.goals[index].optional else places
+
+
+def taken_away(yard: Yard, left: list[Place], sample: Sample) -> str | None:
+    """The first of those loads that is well away from its place."""
+    for goal in left:
+        along, across, up = goal.seat(yard).to_local(sample.pose(yard.load(goal.load).part).position)
+        if max(abs(along) - goal.size_m[0] / 2, abs(across) - goal.size_m[1] / 2, abs(up)) > ASTRAY:
+            return goal.load
+    return None
 
 
 def _as_placed(judging: Examiner, fault: Callable[[Place, Load, Pose], str | None]) -> Watcher:

@@ -9,10 +9,18 @@ from cabtime_core.language import N_
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_levels.forklift.level import ForkliftLevel
-from cabtime_levels.forklift.rules.watching import Examiner, Lasting, Recent, clearance, either, onlooker, unless
+from cabtime_levels.forklift.rules.watching import (
+    Examiner,
+    Lasting,
+    Notebook,
+    Recent,
+    clearance,
+    either,
+    onlooker,
+    unless,
+)
 from cabtime_levels.forklift.tasks.goals import Inspect
 from cabtime_levels.forklift.tasks.pedestrians import someone_in_the_way
-from cabtime_levels.forklift.ways import Ways
 from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import Episode, Held, Watcher
 
@@ -172,11 +180,11 @@ def shunt(judging: Examiner, *, least_m: float = 0.3, most_m: float = 3) -> Watc
 
 @RULES.add("precision")
 def off_course(judging: Examiner) -> Watcher:
-    """A gate is crossed that does not count: part of the way to it was left out, or its load was left behind."""
-    ways = judging.shared(Ways)
+    """A goal does not count: part of the way to it was left out, or a load is not where it should be by then."""
+    notebook = judging.shared(Notebook)
 
     def refused(sample: Sample) -> str | None:
-        text, ways.refusal = ways.refusal, None
+        text, notebook.refusal = notebook.refusal, None
         return text
 
     return Episode(refused, SAME_TRIP)

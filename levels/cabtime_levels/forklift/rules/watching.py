@@ -20,6 +20,14 @@ SECOND_THOUGHT = 0.15
 RECOVERY, STANDING_PACE = 2.0, 0.75
 
 
+class Notebook:
+    """What rules and goals tell each other: why a goal has just not counted, and how many marks are `held` back."""
+
+    def __init__(self, level: ForkliftLevel) -> None:
+        self.refusal: str | None = None
+        self.held = 0
+
+
 def onlooker(judging: Examiner) -> Callable[[Sample], Handling]:
     return judging.shared(Handling).see
 
@@ -33,13 +41,16 @@ def unless(judging: Examiner, graver: tuple[str, ...], within_s: float, watcher:
         return watcher
     held: deque[tuple[float, str]] = deque()
     spent: set[int] = set()
+    notebook = judging.shared(Notebook)
 
     def watch(sample: Sample) -> str | None:
         if text := watcher(sample):
             held.append((sample.time_s, text))
+            notebook.held += 1
         if not held or sample.time_s < held[0][0] + rank * SECOND_THOUGHT:
             return None
         time, text = held.popleft()
+        notebook.held -= 1
         for number, event in enumerate(judging.events):
             if event.rule in graver and event.time_s >= time - within_s and number not in spent:
                 spent.add(number)
