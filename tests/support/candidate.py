@@ -16,6 +16,7 @@ from cabtime_game.keyboard.fittings import notches
 from cabtime_levels.rail.stopping import FIRST_STEP, Stopping
 
 LATE_S, GLANCE_S = 0.25, 0.5
+ANSWER_S = 1.2  # which an acknowledgement is given to take effect
 UNDER_KMH = 4
 PLANNED, LAST = 0.36, 0.25  # m/s², of a braking curve, and of its end
 DYNAMIC, DYNAMIC_FROM = 0.34, 25 * KMH  # m/s² of the whole dynamic brake, and the speed from which it is used
@@ -45,14 +46,15 @@ class Candidate:
         self._notch, self._notched_s = 0, 0.0  # power is positive
         self._dynamic, self._dynamic_s, self._has_dynamic = 0, 0.0, True
         self._aspects, self._with_caution_to = {}, -math.inf
-        self.lateness_s = []
+        self._answered_s, self.lateness_s = -math.inf, []
 
     def __call__(self, sample, progress):
         self._seen, self._met, now = sample, progress.met, sample.time_s
         self._guard.watch(sample)
         if now - self._glanced_s >= GLANCE_S and not self._due:
             self._glanced_s = now
-            alarm = sample["vigilance"] or sample["signal_warning"] == 1
+            alarm = (sample["vigilance"] or sample["signal_warning"] == 1) and now - self._answered_s > ANSWER_S
+            self._answered_s = now if alarm else self._answered_s
             self._due.extend((now, action) for action in ["acknowledge"] * bool(alarm) + (next(self._script) or []))
         struck = []
         while self._due and now >= self._due[0][0] + LATE_S:

@@ -30,6 +30,8 @@ def hard_moments(level, sample):
     for signal in world.signals:
         if 0 < sighting.sighting_m - (signal.at_m - front) < 15:
             yield f"aspect-{sighting.aspects[round(sample[f'aspect_{signal.name}'])].title.lower()}"
+        if not sample[f"aspect_{signal.name}"]:
+            yield from (f"red-{at:03}-m" for at in (180, 60) if 0 < at - (signal.at_m - front) < 15)
     for post in Limits(world).posts():
         if 0 < sighting.sighting_m - (post.at_m - front) < 15:
             yield f"board-{post.kind}-{post.limit_kmh:g}"

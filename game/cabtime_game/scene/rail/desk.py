@@ -50,7 +50,7 @@ class Desk:
         self._stage, self._root = stage, body.attach_new_node("desk")
         self._root.set_pos(*level.machine.eye_m)
         self._root.hide(ANY_SHADOW)  # It stands in the cab's own shadow.
-        stage.add((part("train", "desk") + HOUSING).sheltered(*CAB_LIGHT), "machine", self._root, name="desk")
+        self._add("desk")
         has = {"power", "brake", "direction"} | {fitting.control for fitting in fitted(level)}
         self._handles = {control: self._handle(control) for control in HANDLES if control in has}
         self._plunger = self._add("plunger", 0.74, -0.8, PLUNGER_HEIGHT_M)
@@ -74,7 +74,10 @@ class Desk:
         ]
         emergency = N_("Emergency"), theme.RED, itemgetter("applied_emergency_brake")
         self._lamps = Lamps(self._mount(*LAMPS_M), [*lamps_of(level), emergency])
-        self._figures = Figures(self._mount(*FIGURES_M), readings, positions)
+        self._figures = None
+        if level.exam:  # A lesson has them on a panel.
+            stage.add(HOUSING.sheltered(*CAB_LIGHT), "machine", self._root)
+            self._figures = Figures(self._mount(*FIGURES_M), readings, positions)
 
     def show(self, sample: Sample) -> None:
         for control, handle in self._handles.items():
@@ -83,7 +86,8 @@ class Desk:
         for dial, channel, full_scale in self._dials:
             dial.show(abs(sample[channel]) / full_scale)
         self._lamps.show(sample)
-        self._figures.show(sample)
+        if self._figures:
+            self._figures.show(sample)
 
     def _mount(self, x: float, z: float) -> NodePath:
         mount = self._root.attach_new_node("display")
