@@ -101,6 +101,15 @@ def test_the_route_card_has_the_line_and_the_timetable_and_nothing_that_the_seed
     assert not [text for _, text in card(load_level("emergency")) if "tree" in text.lower()]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", RAIL_LEVELS)
+def test_any_level_has_a_card_that_names_its_stations(name):
+    level, shown = load_level(name), []
+    route_card.route_card(shown.append, level, {"Back": print})
+    assert shown[0].height <= 688
+    assert all(any(station.name in text for _, text in card(level)) for station in level.world.stations)
+
+
 def test_a_long_lines_card_loses_nothing_and_one_key_turns_all_its_pages():
     places = [*range(1500, 1560, 2), *range(2000, 190_000, 1200)]
     line = {"format": 1, "segments": [{"kind": "straight", "length_m": 200_000}]}

@@ -95,9 +95,9 @@ def pages(level: RailLevel) -> list[Page]:
 
 def _facts(level: RailLevel) -> str:
     train, book = level.machine, level.world.rule_book
-    facts = _("Your train: {length}, {mass}. A limit holds until its tail is clear.").format(
-        length=f"{train.length_m:.0f} m", mass=f"{train.mass_kg / 1000:.0f} t"
-    )
+    # In a blind trial, the weight might tell which train it is.
+    size = f"{train.length_m:.0f} m" + ("" if level.blind else f", {train.mass_kg / 1000:.0f} t")
+    facts = _("Your train: {size}. A limit holds until its tail is clear.").format(size=size)
     if book and level.world.signals:
         facts += " " + _("Signals can be read from {distance}.").format(distance=f"{book.signalling.sighting_m:g} m")
     return facts

@@ -28,6 +28,7 @@ ON_PA = 0.5 * BAR  # in a cylinder, at which its brake is seen to be on
 MOST_NAMED = 3  # runs of vehicles
 # A shunter calls these distances [m].
 CALLS_M = 200, 150, 100, 75, 50, 40, 30, 20, 15, 10, 5, 3, 2, 1
+OVERRUN_M = 3.0  # past the place, the call is still to stop
 
 APPLIED, RELEASED = N_("Brake applied"), N_("Brake released")
 
@@ -57,7 +58,8 @@ class Guard:
                 self.reports = kept | ({step: ""} if step else {})
         elif step and sample.time_s - since_s >= LOOK_S + LOOK_S_A_VEHICLE * counts.sum():
             tail = _("The tail gauge reads {pressure}.").format(pressure=f"{sample['tail_pipe_pa'] / BAR:z.1f} bar")
-            self.reports[step] = f"{_seen(step, cylinders, counts)} {tail}"
+            held = _("Your locomotive brake is on.") if sample["independent_brake"] else ""
+            self.reports[step] = f"{_seen(step, cylinders, counts)} {tail} {held}".strip()
 
 
 class Crew(Gauge):
@@ -93,7 +95,7 @@ class Crew(Gauge):
         else:
             return ""
         from_the_cab = way > 0 and math.isclose(sample["train_front_m"], sample["distance_m"], abs_tol=1)
-        if (from_the_cab and not isinstance(goal, goals.Couple)) or not -CALLS_M[-3] < to_go <= CALLS_M[0]:
+        if (from_the_cab and not isinstance(goal, goals.Couple)) or not -OVERRUN_M < to_go <= CALLS_M[0]:
             return ""
         if to_go <= 0:
             return _("Stop.")

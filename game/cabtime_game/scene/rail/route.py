@@ -33,6 +33,7 @@ class Route:
         self.sighting_m = railway.rule_book.signalling.sighting_m if railway.rule_book else SIGHTING_M
         self.tunnels, self.bridges = _stretches(railway.tunnels), _stretches(railway.bridges)
         self.platforms = np.array([station.platform for station in railway.stations]).reshape(-1, 2)
+        self._platform_sides = np.array([1 if station.side == "left" else -1 for station in railway.stations])
         by_hand = {switch.branch for switch in railway.switches if switch.hand}
         self.sidings = _stretches(road for road in railway.roads if road.name in by_hand)
         if self.line.closed:
@@ -84,9 +85,8 @@ class Route:
             for number, each in enumerate(network.roads)
             if each.from_m < at < each.to_m and number != road
         ]
-        for station in self.railway.stations:
-            if station.platform[0] - FLARE_M < at < station.platform[1] + 1:
-                taken.append(2 * offset if station.side == "left" else -2 * offset)
+        starts, ends = self.platforms[: len(self._platform_sides)].T
+        taken += (2 * offset * self._platform_sides[(starts - FLARE_M < at) & (at < ends + 1)]).tolist()
         free = (way for way in (side, -side) if not any(0 < way * (other - own) < 2.5 * offset for other in taken))
         return own + offset * next(free, side)
 
