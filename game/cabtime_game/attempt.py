@@ -13,6 +13,7 @@ from cabtime_game.drive import Drive
 from cabtime_game.ghost import Ghost
 from cabtime_game.screens import briefing, dialogs, mock, options
 from cabtime_game.screens.parts import Action
+from cabtime_game.screens.route_card import route_card
 from cabtime_game.station import Station
 from cabtime_levels.kinds import deal
 from cabtime_levels.level import Level
@@ -136,7 +137,10 @@ class Attempt:
             if self._has_aids and self._level.goals:
                 buttons[_("Show me")] = partial(self._end, "show")
             buttons |= {_("Restart"): partial(self._end, "restart"), _("End the run"): partial(self._end, "results")}
-        buttons[_("Settings")] = partial(options.options, self._station, partial(self._show_pause, reason))
+        again = partial(self._show_pause, reason)
+        if self._level.exam and self._level.kind == "rail":
+            buttons[_("Route card")] = partial(route_card, self._station.show, self._level, {_("Back"): again})
+        buttons[_("Settings")] = partial(options.options, self._station, again)
         buttons[_("Quit Cabtime")] = partial(self._end, "quit")
         self._station.show(dialogs.pause(reason, self._level, buttons, message, self._exam_rule()))
 
