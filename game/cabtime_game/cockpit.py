@@ -35,7 +35,8 @@ class Cockpit:
         self._prompts: Prompts
         if level.kind == "forklift":
             self.scheme = truck = ForkliftScheme(keys, level)
-            self._prompts, own = ForkliftPrompts(level, lambda: truck.note), forklift_gauges(level, truck)
+            self._prompts = ForkliftPrompts(level, lambda: truck.note)
+            own = forklift_gauges(level, truck, replayed=seat == "replay")
         else:
             self.scheme = cab = RailScheme(keys, level)
             self._prompts, own = RailPrompts(level), rail_gauges(level, cab)

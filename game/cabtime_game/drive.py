@@ -56,11 +56,15 @@ class Drive:
         seconds = min(seconds, LONGEST_FRAME)
         self.cockpit.scheme.update(self.controls, self.sample, seconds)
         self._peripherals.steer(self._level.kind, self.controls, seconds, self.cockpit.scheme.press)
-        self.gaze.update(self.keys, seconds)
+        devices = self._peripherals.devices
+        for action in devices.looks:
+            self.gaze.press(action)
+        self.gaze.update(self.keys, self._states.latest.sample, seconds, devices.gaze)
         if self.keys.toggled("help"):
             self.cockpit.help.toggle()
         self.keys.end_frame()
-        yaw, pitch = self._peripherals.gaze(self.gaze.yaw, self.gaze.pitch)
+        headset = self._peripherals.headset
+        yaw, pitch = headset.rig.gaze if headset else (self.gaze.yaw, self.gaze.pitch)
         self.controls |= {"gaze_yaw_rad": yaw, "gaze_pitch_rad": pitch}
         self._link.write_controls(self.controls)
 
@@ -70,12 +74,12 @@ class Drive:
         self.verdict = self._link.read_verdict() or self.verdict
         self.sample = self._states.at(self._peripherals.display_time or time.perf_counter() - LAG)
         self._scene.show(self.sample, self.verdict.progress)
-        yaw, pitch = self.controls["gaze_yaw_rad"], self.controls["gaze_pitch_rad"]
-        if self._peripherals.headset:  # The player turns their own head.
-            yaw = pitch = 0.0
-        elif self._shown:
-            yaw, pitch = self.gaze.yaw, self.gaze.pitch
-        self._scene.look(self.gaze.view, yaw, pitch, self._settings.values.cab_shake)
+        gaze, headset = self.gaze, self._peripherals.headset
+        if headset and self._level.exam:
+            headset.confine()
+        # In a headset, the player moves their own head.
+        yaw, pitch, lean = (0.0, 0.0, 0.0) if headset else (gaze.yaw, gaze.pitch, gaze.lean)
+        self._scene.look(gaze.view, yaw, pitch, self._settings.values.cab_shake, lean)
         self.cockpit.show(self.sample, self.verdict, self._states.latest.pace)
 
     def take_remarks(self) -> list[Remark]:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from panda3d.core import NodePath
 
-from cabtime_core.geometry import wrap_angle
 from cabtime_core.sample import Sample
 from cabtime_game.desktop import Desktop
 from cabtime_game.devices import Devices
@@ -59,12 +58,6 @@ class Peripherals:
         """What the player is driving with, for the record."""
         held = [device.name for device in self.devices.in_hand]
         return " + ".join(["headset"] * bool(self.headset) + held) or "keyboard"
-
-    def gaze(self, yaw: float, pitch: float) -> tuple[float, float]:
-        """Where the player looks, given where keys and mouse have turned them."""
-        if self.headset:
-            return self.headset.rig.gaze
-        return wrap_angle(yaw + self.devices.gaze[0]), pitch + self.devices.gaze[1]
 
     def label(self, kind: str, action: str) -> str | None:
         """What does an action, unless the player is on the keyboard."""

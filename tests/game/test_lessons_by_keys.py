@@ -41,7 +41,7 @@ class Keyboardist(Rig):
         for _ in range(FRAMES_A_TAP):
             self._wanted |= self._mind(self.sample, self.referee.progress)
             self._scheme.update(self._hands, self.sample, FRAME)
-            self._gaze.update(self._keys, FRAME)
+            self._gaze.update(self._keys, self.sample, FRAME)
             self._keys.end_frame()
             self.hold(FRAME, **self._hands | {"gaze_yaw_rad": self._gaze.yaw})
             # One knows what one's own taps do before one sees it.

@@ -43,9 +43,9 @@ class Reader(Rig):
             self._keys.change(key, key in wanted)
         for _ in range(round(seconds / FRAME)):
             self._scheme.update(self._hands, self.sample, FRAME)
-            self._gaze.update(self._keys, FRAME)
+            self._gaze.update(self._keys, self.sample, FRAME)
             self._keys.end_frame()
-            self.hold(FRAME, **self._hands | {"gaze_yaw_rad": self._gaze.yaw})
+            self.hold(FRAME, **self._hands | {"gaze_yaw_rad": self._gaze.yaw, "gaze_pitch_rad": self._gaze.pitch})
             self._unread.append(self._prompter(self.sample, self.referee.progress.met, "<{}>".format))
             self._unread.popleft()
             if not self.prompts or self.prompts[-1][1] != self._unread[-1]:

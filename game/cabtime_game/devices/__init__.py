@@ -1,26 +1,23 @@
 """Wheels, pedals, joysticks, levers and gamepads: any number at once, plugged and unplugged at any time."""
 
-import math
 import time
 from typing import cast
 
 from cabtime_core.errors import CabtimeError
 from cabtime_core.language import _
-from cabtime_game.devices.actions import ACTIONS, MENU, Signal
+from cabtime_game.devices.actions import ACTIONS, LEANS, MENU, Signal
 from cabtime_game.devices.bindings import Bindings, Layout
 from cabtime_game.devices.feel import Feel
 from cabtime_game.devices.handling import Handling
 from cabtime_game.devices.hardware import Device, Hardware
 from cabtime_game.devices.presets import UNKNOWN
 from cabtime_game.devices.switches import Switches
-from cabtime_game.gaze import GLANCE
+from cabtime_game.gaze import GLANCE, UP_THE_MAST
 from cabtime_game.keyboard.fittings import BY_ACTION
 from cabtime_game.keyboard.scheme import Press
 from cabtime_game.moment import Moment
 
 __all__ = ["Bindings", "Devices", "Signal", "report"]
-
-LOOK_UP = math.radians(45)
 
 # A device is in the player's hands once an axis has moved this far.
 STIRRED = 0.2
@@ -35,11 +32,15 @@ _REPEATING = {"up", "down", "left", "right", "panel_up", "panel_down", *_STANDS_
 
 
 class Devices:
-    """`problem` says why no device can be used, if so."""
+    """`problem` says why no device can be used, if so.
+
+    `gaze` is how far they turn the head while they are held, and `looks` are the frame's presses for `Gaze.press`.
+    """
 
     def __init__(self, bindings: Bindings) -> None:
         self.bindings = bindings
         self.gaze = 0.0, 0.0
+        self.looks: list[str] = []
         self.problem: str | None = None
         self._hardware: Hardware | None = None
         try:
@@ -73,12 +74,14 @@ class Devices:
         self._presses = []
         for device in self.plugged:
             self._notice(device)
-        self.gaze = self._look("look_left", "look_right") * GLANCE, self._look("look_up", "look_down") * LOOK_UP
+        self.gaze = self._look("look_left", "look_right") * GLANCE, self._look("look_up", "look_down") * UP_THE_MAST
+        self.looks = self._looks() if self._was_driving else []
         muted, self._muted = self._muted, False
         signals = [
             cast(Signal, action)
             for _device, section, action in self._presses
-            if section == "game" and not muted and (action == "pause" or self._was_driving != (action in MENU))
+            if section == "game" and not muted and action not in LEANS
+            if action == "pause" or self._was_driving != (action in MENU)
         ]
         return ["unplugged"] if lost else signals
 
@@ -145,6 +148,16 @@ class Devices:
                 if not actions[name].control:
                     count = self._switches.presses(device, f"{section} {name}", binding, now, name in _REPEATING)
                     self._presses += [(device, section, name)] * count
+
+    def _looks(self) -> list[str]:
+        glances = [
+            name
+            for device in self.plugged
+            for tap in device.taps
+            for name in ("look_left", "look_right")
+            if (binding := self.layout(device).game.get(name)) and binding.input == tap
+        ]
+        return glances + [action for _device, _section, action in self._presses if action in LEANS]
 
     def _look(self, positive: str, negative: str) -> float:
         turn = 0.0

@@ -28,6 +28,9 @@ def _both_ways(control: str, **titles: str) -> dict[str, Action]:
 # These work only the menus, so their buttons are free for other things while driving.
 MENU = "up", "down", "left", "right", "accept", "back"
 
+# These go to the gaze, and are no signals.
+LEANS = "lean_left", "lean_right"
+
 _DIRECTION = {"forward": Action(N_("Forward")), "neutral": Action(N_("Neutral")), "reverse": Action(N_("Reverse"))}
 
 ACTIONS: dict[str, dict[str, Action]] = {
@@ -73,6 +76,8 @@ ACTIONS: dict[str, dict[str, Action]] = {
         **_both_ways("gaze_yaw_rad", look_left=N_("Look left"), look_right=N_("Look right")),
         **_both_ways("gaze_pitch_rad", look_up=N_("Look up"), look_down=N_("Look down")),
         "look_back": Action(N_("Look back")),
+        "lean_left": Action(N_("Lean left")),
+        "lean_right": Action(N_("Lean right")),
         "view": Action(N_("View")),
         "mark_moment": Action(N_("Mark this moment")),
         "pause": Action(N_("Pause")),

@@ -36,6 +36,11 @@ def _flick(name: str, low: str, high: str) -> dict[str, Binding]:
     return _axis(name, low, high, dead_zone=FLICK_DEAD_ZONE)
 
 
+def _leaning(left: str, right: str) -> dict[str, Binding]:
+    """There are no buttons to spare, so a long look to one side also leans that way."""
+    return {"lean_left": Binding(input=left, long=True), "lean_right": Binding(input=right, long=True)}
+
+
 def _pedal(axis: int) -> Binding:
     return Binding(input=f"axis {axis}", rest=1.0, full=-1.0)
 
@@ -43,6 +48,7 @@ def _pedal(axis: int) -> Binding:
 _WAYS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
 _HAT_MENU = _buttons(**{way: f"hat 0 {way}" for way in _WAYS}, accept=0, back=1)
 _HAT_LOOK = _buttons(**{f"look_{way}": f"hat 0 {way}" for way in _WAYS})
+_HAT_LEAN = _leaning("hat 0 left", "hat 0 right")
 
 GAMEPAD = Preset(
     Layout(
@@ -64,6 +70,7 @@ GAMEPAD = Preset(
         | _flick("rightx", "panel_less", "panel_more"),
         game=_buttons(up="dpup", down="dpdown", left="dpleft", right="dpright", accept="a", back="b")
         | _buttons(look_left="dpleft", look_right="dpright", look_up="dpup", look_back="dpdown")
+        | _leaning("dpleft", "dpright")
         | _buttons(view="y", pause="start", mark_moment="guide"),
     ),
     {"lefttrigger": "LT", "righttrigger": "RT", "leftshoulder": "LB", "rightshoulder": "RB"}
@@ -90,6 +97,7 @@ G29 = Preset(
         rail=_buttons(accelerate=4, brake=5, acknowledge=0, emergency_brake=8, horn=2, forward=6, reverse=7, neutral=1)
         | _buttons(centre=11, sand=10, panel_up=22, panel_down=21, panel_less=20, panel_more=19),
         game=_HAT_MENU
+        | _HAT_LEAN
         | _buttons(back=2, view=3, pause=9, mark_moment=24)
         | _buttons(look_left="hat 0 left", look_right="hat 0 right", look_up="hat 0 up", look_back="hat 0 down"),
     ),
@@ -113,7 +121,7 @@ EXTREME_3D = Preset(
         | _buttons(acknowledge=0, horn=7, forward=4, reverse=2, neutral=3, emergency_brake=10, sand=8)
         | _flick("axis 1", "panel_up", "panel_down")
         | _flick("axis 0", "panel_less", "panel_more"),
-        game=_HAT_MENU | _HAT_LOOK | _buttons(look_back=1, view=5, pause=6, mark_moment=11),
+        game=_HAT_MENU | _HAT_LOOK | _HAT_LEAN | _buttons(look_back=1, view=5, pause=6, mark_moment=11),
     ),
     {f"button {index}": f"Button {index + 1}" for index in range(1, 12)}
     | {"button 0": "Trigger", "axis 2-": "Twist ←", "axis 2+": "Twist →", "axis 3-": "Slider +", "axis 3+": "Slider −"}

@@ -35,13 +35,17 @@ class Comfort:
         self._heading: float | None = None
         self.narrowed = self.faded = 0.0
 
-    def update(self, sample: Sample | None, heading: float, vignette: bool, seconds: float) -> None:
-        """`heading` [rad] is the seat's; there is no sample outside a run."""
+    def update(
+        self, sample: Sample | None, heading: float, vignette: bool, seconds: float, blind: bool = False
+    ) -> None:
+        """`heading` [rad] is the seat's; there is no sample outside a run. `blind` blacks the view out too."""
         turning = abs(wrap_angle(heading - self._heading)) / seconds if self._heading is not None and seconds else 0.0
         self._heading = heading if sample else None
         narrowed = min(turning / FULL_VIGNETTE_AT, 1.0) * vignette
         self.narrowed = toward(self.narrowed, narrowed, VIGNETTE_RATE * seconds)
-        self.faded = toward(self.faded, float(sample is not None and is_tumbling(sample)), FADE_RATE * seconds)
+        self.faded = toward(
+            self.faded, float(blind or (sample is not None and is_tumbling(sample))), FADE_RATE * seconds
+        )
         for canvas, strength in ((self._vignette, self.narrowed), (self._fade, self.faded)):
             canvas.show(strength > 0.01)
             canvas.node.set_alpha_scale(strength)

@@ -36,6 +36,8 @@ HARDEST_FELT, JOLT = 60e3, 0.12
 
 MENU_TURN = 26.0  # degrees to the left, so that the menu does not hide the machine
 
+HIGHEST_EXAM_SEAT = 0.1  # m: a cushion, and no way to see over the load
+
 WINDOW_PATIENCE = 20.0  # s
 IDLE_WAIT = 0.02  # s between frames while the runtime sets no pace
 
@@ -68,6 +70,7 @@ class Headset:
         self._wardrobe = NodePath()
         self.handling: Handling | None = None
         self._pointing = self.controllers.right
+        self._confined = False
 
     @property
     def attended(self) -> bool:
@@ -75,6 +78,7 @@ class Headset:
 
     def begin_frame(self, settings: HeadsetSettings) -> list[str]:
         """Waits for the runtime, and reads head and hands. Returns the player's signals to the game."""
+        confined, self._confined = self._confined, False
         with _explained(LOST):
             self.frame = self._session.begin_frame()
             if not self.frame:
@@ -85,7 +89,8 @@ class Headset:
             self._session.recentred = False
             self.rig.recentre()
         if self.frame.views:
-            self.rig.follow([transform(view.pose) for view in self.frame.views], settings.seat_height_m)
+            height = min(settings.seat_height_m, HIGHEST_EXAM_SEAT if confined else math.inf)
+            self.rig.follow([transform(view.pose) for view in self.frame.views], height)
         left, right = self.controllers.hands
         self._pointing = next(
             (hand for hand in (right, left) if "trigger" in hand.struck or not self._pointing.aim), self._pointing
@@ -99,6 +104,10 @@ class Headset:
 
     def begin_run(self, level: Level, scene: Scene) -> None:
         self.handling = Handling(level.kind, grips(scene, level), self.controllers, self.rig.room)
+
+    def confine(self) -> None:
+        """For this frame, nothing is seen from beyond where a head can be while its owner is on the seat."""
+        self._confined = True
 
     def steer(self, controls: dict[str, float], seconds: float, press: Press) -> None:
         if self.handling:
@@ -119,14 +128,16 @@ class Headset:
             self._move_into(scene)
         camera, seat = self._desktop.base.camera, self.rig.seat
         if sample and view == "cab":
-            # A window's cab view is tipped down toward the work. A head does that for itself.
             scene.look(view, 0, 0, shake=False)
-            rocking = not (settings.level_horizon or is_tumbling(sample))
-            scene.look(view, 0, -math.radians(camera.get_p(scene.root)), shake=rocking)
+            tipped = camera.get_p(scene.root)
+            scene.look(view, 0, 0, shake=not (settings.level_horizon or is_tumbling(sample)))
+            # A window's cab view is tipped down toward the work. A head does that for itself.
+            camera.set_p(camera, -tipped)
         seat.set_transform(camera.get_transform(scene.root))
         if not sample or view != "cab":
             seat.set_hpr(seat.get_h() + (0 if sample else MENU_TURN), 0, 0)
-        self._comfort.update(sample, math.radians(seat.get_h()), settings.vignette, seconds)
+        strayed = self._confined and self.rig.has_left_the_seat
+        self._comfort.update(sample, math.radians(seat.get_h()), settings.vignette, seconds, strayed)
         self.boards.show(self._desktop.panel, self._desktop.gauges)
         for glove, hand in zip(self._gloves, self.controllers.hands, strict=True):
             glove.show(hand.grip, "squeeze" in hand.down)

@@ -12,6 +12,9 @@ from panda3d.core import NodePath, Point3, TransformState, Vec3
 from cabtime_core.geometry import wrap_angle
 from cabtime_game.headset.boards import overlay
 
+# How far [m] from the eye point someone who stays seated can take their head.
+REACH_ASIDE, REACH_ALONG, REACH_UP, REACH_DOWN = 0.75, 0.65, 0.3, 0.8
+
 
 class Rig:
     def __init__(self) -> None:
@@ -39,6 +42,11 @@ class Rig:
             self._centred = True
             self.room.set_transform(TransformState.make_pos_hpr(between, (self.head.get_h(), 0, 0)).get_inverse())
         self.veil.set_transform(self.head.get_transform(self._cushion))
+
+    @property
+    def has_left_the_seat(self) -> bool:
+        right, ahead, up = self.head.get_pos(self.seat)
+        return bool(abs(right) > REACH_ASIDE or abs(ahead) > REACH_ALONG or not -REACH_DOWN <= up <= REACH_UP)
 
     @property
     def gaze(self) -> tuple[float, float]:

@@ -74,7 +74,8 @@ class ForkliftScheme(Scheme):
             ("inspect" in kinds, ("approve", "refuse"), N_("Pass, report the item")),
             ("refuse" in kinds, ("refuse",), N_("Refuse the load")),
             (not self._level.exam, GAUGES, N_("Stability, hydraulics")),
-            (True, ("look_up",), N_("Look up, and level again")),
+            (True, ("look_up", "look_down"), N_("Look up, down; again: level")),
+            (True, ("lean_left", "lean_right"), N_("Lean left, right")),
         ]
         return [(actions, meaning) for fitted, actions, meaning in rows if fitted]
 

@@ -1,13 +1,17 @@
 """Which key does what, and which are down."""
 
-from collections.abc import Callable
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from cabtime_core.spec import Spec
 
 Key = Annotated[str, Field(pattern=r"^[!-@\[-~]+$", max_length=20)]
+
+# A settings file need not know of these actions. If it gives one's key to another action, that one takes a spare key.
+GIVING_WAY = "look_down", "lean_left", "lean_right"
+SPARE_KEYS = (*"34567890;'/", *(f"f{number}" for number in range(2, 13)))
 
 
 class KeyMap(Spec):
@@ -25,6 +29,7 @@ class KeyMap(Spec):
     look_right: Key = "e"
     look_back: Key = "b"
     look_up: Key = "page_up"
+    look_down: Key = "page_down"
     mark_moment: Key = "m"
     help: Key = "f1"
     centre: Key = "c"
@@ -48,6 +53,8 @@ class KeyMap(Spec):
     creep: Key = "lshift"
     tortoise: Key = "t"
     creep_lock: Key = "x"
+    lean_left: Key = "["
+    lean_right: Key = "]"
 
     # Only on a train.
     emergency_brake: Key = "space"
@@ -72,6 +79,15 @@ class KeyMap(Spec):
     panel_down: Key = "]"
     panel_less: Key = "-"
     panel_more: Key = "="
+
+    @model_validator(mode="before")
+    @classmethod
+    def _give_way(cls, table: Any) -> Any:
+        if not isinstance(table, dict):
+            return table
+        taken = [key for action, key in table.items() if key != getattr(cls.model_fields.get(action), "default", key)]
+        displaced = [action for action in GIVING_WAY if cls.model_fields[action].default in taken]
+        return dict(zip(displaced, (key for key in SPARE_KEYS if key not in taken), strict=False)) | table
 
 
 class Keys:
@@ -116,6 +132,10 @@ class Keys:
     def presses(self, action: str) -> int:
         """How often it went down in this frame."""
         return self._struck.count(self._bindings[action])
+
+    def pressed(self, actions: Sequence[str]) -> list[str]:
+        """Those that went down in this frame, in that order."""
+        return [action for key in self._struck for action in actions if self._bindings[action] == key]
 
     def toggled(self, action: str) -> bool:
         return self.presses(action) % 2 == 1

@@ -32,6 +32,7 @@ class Scene(ABC):
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
         self.mirrors = Mirrors(stage)
+        self._lean = 0.0
 
     @property
     def root(self) -> NodePath:
@@ -41,10 +42,14 @@ class Scene(ABC):
     def show(self, sample: Sample, progress: Progress) -> None:
         """Poses everything for one frame."""
 
-    def look(self, view: str, yaw: float, pitch: float, shake: bool = True) -> None:
-        """Call after `show`. `yaw` and `pitch` [rad] are the free look, left and up; they orbit an outside view."""
+    def look(self, view: str, yaw: float, pitch: float, shake: bool = True, lean: float = 0.0) -> None:
+        """Call after `show`. `yaw` and `pitch` [rad] are the free look, left and up; they orbit an outside view.
+
+        `lean` is from −1 to 1, to the left, in a seat that has something to see past.
+        """
         if view not in self.views:
             raise ValueError(f"there is no view '{view}' among {self.views}")
+        self._lean = lean
         self._film(self._shot(view, yaw, pitch, shake), shift=0.0)
         self.mirrors.set_active(view == "cab")
 

@@ -3,6 +3,7 @@
 import math
 from typing import Literal, NamedTuple
 
+from cabtime_core.forklift import Forklift
 from cabtime_core.geometry import Pose
 from cabtime_core.outline import Outline
 from cabtime_core.sample import Sample
@@ -25,6 +26,13 @@ CLEAR, WRONG_LEVEL = 0.15, 0.3  # m
 IN_LINE, HOME, AT_THE_FACE = 0.1, 0.08, 0.1  # m
 # A pallet goes in between these heights [m] above a beam, or above the ground.
 OVER_A_BEAM, OVER_THE_GROUND = (0.05, 0.19), (0.04, 0.4)
+# The fork heels travel between these heights [m], with a pallet hanging below them or without.
+TRAVEL_HEIGHTS = 0.22, 0.45
+
+
+def in_the_pocket(truck: Forklift) -> float:
+    """How far [m] above a pallet's underside the fork heels are, with the blades in the middle of its pocket."""
+    return (POCKET + truck.forks.blade_m[2]) / 2
 
 
 def destination(level: ForkliftLevel, index: int) -> Pose | None:
@@ -136,7 +144,7 @@ def _entering(level: ForkliftLevel, sample: Sample, load: Load) -> Aim | None:
         return None
     ahead, aside, turn = bearing
     face = ahead - load.size_m[0] / 2
-    rise = Off(pallet.z + (POCKET + thickness) / 2 - heel.z, max((POCKET - thickness) / 2 - POCKET_MARGIN, 0.01))
+    rise = Off(pallet.z + in_the_pocket(level.machine) - heel.z, max((POCKET - thickness) / 2 - POCKET_MARGIN, 0.01))
     return Aim("enter", load, rise, Off(aside, IN_LINE), Off(max(face, 0), HOME), turn, _level(heel), face - blade)
 
 

@@ -11,12 +11,12 @@ from cabtime_game.keyboard.forklift import ForkliftScheme
 from cabtime_levels.level import ForkliftLevel
 
 
-def forklift_gauges(level: ForkliftLevel, scheme: ForkliftScheme) -> list[Gauge]:
-    """An exam has only the truck's own."""
+def forklift_gauges(level: ForkliftLevel, scheme: ForkliftScheme, replayed: bool) -> list[Gauge]:
+    """An exam has only the truck's own, until it is replayed."""
     truck = level.machine
     if level.exam:
-        return [ForkliftInstruments(truck)]
-    gauges: list[Gauge] = [YardMap(level), ForkliftInstruments(truck), ForkAim(level)]
+        return [ForkliftInstruments(truck, reads_mast=replayed)]
+    gauges: list[Gauge] = [YardMap(level), ForkliftInstruments(truck, reads_mast=True), ForkAim(level)]
     if any(goal.kind == "refuse" for goal in level.goals) and not level.blind:
         gauges.append(LoadChart(level))
     return [

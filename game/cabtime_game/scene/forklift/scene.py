@@ -33,7 +33,11 @@ SHADE_HEIGHT_M = 0.013
 CAB_PITCH, CAB_HEIGHT_DEG = math.radians(-15), 72.0
 FOOT_PITCH, FOOT_HEIGHT_DEG = math.radians(-9), 72.0
 DRIVERS_VEST = "#ff6a14"
-LEAN_M = 0.2  # how far the driver's head moves aside to look behind
+LEAN_BEYOND_M = 0.08  # the truck's side, at most, which lets the driver see along a load
+# To look this far up or down [rad], the driver bends forward [m], to see past the guard's roof or over the dashboard.
+BENT_AT, BEND_M, BEND_DROP_M = math.radians(25), 0.3, 0.04
+# The torso twists from this far round [rad]. Right round, it has taken the eyes aside [m] and tipped them down [rad].
+TWIST_FROM, TWIST_M, TWIST_PITCH = math.radians(60), 0.28, math.radians(-12)
 CHASE_ELEVATION, CHASE_HEIGHT_DEG = math.radians(19), 52.0
 FORK_HEIGHT_DEG = 68.0
 GUIDE_LENGTH_M = 3.5
@@ -133,9 +137,7 @@ class ForkliftScene(Scene):
         if view == "cab" and self._eye:
             return Shot(Point3(*self._eye.position), gaze(self._eye.heading + yaw, pitch + FOOT_PITCH), FOOT_HEIGHT_DEG)
         if view == "cab":
-            x, y, z = self._machine.chassis.eye_m
-            eye = x, y + LEAN_M * math.sin(yaw / 2), z
-            return seated(chassis.get_pos(), chassis.get_quat(), eye, yaw, pitch + CAB_PITCH, shake, CAB_HEIGHT_DEG)
+            return self._seat_shot(yaw, pitch, shake)
         if view == "fork":
             return self._fork_shot(yaw, pitch, shake)
         # As the forks rise, the camera draws back to keep them in the picture.
@@ -146,6 +148,16 @@ class ForkliftScene(Scene):
         return self._clear(
             target, heading_of(chassis.get_quat()) + yaw, elevation, 2.9 * guard + lift, CHASE_HEIGHT_DEG
         )
+
+    def _seat_shot(self, yaw: float, pitch: float, shake: bool) -> Shot:
+        """To look over a shoulder, the driver gives up their lean and twists to that side."""
+        (x, y, z), chassis = self._machine.chassis.eye_m, self._truck.chassis
+        twist = math.sin(math.pi * max(abs(yaw) - TWIST_FROM, 0) / (math.pi - TWIST_FROM) / 2)
+        lean = self._lean * (self._machine.chassis.width_m / 2 + LEAN_BEYOND_M - math.copysign(1, self._lean) * y)
+        bend = min(abs(pitch) / BENT_AT, 1.0) ** 2 * max(math.cos(yaw), 0.0) ** 2
+        eye = x + bend * BEND_M, y + (1 - twist) * lean + twist * math.copysign(TWIST_M, yaw), z - bend * BEND_DROP_M
+        pitch += CAB_PITCH + twist * TWIST_PITCH
+        return seated(chassis.get_pos(), chassis.get_quat(), eye, yaw, pitch, shake, CAB_HEIGHT_DEG)
 
     def _show_walker(self, seen: bool) -> None:
         if self._walker and seen and (eye := self._eye):

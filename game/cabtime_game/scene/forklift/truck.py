@@ -13,6 +13,7 @@ from cabtime_core.units import KMH
 from cabtime_game.scene import signs
 from cabtime_game.scene.forklift.data_plate import data_plate
 from cabtime_game.scene.forklift.defects import add_defects
+from cabtime_game.scene.forklift.mast_marks import MastMarks
 from cabtime_game.scene.instruments import WORKS, Dial
 from cabtime_game.scene.mesh import ALPHA, Finish, Landmarks, Mesh, fit, join
 from cabtime_game.scene.mirrors import Mirrors
@@ -60,6 +61,7 @@ class Truck:
         ]
         self._fit_cab(mirrors)
         self._fit_mast()
+        self._marks = MastMarks(stage, level, self.parts)
         self.see_through_mast(False)
         self._plate_withheld = level.blind
         _show(self._plate, not level.blind)
@@ -231,6 +233,7 @@ class Truck:
         """Moves what the recorded parts carry between them."""
         machine, parts = self._machine, self.parts
         mast = machine.mast
+        self._marks.follow()
         risen = parts["stage"].get_z(parts["mast"])
         heel = parts["carriage"].get_z(parts["mast"])
         free_lift = heel - risen - machine.forks.heel_m[1] + mast.pivot_m[1]
