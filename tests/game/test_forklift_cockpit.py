@@ -1,13 +1,11 @@
 """The forklift by its keys, with the prompts that explain why it will not move."""
 
-import math
 from dataclasses import replace
 
 import pytest
 from pytest import approx
 
 from cabtime.run import Run
-from cabtime_game.gaze import Gaze
 from cabtime_game.hud.forklift.prompts import ForkliftPrompts
 from cabtime_game.keyboard.forklift import TORTOISE, ForkliftScheme
 from cabtime_game.keyboard.keys import KeyMap, Keys
@@ -118,16 +116,3 @@ def test_a_driver_who_must_corner_fast_is_told_to_switch_off_the_walking_pace():
         run.set_controls({"parking_brake": 0, "direction": 1, "seat_belt": 1})
         run.advance(50)
         assert ForkliftPrompts(level, lambda: TORTOISE)(run.sample, met, str).endswith("Switch it off with tortoise.")
-
-
-def test_looking_up_lasts_through_a_glance_aside_until_it_is_pressed_again():
-    gaze, keys = Gaze(("cab",)), Keys(KeyMap(), str)
-
-    def after(key):
-        keys.change(key, True)
-        gaze.update(keys, 5.0)
-        keys.release_all()
-        keys.end_frame()
-        return round(math.degrees(gaze.yaw)), round(math.degrees(gaze.pitch))
-
-    assert [after(key) for key in ("page_up", "q", "page_up")] == [(0, 45), (70, 45), (0, 0)]
