@@ -11,20 +11,13 @@ from cabtime_levels.forklift.tasks.judging import Leaning
 # These need the truck ready to drive, and going this way.
 WAYS: dict[Skill, int] = {"forward": 1, "steer_left": 1, "steer_right": 1, "reverse": -1}
 CORNERING_LOCK = math.radians(20)
+BRISK = 1.4  # m/s, from which a brake key that is held down is harsh
 
 
 def drill_prompt(skill: Skill, sample: Sample, unready: str) -> str:
-    if way := WAYS.get(skill):
-        if way > 0 and abs(sample["gaze_yaw_rad"]) > drills.BEHIND:
-            return _("Stop, and face the front again with {look_back}.")
-        if sample["direction"] != way and sample["seat_belt"] and not sample["parking_brake"]:
-            return (
-                _("Select forward with {forward}.")
-                if way > 0
-                else _("Keep looking, and select reverse with {reverse}.")
-            )
-        if unready:
-            return unready
+    """`unready` is what must be done before the truck goes the way that the skill needs."""
+    if skill in WAYS and unready:
+        return unready
     if skill == "secure":
         return securing(sample)
     if skill == "lower" and sample["fork_height_m"] < drills.TRAVEL_HEIGHTS[0]:
@@ -44,11 +37,11 @@ def drill_prompt(skill: Skill, sample: Sample, unready: str) -> str:
         "tilt_back": _("Hold {tilt_back} to tilt the mast back. That cradles a load as you travel."),
         "level_mast": _("Hold {creep}, which makes every lever gentle, and {tilt_forward} until TILT reads level."),
         "look_round": _(
-            "Hold {look_left} to look left, and then {look_right} to look right. Do so whenever you move off."
+            "Press {look_left} to look left, and then {look_right} to look right. Do so whenever you move off."
         ),
         "look_back": _("Press {look_back} to look over your shoulder. Always look before you reverse."),
         "release_brake": _("Press {parking_brake} to release the parking brake."),
-        "forward": _("Hold {accelerate} to drive. The longer you hold it, the faster you go."),
+        "forward": _("Hold {accelerate} to drive. It gathers speed, so let go now and then: keep to a brisk walk."),
         "stop": _("Let go of {accelerate}, and hold {brake} until you stand still."),
         "reverse": _("Hold {accelerate} to reverse, and keep looking where you are going."),
         "steer_left": _(
@@ -59,9 +52,15 @@ def drill_prompt(skill: Skill, sample: Sample, unready: str) -> str:
     }[skill]
 
 
+def stopping(sample: Sample) -> str:
+    if abs(sample["speed_m_s"]) > BRISK:
+        return _("Let the accelerator up, and roll to a walk before you brake.")
+    return _("Stop with {brake}.")
+
+
 def securing(sample: Sample) -> str:
     if not drills.is_still(sample):
-        return _("Stop with {brake}.")
+        return stopping(sample)
     if not sample["parking_brake"]:
         return _("Apply the parking brake with {parking_brake}.")
     if sample["direction"]:

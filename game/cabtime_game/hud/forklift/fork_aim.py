@@ -6,8 +6,7 @@ from collections.abc import Callable
 from cabtime_core.language import _
 from cabtime_game.hud.gauge import Gauge, Situation
 from cabtime_game.ui import theme
-from cabtime_game.ui.canvas import Label
-from cabtime_levels.forklift.guidance import Off, aim
+from cabtime_levels.forklift.aiming import AS_IT_IS, Aim, Off, aim
 from cabtime_levels.forklift.level import ForkliftLevel
 
 SIZE, MIDDLE, HALF, BOX = (316, 158), (74, 88), 56, 15  # pixels
@@ -35,15 +34,33 @@ class ForkAim(Gauge):
         self._panel.show(now is not None)
         if not now:
             return
-        titles = {"enter": _("FORKS INTO THE PALLET"), "place": _("LOAD ON TO ITS PLACE")}
-        self._title.set(titles.get(now.task, _("BACK OUT")))
+        self._title.set(_title(now))
         self._target.move(MIDDLE[0] - _drawn(now.aside), MIDDLE[1] - _drawn(now.rise))
-        rise, aside, turn, tilt, ahead = self._rows
-        _say(rise, now.rise, _metres, _("Raise {amount}"), _("Lower {amount}"), _("Height good"))
-        _say(aside, now.aside, _metres, _("Left {amount}"), _("Right {amount}"), _("In line"))
-        _say(turn, now.turn, _degrees, _("Turn left {amount}"), _("Turn right {amount}"), _("Square"))
-        _say(tilt, now.tilt, _degrees, _("Tilt forward {amount}"), _("Tilt back {amount}"), _("Forks level"))
-        _say(ahead, now.ahead, _metres, _("Forward {amount}"), _("Back {amount}"), _("Far enough"))
+        for label, (text, is_right) in zip(self._rows, readings(now), strict=True):
+            label.set(text, theme.GREEN if is_right else theme.PAPER)
+
+
+def readings(now: Aim) -> list[tuple[str, bool]]:
+    """The sight's rows, and whether each is right."""
+    travels = now.task == "approach"
+    height, tilt = (_("Travel height"), _("Tilted back")) if travels else (_("Height good"), _("Forks level"))
+    return [
+        _say(now.rise, _metres, _("Raise {amount}"), _("Lower {amount}"), height),
+        _say(now.aside, _metres, _("Left {amount}"), _("Right {amount}"), _("In line")),
+        _say(now.turn, _degrees, _("Turn left {amount}"), _("Turn right {amount}"), _("Square")),
+        _say(now.tilt, _degrees, _("Tilt forward {amount}"), _("Tilt back {amount}"), tilt),
+        _say(now.ahead, _metres, _("Forward {amount}"), _("Back {amount}"), _("Far enough")),
+    ]
+
+
+def _title(now: Aim) -> str:
+    return {
+        "approach": _("UP TO THE STACK"),
+        "enter": _("FORKS INTO THE PALLET"),
+        "lift": _("LIFT THE LOAD"),
+        "place": _("LOAD ON TO ITS PLACE"),
+        "land": _("SET THE LOAD DOWN"),
+    }.get(now.task, _("BACK OUT"))
 
 
 def _drawn(off: Off) -> float:
@@ -54,15 +71,14 @@ def _drawn(off: Off) -> float:
 
 
 def _metres(length: float) -> str:
-    return f"{length:.2f} m"
+    return f"{max(length, 0.01):.2f} m"
 
 
 def _degrees(angle: float) -> str:
     return f"{math.degrees(angle):.0f}°"
 
 
-def _say(label: Label, off: Off, spell: Callable[[float], str], more: str, less: str, right: str) -> None:
+def _say(off: Off, spell: Callable[[float], str], more: str, less: str, right: str) -> tuple[str, bool]:
     if off.is_right:
-        label.set(right, theme.GREEN)
-    else:
-        label.set((more if off.by > 0 else less).format(amount=spell(abs(off.by))), theme.PAPER)
+        return "" if off == AS_IT_IS else right, True
+    return (more if off.by > 0 else less).format(amount=spell(abs(off.by))), False

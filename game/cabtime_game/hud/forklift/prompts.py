@@ -9,26 +9,29 @@ from cabtime_core.language import _
 from cabtime_core.sample import Sample
 from cabtime_core.spec import Point
 from cabtime_core.units import KMH
-from cabtime_game.hud.forklift.drills import LeanPrompts, cornering, drill_prompt, securing
+from cabtime_game.hud.forklift.drills import WAYS, LeanPrompts, cornering, drill_prompt, securing
 from cabtime_game.hud.forklift.inspection import InspectionPrompts
-from cabtime_game.hud.forklift.stacking import CLOSE, StackingPrompts, backing, is_looking_back
+from cabtime_game.hud.forklift.moving_off import MovingOff
+from cabtime_game.hud.forklift.stacking import StackingPrompts
 from cabtime_game.hud.forklift.stalls import Stalls
 from cabtime_game.hud.prompting import Keyed, Labels
 from cabtime_game.keyboard.forklift import CREEP, TORTOISE
-from cabtime_levels.forklift import guidance
+from cabtime_levels.forklift import aiming, guidance
 from cabtime_levels.forklift.goals import PARKED_STEERING, PARKED_TILT, FullLift, Park, PickUp, YardGoal
 from cabtime_levels.forklift.level import ForkliftLevel
+from cabtime_levels.forklift.looking import must_go_forward, view_is_blocked
+from cabtime_levels.forklift.rules.travel import limit_kmh
 from cabtime_levels.forklift.tasks.drills import is_still
 from cabtime_levels.forklift.tasks.goals import Inspect, Lean, Overturn, Practise, Refuse
 from cabtime_levels.forklift.tasks.pedestrians import Footprint
-from cabtime_levels.forklift.tasks.weights import load_in_front
 
-TRAVEL_HEIGHTS = 0.08, 0.45  # m: a little wider than what the first lesson teaches
-LADEN_LEAST = 0.22  # m, since a pallet hangs below the forks
-TRAVEL_TILT = math.radians(-2.5)
 ASTRAY = 9.0  # m from the route
 HORN_WITHIN, HORN_LASTS = 7.0, 6.0  # m of a blind corner's radius, and s
+LONG_BLAST = 1.2  # s
 PEOPLE_WITHIN, WALKING_PACE = 5.0, 5.5 * KMH  # m, m/s
+STOP_WITHIN = 2.5  # m of someone
+NEAR_THE_LIMIT = 0.85  # of the site's, which leaves time to let a key go
+TRAVELLING = 0.5  # m/s
 
 
 class ForkliftPrompts:
@@ -36,12 +39,13 @@ class ForkliftPrompts:
 
     def __init__(self, level: ForkliftLevel, mode: Callable[[], str] = lambda: "") -> None:
         self._level, self._mode, self._stalls = level, mode, Stalls(level.machine)
-        self._stacking = StackingPrompts(strict="not_secured" in level.rubric.rules)
+        self._moving_off = MovingOff(level)
+        self._stacking = StackingPrompts(level, self._moving_off)
         self._footprint = Footprint(level.machine, level.world)
         self._current: int | None = -1
         self._task: Callable[[Sample, str], str] | None = None
         self._route: list[Point] = []
-        self._horn_at, self._looked = -math.inf, set[bool]()
+        self._horn_at, self._quiet_at = -math.inf, 0.0
         self._decides = any(isinstance(goal, Refuse) for goal in level.goals)
 
     def __call__(self, sample: Sample, met: tuple[bool, ...], key: Labels) -> str:
@@ -49,23 +53,32 @@ class ForkliftPrompts:
         current = next((n for n, goal in enumerate(goals) if not met[n] and not goal.optional), None)
         if current != self._current:
             self._begin(current, sample)
-        self._horn_at = sample.time_s if sample["horn"] else self._horn_at
-        if not sample["parking_brake"]:
-            self._looked.clear()
-        elif abs(sample["gaze_yaw_rad"]) > math.radians(45):
-            self._looked.add(sample["gaze_yaw_rad"] > 0)
         on_foot = self._level.world.walk_round and not sample["seated"]
         stalled = "" if on_foot else self._stalls(sample)
         if self._level.exam:
             return stalled.format_map(Keyed(key))
-        task = self._task(sample, self._stalls.unready(sample) or self._held_slow()) if self._task else ""
+        self._see(sample)
+        task = self._task(sample, self._unready(sample)) if self._task else ""
         if on_foot and not isinstance(self._goal, Inspect):
             task = _("Get back on with {seated}.")
-        return (stalled or task or self._guide(sample, met)).format_map(Keyed(key))
+        return (stalled or self._warning(sample) or task or self._guide(sample, met)).format_map(Keyed(key))
+
+    def _see(self, sample: Sample) -> None:
+        self._moving_off.see(sample)
+        if sample["horn"]:
+            self._horn_at = sample.time_s
+        else:
+            self._quiet_at = sample.time_s
 
     @property
     def _goal(self) -> YardGoal | None:
         return None if self._current is None else self._level.goals[self._current]
+
+    def _unready(self, sample: Sample) -> str:
+        """What must be done before the truck drives for a drill or a trial."""
+        backs = isinstance(self._goal, Practise) and WAYS.get(self._goal.skill) == -1
+        way = self._moving_off.backward if backs else self._moving_off.forward
+        return self._moving_off.seating(sample) or way(sample) or self._held_slow()
 
     def _held_slow(self) -> str:
         """For the goals that take speed."""
@@ -94,104 +107,68 @@ class ForkliftPrompts:
         level, goal = self._level, self._goal
         if self._task or (met and not goal):
             return ""
-        if not sample["seated"] or (level.machine.options.belt_interlock and not sample["seat_belt"]):
-            return self._stalls.unready(sample)
-        if warning := self._warning(sample):
-            return warning
-        if isinstance(goal, Park) and goal.holds(sample):
-            return _parking(sample)
-        if aim := guidance.aim(level, sample, self._current):
-            is_far, is_set = aim.gap > CLOSE, aim.rise.is_right and sample["fork_height_m"] > TRAVEL_HEIGHTS[1]
-            if is_far and not is_set and (first := self._travel_position(sample) or self._moving_off(sample)):
-                return first
-            if is_far and self._decides and aim.task == "enter" and isinstance(goal, PickUp | Refuse):
+        if seating := self._moving_off.seating(sample):
+            return seating
+        if aim := aiming.aim(level, sample, self._current):
+            decides = self._decides and isinstance(goal, PickUp | Refuse)
+            if decides and aim.task == "approach" and aim.rise.is_right and not self._moving_off.forward(sample):
                 return _(
                     "Compare the label with the data plate. Refuse the load with {refuse}, or drive in and lift it."
                 )
             return self._stacking(aim, sample)
+        if isinstance(goal, Park) and goal.holds(sample):
+            return _parking(sample)
         bonus = any(isinstance(each, FullLift) and not done for each, done in zip(level.goals, met, strict=True))
         if isinstance(goal, FullLift) or (bonus and self._is_bonus_time(sample, met)):
-            return _("Stand still, and hold {lift} to raise the forks to the top.")
-        return (
-            self._travel_position(sample) or self._moving_off(sample) or _diesel(level, sample) or self._astray(sample)
-        )
+            return self._stacking.securing(sample) or _("Stand still, and hold {lift} to raise the forks to the top.")
+        return self._travel_position(sample) or self._travel(sample) or _diesel(level, sample) or self._astray(sample)
 
     def _is_bonus_time(self, sample: Sample, met: tuple[bool, ...]) -> bool:
         return is_still(sample) and isinstance(self._level.goals[met.index(False)], FullLift)
 
     def _warning(self, sample: Sample) -> str:
+        """Of a fault that is about to be made."""
+        level, speed = self._level, abs(sample["speed_m_s"])
+        if sample.time_s - self._quiet_at > LONG_BLAST:
+            return _("Let the horn go. A short blast warns people, and a long one does not.")
         if is_still(sample):
             return ""
-        for corner in self._level.blind_corners:
+        if self._footprint.within(sample, STOP_WITHIN):
+            return _("Someone is close. Stop with {brake}, unless you can keep well clear of them.")
+        for corner in level.blind_corners:
             ahead, aside, _height = sample.machine.to_local((*corner.at_m, 0))
             nearing = ahead * sample["direction"] > 0 and 0 < math.hypot(ahead, aside) - corner.radius_m < HORN_WITHIN
             if nearing and sample.time_s - self._horn_at > HORN_LASTS:
                 return _("A blind corner. Sound the horn with {horn}, and slow to a walk.")
-        is_fast = abs(sample["speed_m_s"]) > WALKING_PACE
-        if self._footprint.nearest(sample, PEOPLE_WITHIN) < PEOPLE_WITHIN:
+        if self._footprint.within(sample, PEOPLE_WITHIN):
+            is_fast = speed > WALKING_PACE
             return _("Someone is near. Slow to a walk!") if is_fast else _("Someone is near. Stop if they cross.")
-        if is_fast and self._level.blind_corners:
+        if speed > WALKING_PACE and level.blind_corners:
             return _("People may step out here. {tortoise} keeps the truck to a walk.")
-        return ""
+        if (limit := limit_kmh(level, sample)) and speed > NEAR_THE_LIMIT * limit * KMH:
+            easing = _("The site's limit is {speed}. Ease off; {tortoise} keeps the truck to a walk.")
+            return easing.replace("{speed}", f"{limit:g} km/h")
+        return self._moving_off.watching(sample) if speed > TRAVELLING else ""
 
     def _travel_position(self, sample: Sample) -> str:
-        """Out of the stack, and then down to travel height."""
-        level, height = self._level, sample["fork_height_m"]
-        load = guidance.carried(level, sample)
-        goal = self._goal
-        if load and isinstance(goal, PickUp) and goal.load == load.name:
-            return _("You have the load. Raise it clear, with {creep} and {lift}.")
-        if height > TRAVEL_HEIGHTS[1] and level.goals:
-            if load and self._is_over_a_stack(sample):
-                return backing(sample, _("Back straight out, until the load is clear of the stack."))
-            lower = _("Lower the forks with {lower} to 0.30 m, before you travel.")
-            return (self._stacking.securing(sample) if self._is_at_a_stack(sample) else "") or lower
-        if height > TRAVEL_HEIGHTS[1]:
-            return _("Lower the forks with {lower} before you travel.") if abs(sample["speed_m_s"]) > 1 else ""
-        securing = self._stacking.securing(sample) if self._is_at_a_stack(sample) else ""
-        if height < (LADEN_LEAST if load else TRAVEL_HEIGHTS[0]):
-            return securing or _("Raise the forks to 0.30 m for travel, gently, with {creep} and {lift}.")
-        if load and sample["tilt_rad"] > TRAVEL_TILT:
-            return securing or _("Tilt the mast back with {tilt_back}, for travel.")
-        return ""
+        """With no goals, a driver who stands may do as they like with the forks."""
+        rise, tilt = aiming.for_travel(self._level, sample)
+        is_playing = not self._level.goals and rise.by < 0 and abs(sample["speed_m_s"]) < TRAVELLING
+        return "" if is_playing else self._stacking.travel_position(rise, tilt, sample)
 
-    def _last_stack(self, sample: Sample) -> tuple[float, float]:
-        """How far ahead of the fork heel and to its side the goal before was."""
-        before = (self._current or 0) - 1
-        place = guidance.destination(self._level, before) if before >= 0 else None
-        if not place or not hasattr(self._level.goals[before], "load"):
-            return math.inf, math.inf
-        heel = sample.pose("carriage")
-        return heel.to_local((place.x, place.y, heel.z))[:2]
-
-    def _is_over_a_stack(self, sample: Sample) -> bool:
-        load, (ahead, aside) = load_in_front(self._level.world, sample), self._last_stack(sample)
-        return bool(load and 0 < ahead < 1.5 * load.size_m[0] + 0.25 and abs(aside) < 1)
-
-    def _is_at_a_stack(self, sample: Sample) -> bool:
-        ahead, aside = self._last_stack(sample)
-        return 0 < ahead < self._level.machine.forks.blade_m[0] + 2.2 and abs(aside) < 1
-
-    def _moving_off(self, sample: Sample) -> str:
-        goal = self._goal
-        if goal and goal.reverse and not (sample["direction"] < 0 and is_looking_back(sample) and not is_still(sample)):
-            ahead = sample.machine.to_local((*self._next_point(sample), 0))[0] > 0
-            if not ahead:
-                return backing(sample, _("This way is driven backward."))
-            return self._stalls.unready(sample) or _(
-                "This way is driven backward. Turn so that the arrows lead behind you."
-            )
-        if sample["direction"] > 0 and is_looking_back(sample):
-            return _("Face the front again with {look_back}.")
-        if sample["direction"] < 0 and is_still(sample) and not is_looking_back(sample):
-            return _("Look behind you with {look_back} before you reverse.")
-        unready = self._stalls.unready(sample)
-        must_look = "blind_start" in self._level.rubric.rules and sample["direction"] > 0 and len(self._looked) < 2
-        if sample["parking_brake"] and must_look:
-            return _("Look left and right with {look_left} and {look_right}, before you move off.")
+    def _travel(self, sample: Sample) -> str:
+        level, goal, moving_off = self._level, self._goal, self._moving_off
+        if goal and goal.reverse and sample.machine.to_local((*self._next_point(sample), 0))[0] <= 0:
+            return (first := moving_off.backward(sample)) and _("This way is driven backward.") + " " + first
+        if sample["direction"] < 0:
+            return moving_off.backward(sample)
+        is_blind = view_is_blocked(level.machine, sample, moving_off.handling.cargo)
+        if is_blind and not must_go_forward(level.world, sample):
+            return _("The load hides the way. Select reverse with {reverse}, and travel backward.")
         if not sample["direction"]:
             return _("In neutral. Select forward with {forward}, or reverse with {reverse}.")
-        return unready
+        turning = _("This way is driven backward. Turn so that the arrows lead behind you.")
+        return moving_off.forward(sample) or (turning if goal and goal.reverse else "")
 
     def _next_point(self, sample: Sample) -> Point:
         here = sample.machine[:2]

@@ -17,7 +17,7 @@ from cabtime_game.scene.instruments import Dial
 from cabtime_game.scene.mesh import Finish
 from cabtime_game.scene.shapes import about, box, panel
 from cabtime_game.scene.stage import Stage
-from cabtime_levels.forklift.guidance import OVER_A_BEAM, TRAVEL_HEIGHTS, in_the_pocket
+from cabtime_levels.forklift.aiming import OVER_A_BEAM, in_the_pocket, travel_heights
 from cabtime_levels.forklift.handling import POCKET
 from cabtime_levels.forklift.level import ForkliftLevel
 
@@ -99,7 +99,8 @@ class MastMarks:
 def heights(level: ForkliftLevel) -> Iterator[Height]:
     """For travel, and for each beam that the forks reach: the line enters a pallet on it, and the band clears it."""
     truck = level.machine
-    low, high = TRAVEL_HEIGHTS
+    low, high = travel_heights(level, laden=True)[0], travel_heights(level, laden=False)[1]
+    high = min(max(high, low + ARROW_M[1]), low + MARK_M[1] - FOOT_M)
     yield Height(_("travel"), signs.GREEN, low, (0, high - low))
     entry = in_the_pocket(truck)
     beams = sorted({beam for row in level.world.racking for beam in row.beams_m})
