@@ -63,6 +63,24 @@ def test_recentring_puts_the_head_at_the_seat_facing_forward():
     assert [*rig.head.get_pos(rig.seat), *rig.gaze] == approx([0, 0, 0.1, 0, 0], abs=1e-5)
 
 
+@pytest.mark.parametrize(("yaw", "pitch", "roll"), [(60, -30, 0), (-150, 20, 15), (0, 70, -20)])
+def test_the_gaze_is_the_heads_own_turn_and_tilt_however_the_machine_stands(yaw, pitch, roll):
+    rig = Rig()
+    rig.seat.set_hpr(40, 8, -3)
+    rig.follow([TransformState.make_pos_hpr((0, 0, 1.2), (25, -10, 0))] * 2, 0)
+    rig.follow([TransformState.make_pos_hpr((0, 0, 1.2), (25 + yaw, pitch, roll))] * 2, 0)
+    assert list(map(math.degrees, rig.gaze)) == approx([yaw, pitch], abs=0.01)
+
+
+@pytest.mark.parametrize(("moved", "left"), [((0.6, 0.3, -0.2), False), ((0, 0, 0.5), True), ((-1, 0, 0), True)])
+def test_to_lean_is_to_stay_in_the_seat_and_to_stand_up_or_step_out_is_not(moved, left):
+    rig, comfort = Rig(), Comfort(NodePath("head"))
+    for place in ((0, 0, 0), moved):
+        rig.follow([TransformState.make_pos(place)] * 2, 0)
+    comfort.update(leaning(0), 0, True, 0.25, rig.has_left_the_seat)
+    assert comfort.faded == left
+
+
 def test_a_handle_pulses_at_each_notch_and_other_devices_keep_the_controls_that_no_hand_works():
     room, hand, pulses = NodePath("room"), Hand("left"), []
     controllers = SimpleNamespace(hands=(hand, Hand("right")), pulse=lambda *pulse: pulses.append(pulse))

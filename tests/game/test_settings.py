@@ -42,3 +42,13 @@ def test_a_change_that_cannot_be_saved_says_so_and_holds_for_now():
     settings = SettingsFile()  # There is no folder for it.
     settings.change("ghost", False)
     assert settings.values.ghost is False and "the change cannot be saved" in settings.unsaved
+
+
+def test_a_key_that_a_player_has_given_to_one_action_does_not_lean_or_look_down_too(home):
+    home.mkdir()
+    (home / "settings.toml").write_text('format = 1\n[keys]\nhorn = "["\nlower = "page_down"\nlift = "3"\n')
+    SettingsFile().change("ghost", False)
+    settings = SettingsFile()
+    keys = settings.values.keys
+    assert not settings.problem and (keys.horn, keys.lower, keys.lift) == ("[", "page_down", "3")
+    assert (keys.look_down, keys.lean_left, keys.lean_right) == ("4", "5", "]")

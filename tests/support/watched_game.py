@@ -43,13 +43,21 @@ def report(game, path):
     path.with_suffix(".partial").replace(path)
 
 
+def draw(base, wanted):
+    """The scene wakes its mirrors anew in each frame."""
+    base.win.set_active(wanted)
+    for output in base.graphics_engine.windows:
+        if output.name == "mirror" and not wanted:
+            output.set_active(False)
+
+
 def spare(station):
     """Panda3D draws in a task of sort 50. A headset's frames are all drawn, at its runtime's pace."""
     base, clock = station.base, station.base.clock
 
     def before(task):
         if not station.peripherals.headset:
-            base.win.set_active(clock.frame_count % DRAWN_EVERY == 0)
+            draw(base, clock.frame_count % DRAWN_EVERY == 0)
         return task.cont
 
     def after(task):

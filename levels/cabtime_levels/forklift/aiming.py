@@ -13,7 +13,6 @@ from cabtime_core.sample import Sample
 from cabtime_core.units import MM
 from cabtime_core.yard import Load
 from cabtime_levels.forklift.goals import PickUp, Place, is_in_place
-from cabtime_levels.forklift.guidance import destination
 from cabtime_levels.forklift.handling import POCKET, nose_up
 from cabtime_levels.forklift.level import ForkliftLevel
 from cabtime_levels.forklift.rules.placing import ON_ITS_SEAT
@@ -63,8 +62,8 @@ class Aim(NamedTuple):
     """What is left to do at the pallet or the place in front. A move that is not for now is `AS_IT_IS`.
 
     The truck will `approach` with its forks as for travel. Then they `enter` a pallet and `lift` it, or `place` the one
-    on them, `land` it and `leave` it. It must `realign` if it is close and out of line, and `withdraw` from a stack before
-    the forks change level.
+    on them, `land` it and `leave` it. It must `realign` if it is close and out of line, and `withdraw` from a stack
+    before the forks change level.
 
     The moves are up, to the left and ahead [m], and to turn left and to tilt forward [rad]. `gap` is the clear
     distance [m] from the forks or their load to the stack.
@@ -156,11 +155,11 @@ def _is_in_racking(level: ForkliftLevel, sample: Sample) -> bool:
 
 def _is_over_its_last_stack(level: ForkliftLevel, sample: Sample, current: int | None) -> bool:
     """Whether the load on the forks is still above where it was taken from, which was off the ground."""
-    load, before = carried(level, sample), (current or 0) - 1
-    if not load or before < 0 or not isinstance(level.goals[before], PickUp):
+    if not (load := carried(level, sample)):
         return False
-    heel, place = sample.pose("carriage"), destination(level, before)
-    if not place or place.z < level.world.height_at(place.x, place.y) + POCKET:
+    places = [goal for goal in level.goals[:current] if isinstance(goal, Place) and goal.load == load.name]
+    heel, place = sample.pose("carriage"), places[-1].seat(level.world) if places else load.pose
+    if place.z < level.world.height_at(place.x, place.y) + POCKET:
         return False
     ahead, aside, _ = heel.to_local((place.x, place.y, heel.z))
     return 0 < ahead < 1.5 * load.size_m[0] + TOO_CLOSE and abs(aside) < load.size_m[1]

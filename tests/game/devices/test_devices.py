@@ -111,6 +111,18 @@ def test_a_gamepad_drives_the_forklift(devices):
     assert seat.signals == ["pause"]
 
 
+def test_a_gamepads_shortest_taps_are_looks_and_a_long_one_leans(devices, monkeypatch):
+    pad = Virtual("pad")
+    seat = Seat(devices)
+    pad.tap(sdl2.SDL_CONTROLLER_BUTTON_DPAD_RIGHT)
+    pad.tap(sdl2.SDL_CONTROLLER_BUTTON_DPAD_LEFT)
+    seat.frame()
+    assert devices.looks == ["look_right", "look_left"]
+    monkeypatch.setattr("cabtime_game.devices.switches.LONG_PRESS", 0)
+    pad.button(sdl2.SDL_CONTROLLER_BUTTON_DPAD_LEFT, True)
+    assert [seat.frame() and devices.looks for _ in range(3)] == [["look_left"], ["lean_left"], []]
+
+
 @pytest.mark.parametrize("level", ["shunting", "brake-test", "signals"])
 def test_a_gamepads_right_stick_works_every_fitting_of_a_cab(devices, level):
     pad, fittings = Virtual("pad"), fitted(load_level(level))

@@ -59,3 +59,7 @@ def test_the_board_keeps_the_weightiest_of_a_long_rubric():
     *rows, (rest, _) = board_rows(rubric)
     marked = sum(bool(mark.points or mark.fails) for mark in rubric.rules.values())
     assert [value for _, value in rows] == ["Fail"] * 6 and f"{marked - 6} " in rest
+
+
+def test_the_yards_board_has_its_points_first():
+    assert [value for _, value in board_rows(load_level("yard").rubric)[:4]] == ["+8", "+5", "+3", "−1"]

@@ -146,11 +146,12 @@ def test_loose_goods_follow_their_own_poses_and_a_buckled_frame_drops_its_beams(
 
 
 @pytest.mark.slow
-def test_a_mirror_shows_what_is_behind_from_the_first_frame(build, picture):
+@pytest.mark.parametrize("quality", ["low", "medium"])
+def test_a_mirror_shows_what_is_behind_from_the_first_frame(build, picture, quality):
     magenta = []
     for props in ("{kind='container',at_m=[-31,-15],size_m=[1,14,2.6],colour='#ff00ff'}", ""):
         level = load_level("yard", settings=[f"level.world.props=[{props}]"])
-        scene = build(level, "medium")
+        scene = build(level, quality)
         show_start(scene, level)
         scene.look("cab", 0, 0)
         red, green, blue = picture().transpose(2, 0, 1)

@@ -78,11 +78,15 @@ def add_board(stage: Stage, place: Placed, rubric: Rubric) -> None:
 
 
 def board_rows(rubric: Rubric) -> list[tuple[str, str]]:
-    """Of a long rubric, only what weighs most: more rows could not be read from the seat."""
+    """Of a long rubric, only what weighs most: more rows could not be read from the seat.
+
+    Where a level is played for points, those come first.
+    """
     marks = [mark for mark in rubric.rules.values() if mark.points or mark.fails]
+    for_points = rubric.score_kind == "points"
     if len(marks) > BOARD_ROWS:
-        marks.sort(key=lambda mark: (not mark.fails, -abs(mark.points)))
-    sign = "+" if rubric.score_kind == "points" else ""
+        marks.sort(key=lambda mark: (mark.fails == for_points, -abs(mark.points)))
+    sign = "+" if for_points else ""
     rows = [(retold(m.title), _("Fail") if m.fails else f"{m.points:{sign}g}".replace("-", "−")) for m in marks]
     if len(rows) > BOARD_ROWS:
         rows[BOARD_ROWS - 1 :] = [(_("… and {count} more").format(count=len(rows) - BOARD_ROWS + 1), "")]
