@@ -5,18 +5,19 @@ import math
 from cabtime_core.geometry import wrap_angle
 from cabtime_core.sample import Sample
 from cabtime_game.keyboard.keys import Keys
+from cabtime_levels.forklift.looking import BEHIND_DEG, LOOK_S
 
 FROM_THE_SEAT = ("cab",)
 
 GLANCE, OVER_THE_SHOULDER = math.radians(70), math.radians(155)
-BEHIND = math.radians(100)
+BEHIND = math.radians(BEHIND_DEG)
 UP_THE_MAST, DOWN_AT_THE_FORKS = math.radians(45), math.radians(-25)
 HIGHEST = math.radians(80)
 DRAG_RATE = 0.005  # rad a pixel
 TURNING_LAG, FOLLOWING_LAG, LEANING_LAG = 0.1, 0.2, 0.15  # s
 
 # A look lasts until the run has had the gaze this near [rad] to where it is meant for this long [s, simulated].
-ARRIVED, LOOK_LASTS = math.radians(20), 0.5
+ARRIVED, LOOK_LASTS = math.radians(20), LOOK_S + 0.2
 # Further taps are dropped, so that hammering on the keys does not take the head away for long.
 MOST_LOOKS_OWED = 3
 

@@ -13,6 +13,8 @@ from tests.support.watched_game import texts
 from tests.support.whole import before_a_release
 from tests.support.window import Window, x_server
 
+TYPED = "tests.support.typed_game"
+
 
 @pytest.mark.parametrize(
     ("exam", "seat", "reads"), [(False, "driving", True), (True, "driving", False), (True, "replay", True)]
@@ -43,12 +45,11 @@ def test_no_key_leaves_the_seat_in_an_exam(game, level):
 def test_the_forklift_exam_is_passed_in_the_window_by_keys_that_are_a_quarter_of_a_second_late(home, tmp_path):
     home.mkdir()
     (home / "settings.toml").write_text('quality = "low"\n')
-    with x_server((1280, 720)) as display:
-        with Window(display, tmp_path, "play", "forklift-exam", module="tests.support.typed_game") as window:
-            window.start()
-            while (seen := window.frames(1))["panel"] != "results":
-                assert seen.get("view", "cab") == "cab" and seen["panel"] != "pause"
-                time.sleep(1)
+    with x_server((1280, 720)) as display, Window(display, tmp_path, "play", "forklift-exam", module=TYPED) as window:
+        window.start()
+        while (seen := window.frames(1))["panel"] != "results":
+            assert seen.get("view", "cab") == "cab" and seen["panel"] != "pause"
+            time.sleep(1)
     (run,) = as_json("runs")
     faults = [(event["time_s"], event["text"]) for event in run["events"] if event["points"]]
     print(f"{run['outcome']} in {run['sim_seconds']:.0f} s with {run['score']:g} penalties: {faults}")

@@ -114,7 +114,7 @@ def drives_on(reader, prompt, actions):
 
 def errand(distance_m, **world):
     gate = {"kind": "gate", "text": "Gate", "at_m": [distance_m, 0]}
-    return open_yard([gate], settings=["level.rubric=forklift-lesson"], belt_fastened=False, **world)
+    return open_yard([gate], rubric="forklift-lesson", belt_fastened=False, **world)
 
 
 @pytest.mark.slow

@@ -61,7 +61,8 @@ def test_a_pallet_is_moved_to_a_higher_beam_without_a_fault():
     ]
     level = open_yard(
         goals,
-        settings=["level.machine=three-wheel-20", "level.rubric=forklift-lesson"],
+        settings=["level.machine=three-wheel-20"],
+        rubric="forklift-lesson",
         loads=[{"name": "drums", "mass_kg": 800, "at_m": [5, 0], "elevation_m": 1.3}],
         racking=[{"name": "row", "at_m": [5, 0], "heading_deg": 90, "bays": 1, "beams_m": [1.3, 2.6], "depth_m": 0.9}],
     )

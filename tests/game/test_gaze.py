@@ -31,7 +31,7 @@ def seen_for(look, samples):
 @pytest.mark.parametrize(("frame", "pace"), [(0.01, 1), (0.25, 1), (0.05, 0.2)])
 @pytest.mark.parametrize("first", [(), ("page_up",), ("page_down",)])
 def test_the_shortest_taps_give_looks_that_the_referee_counts(frame, pace, first):
-    with Keyboard(open_yard(settings=["level.rubric=forklift-exam"])) as person:
+    with Keyboard(open_yard(rubric="forklift-exam")) as person:
         tap(person, "g", "f", *first)
         wait(person, 0.3, frame, pace)
         tap(person, "q", "e")
@@ -47,7 +47,7 @@ def test_the_shortest_taps_give_looks_that_the_referee_counts(frame, pace, first
 @pytest.mark.slow
 @pytest.mark.parametrize(("looks", "rules"), [(("q", "e"), []), (("q",), ["blind_start"])])
 def test_a_driver_who_taps_left_and_right_has_looked_both_ways(looks, rules):
-    with Keyboard(open_yard(settings=["level.rubric=forklift-safety"])) as person:
+    with Keyboard(open_yard(rubric="forklift-safety")) as person:
         tap(person, "page_up", "page_up", "f", "t", *looks)
         wait(person, 1)
         tap(person, "space")

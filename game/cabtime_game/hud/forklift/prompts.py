@@ -19,7 +19,8 @@ from cabtime_game.keyboard.forklift import CREEP, TORTOISE
 from cabtime_levels.forklift import aiming, guidance
 from cabtime_levels.forklift.goals import PARKED_STEERING, PARKED_TILT, FullLift, Park, PickUp, YardGoal
 from cabtime_levels.forklift.level import ForkliftLevel
-from cabtime_levels.forklift.looking import must_go_forward, view_is_blocked
+from cabtime_levels.forklift.looking import view_is_blocked
+from cabtime_levels.forklift.rules.observation import must_go_forward
 from cabtime_levels.forklift.rules.travel import limit_kmh
 from cabtime_levels.forklift.tasks.drills import is_still
 from cabtime_levels.forklift.tasks.goals import Inspect, Lean, Overturn, Practise, Refuse

@@ -4,6 +4,7 @@ import math
 
 from cabtime_core.language import N_
 from cabtime_core.sample import Sample
+from cabtime_core.yard import Yard
 from cabtime_levels.forklift.handling import Handling, nose_up
 from cabtime_levels.forklift.level import ForkliftLevel
 from cabtime_levels.forklift.looking import AHEAD_DEG, ASIDE_DEG, BEHIND_DEG, Look, view_is_blocked
@@ -107,6 +108,12 @@ def looking_away(judging: Examiner, *, behind_deg: float = BEHIND_DEG, distance_
     return unless(judging, ("blind_reverse",), SAME_MOVE, Lasting(judging, away, distance_m, BLIND_AGAIN))
 
 
+def must_go_forward(yard: Yard, sample: Sample) -> bool:
+    """Whether or not the way can be seen: up a ramp, and into a trailer."""
+    truck, inlets = sample.machine, (slab for slab in yard.raised if slab.kind in ("deck", "dock_plate"))
+    return nose_up(truck) > UPHILL or any(slab.height_at(truck.x, truck.y) for slab in inlets)
+
+
 @RULES.add("safety")
 def blocked_view(judging: Examiner, *, distance_m: float = 5) -> Watcher:
     """Away from a stack, the truck goes that far forward behind a load that hides the way.
@@ -114,16 +121,11 @@ def blocked_view(judging: Examiner, *, distance_m: float = 5) -> Watcher:
     Up a ramp and into a trailer there is no other way to go.
     """
     see, level = onlooker(judging), judging.level
-    inlets = [slab for slab in level.world.raised if slab.kind in ("deck", "dock_plate")]
-
-    def has_no_choice(sample: Sample) -> bool:
-        truck = sample.machine
-        return nose_up(truck) > UPHILL or any(slab.height_at(truck.x, truck.y) for slab in inlets)
 
     def blind(sample: Sample) -> str | None:
         now = see(sample)
         is_so = now.carried and now.rolling > 0 and view_is_blocked(level.machine, sample, now.cargo)
-        return N_("Drove forward with the view blocked") if is_so and not has_no_choice(sample) else None
+        return N_("Drove forward with the view blocked") if is_so and not must_go_forward(level.world, sample) else None
 
     watch = Lasting(judging, blind, distance_m, BLIND_AGAIN, spares_stacks=True)
     return unless(judging, ("forks_high", "raised_travel"), SAME_MOVE, watch, rank=2)
