@@ -41,6 +41,7 @@ class Gaze:
         self._views = views
         self._owed: list[float] = []  # yaws
         self._seen_since: float | None = None
+        self._rest = 0.0, 0.0
         self.choose(views[0])
 
     def drag(self, right: float, down: float) -> None:

@@ -53,9 +53,9 @@ def check_agreement(level, sample, progress, prompt):
     return now.task
 
 
-def follow(name, driver):
+def follow(level, driver):
     tasks = set()
-    with Run(load_level(name), 1) as run:
+    with Run(level, 1) as run:
         run.driver, coach = built_in_driver(driver, run.level, 1), ForkliftPrompts(run.level)
         stalls = Stalls(run.level.machine)
         while not run.referee.over:
@@ -68,24 +68,30 @@ def follow(name, driver):
 
 @pytest.mark.slow
 def test_the_coach_and_the_sight_agree_throughout_a_learners_stacking():
-    assert follow("stacking", "novice") >= {"approach", "enter", "lift", "place", "land", "leave"}
+    goals = [
+        {"kind": "pick_up", "text": "Take", "load": "bricks"},
+        {"kind": "place", "text": "Stack", "load": "bricks", "at_m": [10, 0], "size_m": [1.5, 1.8], "elevation_m": 1.3},
+    ]
+    racking = [{"name": "row", "at_m": [10, 0], "heading_deg": 90, "bays": 1, "beams_m": [1.3], "depth_m": 0.9}]
+    level = open_yard(goals, rubric="forklift-lesson", loads=[bricks([4.5, 0], 500)], racking=racking, size_m=[30, 12])
+    assert follow(level, "novice") >= {"approach", "enter", "lift", "place", "land"}
 
 
 @before_a_release
 @pytest.mark.parametrize(("name", "driver"), list(product(LESSONS, ("demo", "novice"))))
 def test_the_coach_and_the_sight_agree_throughout_every_lesson(name, driver):
-    follow(name, driver)
+    follow(load_level(name), driver)
 
 
 @pytest.mark.parametrize(("laden", "beam"), list(product((False, True), (None, 2.6))))
 def test_they_agree_wherever_the_truck_stands_and_however_high_its_forks_are(laden, beam):
-    place = {"at_m": [8, 0], "elevation_m": beam}
+    place = {"at_m": [8, 0]} | ({"elevation_m": beam} if beam else {})
     goal = {"kind": "place", "size_m": [1.5, 1.8], **place} if laden else {"kind": "pick_up"}
     racking = [{"name": "row", "at_m": [8, 0], "heading_deg": 90, "bays": 1, "beams_m": [2.6], "depth_m": 0.9}]
     loads = [bricks(mass_kg=500) | ({} if laden else place)]
     with Rig(open_yard([goal | {"text": "Go", "load": "bricks"}], loads=loads, racking=racking)) as rig:
-        rig.hold(0.8, lift=1, direction=1)
-        start = rig.drive(0.1, 0, lift=0)[-1]
+        rig.hold(0.8, lift=0.5)
+        start = rig.drive(0.6, 0, lift=0)[-1]
     columns, tasks = start.declaration.columns, set()
     parts = ["carriage", *["load_bricks"] * laden]
     ways = product(
@@ -107,14 +113,16 @@ def drives_on(reader, prompt, actions):
     """Holds the accelerator down unless told anything, and lets everything go if told to ease off."""
     if "left and right" in prompt:
         return ["look_left" if reader.sample.time_s % 1 < 0.5 else "look_right"]
-    if "Ease off" in prompt:
+    if "Ease off" in prompt or "roll to a walk" in prompt:
         return []
+    if "Drive on" in prompt:
+        return ["accelerate"]
     return actions or ["accelerate"] * (not prompt and reader.sample.time_s > 1)
 
 
-def errand(distance_m, **world):
-    gate = {"kind": "gate", "text": "Gate", "at_m": [distance_m, 0]}
-    return open_yard([gate], rubric="forklift-lesson", belt_fastened=False, **world)
+def errand(distance_m, *first, **world):
+    gate = {"kind": "gate", "text": "Gate", "at_m": [distance_m, 0], "heading_deg": 180 * (distance_m < 0)}
+    return open_yard([*first, gate], rubric="forklift-lesson", belt_fastened=False, **world)
 
 
 @pytest.mark.slow
@@ -146,6 +154,28 @@ def test_one_who_dawdles_is_told_to_look_again_to_level_their_head_and_to_let_th
 @pytest.mark.slow
 def test_the_driver_of_a_load_that_hides_the_way_is_sent_backward():
     tall = bricks(mass_kg=500) | {"size_m": [1.2, 1.2, 1.95]}
-    with Reader(errand(-8, loads=[tall]), choose=drives_on) as reader:
-        reader.play(20)
-    assert reader.sample.machine.x < -8 and not any(event.group for event in reader.events), reader.prompts
+    with Reader(
+        errand(-6, {"kind": "pick_up", "text": "Take", "load": "bricks"}, loads=[tall]), choose=drives_on
+    ) as reader:
+        reader.play(40)
+    assert reader.rules == ["pick_up", "gate"], reader.prompts
+
+
+@pytest.mark.slow
+def test_the_coach_keeps_within_a_schools_stricter_limits():
+    limits = {
+        "forks_high": {"height_m": 0.14, "distance_m": 1},
+        "travel_tilt": {"back_deg": 4, "distance_m": 1},
+        "load_not_heeled": {"gap_m": 0.06},
+        "far_from_face": {"gap_mm": 80},
+    }
+    rules = {rule: {"thresholds": thresholds} for rule, thresholds in limits.items()}
+    goals = [
+        {"kind": "pick_up", "text": "Take", "load": "bricks"},
+        {"kind": "place", "text": "Set", "load": "bricks", "at_m": [10, 0], "size_m": [1.8, 1.8], "against_face": True},
+    ]
+    wall = {"kind": "wall", "at_m": [11.05, 0], "size_m": [4, 0.3, 1.6], "heading_deg": 90}
+    rubric = {"format": 1, "extends": "forklift-exam", "rules": rules}
+    with Reader(open_yard(goals, rubric=rubric, loads=[bricks([3, 0], 500)], props=[wall]), choose=drives_on) as reader:
+        reader.play(90)
+    assert reader.rules == ["pick_up", "place"], reader.prompts

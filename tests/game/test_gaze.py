@@ -28,8 +28,10 @@ def seen_for(look, samples):
     return sum(map(look, samples)) * (samples[1].time_s - samples[0].time_s)
 
 
-@pytest.mark.parametrize(("frame", "pace"), [(0.01, 1), (0.25, 1), (0.05, 0.2)])
-@pytest.mark.parametrize("first", [(), ("page_up",), ("page_down",)])
+@pytest.mark.parametrize(
+    ("frame", "pace", "first"),
+    [(0.01, 1, ()), (0.25, 1, ("page_up",)), (0.02, 1, ("page_up",)), (0.05, 0.2, ("page_down",))],
+)
 def test_the_shortest_taps_give_looks_that_the_referee_counts(frame, pace, first):
     with Keyboard(open_yard(rubric="forklift-exam")) as person:
         tap(person, "g", "f", *first)

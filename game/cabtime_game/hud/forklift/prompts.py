@@ -79,7 +79,7 @@ class ForkliftPrompts:
         """What must be done before the truck drives for a drill or a trial."""
         backs = isinstance(self._goal, Practise) and WAYS.get(self._goal.skill) == -1
         way = self._moving_off.backward if backs else self._moving_off.forward
-        return self._moving_off.seating(sample) or way(sample) or self._held_slow()
+        return self._moving_off.seating(sample) or self._held_slow() or way(sample)
 
     def _held_slow(self) -> str:
         """For the goals that take speed."""
@@ -134,14 +134,14 @@ class ForkliftPrompts:
             return _("Let the horn go. A short blast warns people, and a long one does not.")
         if is_still(sample):
             return ""
-        if self._footprint.within(sample, STOP_WITHIN):
+        if (person := self._footprint.nearest(sample, PEOPLE_WITHIN)) < STOP_WITHIN:
             return _("Someone is close. Stop with {brake}, unless you can keep well clear of them.")
         for corner in level.blind_corners:
             ahead, aside, _height = sample.machine.to_local((*corner.at_m, 0))
             nearing = ahead * sample["direction"] > 0 and 0 < math.hypot(ahead, aside) - corner.radius_m < HORN_WITHIN
             if nearing and sample.time_s - self._horn_at > HORN_LASTS:
                 return _("A blind corner. Sound the horn with {horn}, and slow to a walk.")
-        if self._footprint.within(sample, PEOPLE_WITHIN):
+        if person < PEOPLE_WITHIN:
             is_fast = speed > WALKING_PACE
             return _("Someone is near. Slow to a walk!") if is_fast else _("Someone is near. Stop if they cross.")
         if speed > WALKING_PACE and level.blind_corners:

@@ -12,6 +12,8 @@ from cabtime_levels.forklift.rules.stacking import RAISED
 from cabtime_levels.forklift.rules.watching import is_secured
 
 NEARLY = 0.35  # m, which forks or truck run on if the driver lets go late
+NARROW = 0.06  # m either way, which a key that is held down overshoots
+APPROACH_SPEED = 1.2  # m/s
 ROLLING = 0.12  # m/s, faster than a truck rocks on its tyres
 
 
@@ -22,6 +24,8 @@ class StackingPrompts:
         self._straight = math.radians(allowed(level, "wheels_not_straight", "steer_deg", STRAIGHT_DEG))
 
     def __call__(self, aim: Aim, sample: Sample) -> str:
+        if aim.task == "approach" and sample["speed_m_s"] > APPROACH_SPEED:
+            return _("The stack is near. Ease off, and come in at a slow walk.")
         if aim.task == "approach":
             return self.travel_position(aim.rise, aim.tilt, sample) or self._moving_off.forward(sample) or _nearing(aim)
         if setting := self._set_forks(aim):
@@ -48,6 +52,10 @@ class StackingPrompts:
         height = f"{sample['fork_height_m'] + rise.by:.2f} m"
         if rise.is_right:
             setting = _("Tilt the mast back with {tilt_back}, for travel.")
+        elif rise.within < NARROW and abs(rise.by) < NEARLY:
+            setting = (
+                _("Tap {lift} for {height}, to travel.") if rise.by > 0 else _("Tap {lower} for {height}, to travel.")
+            )
         elif rise.by > 0:
             setting = _("Raise the forks to {height} for travel, gently, with {creep} and {lift}.")
         else:
