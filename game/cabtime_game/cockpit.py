@@ -39,7 +39,7 @@ class Cockpit:
             own = forklift_gauges(level, truck, replayed=seat == "replay")
         else:
             self.scheme = cab = RailScheme(keys, level)
-            self._prompts, own = RailPrompts(level), rail_gauges(level, cab)
+            self._prompts, own = RailPrompts(level), rail_gauges(level, cab, seat == "replay")
 
         helps = self.scheme.HELP + self.scheme.own_help + _COMMON_HELP
         helps.append((("view",), _SEAT_ONLY if level.exam else _VIEWS))

@@ -47,9 +47,10 @@ def test_the_forklift_exam_is_passed_in_the_window_by_keys_that_are_a_quarter_of
     (home / "settings.toml").write_text('quality = "low"\n')
     with x_server((1280, 720)) as display, Window(display, tmp_path, "play", "forklift-exam", module=TYPED) as window:
         window.start()
-        while (seen := window.frames(1))["panel"] != "results":
+        window.press("F1")
+        while (seen := window.until(bool))["panel"] != "results":
             assert seen.get("view", "cab") == "cab" and seen["panel"] != "pause"
-            time.sleep(1)
+            time.sleep(3)
     (run,) = as_json("runs")
     faults = [(event["time_s"], event["text"]) for event in run["events"] if event["points"]]
     print(f"{run['outcome']} in {run['sim_seconds']:.0f} s with {run['score']:g} penalties: {faults}")

@@ -127,8 +127,9 @@ class Window:
             self.frames(2)
 
     def start(self):
-        """Presses Start at the briefing, goes on past any warning of a mock, and waits for the clock to run."""
-        self.panel("briefing")
+        """Presses Start at the briefing, past an exam's sheets and any warning of a mock, and waits for the clock."""
+        while self.until(lambda seen: seen["panel"] in ("marking", "route", "briefing"))["panel"] != "briefing":
+            self.click("Continue")
         self.click("Start")
         if self.until(lambda seen: seen.get("time_s") or seen["panel"] == "mock")["panel"] == "mock":
             self.click("Start anyway")
