@@ -26,7 +26,7 @@ from cabtime_core.tables import read_grid
 from cabtime_core.text import TABLE_SUFFIXES
 from cabtime_core.toml_files import read_toml
 from cabtime_core.translations import read_translation
-from cabtime_levels.catalogue import LIBRARY, adjusted, load_level
+from cabtime_levels.catalogue import LIBRARY, adjusted, load_level, unwatched
 from cabtime_levels.forklift.layout import Flaw, flaws
 from cabtime_levels.kinds import deal
 from cabtime_levels.level import Level
@@ -56,17 +56,22 @@ BY_SUFFIX: dict[str, tuple[str, Callable[[Path], object]]] = {
 
 @dataclass
 class Finding:
-    """`level` is there if the file is one that loads, and `places` then says where in it each problem is."""
+    """`level` is there if the file is one that loads, and `places` then says where in it each problem is.
+
+    `rubric` is the file's own, or its level's.
+    """
 
     file: str
     kind: str | None = None
     problems: list[InputError] = field(default_factory=list)
     level: Level | None = None
+    rubric: Rubric | None = None
     places: list[tuple[float, float]] = field(default_factory=list)
 
     @property
     def summary(self) -> dict[str, Any]:
-        return {"file": self.file, "kind": self.kind, "problems": [str(problem) for problem in self.problems]}
+        facts = {"file": self.file, "kind": self.kind, "problems": [str(problem) for problem in self.problems]}
+        return facts | ({"unwatched": list(unwatched(self.rubric))} if self.rubric else {})
 
 
 def check_file(file: str) -> Finding:
@@ -115,7 +120,10 @@ def _check_document(finding: Finding, path: Path) -> None:
     confined_to = folder if folder == (data_folder() / "levels").resolve() else None
     library = replace(LIBRARY, folder=confined_to or path.parent, confined_to=confined_to)
     document = library.check(KINDS[kind], table, path, text)
+    if kind == "rubric":
+        finding.rubric = document
     if kind == "level":
+        finding.rubric = document.rubric
         _check_choices(document, path)
         finding.level = deal(document, 0)
         for flaw in _flaws(document, finding.level):

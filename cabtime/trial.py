@@ -1,7 +1,7 @@
 """Lets drivers with known habits drive a level, to see what its rubric makes of them. Nothing is stored."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+import signal
+from collections.abc import Generator, Sequence
 from functools import partial
 from multiprocessing import get_context
 from typing import Literal, NamedTuple
@@ -10,13 +10,17 @@ from cabtime.run import Run
 from cabtime.sweep.pools import cores
 from cabtime_core.progress import Event
 from cabtime_core.units import STEPS_PER_SECOND
+from cabtime_levels.drivers import built_in_driver
 from cabtime_levels.forklift import habits as forklift
 from cabtime_levels.habits import Habit
 from cabtime_levels.kinds import deal
 from cabtime_levels.level import Level
 from cabtime_levels.rail import habits as rail
 
-HABITS = {"forklift": forklift.HABITS, "rail": rail.HABITS}
+# If this one cannot pass a level, it shows nothing that the others do not.
+DEMO = Habit("demo", "Drives as the demo does", None, False, partial(built_in_driver, "demo"))
+
+HABITS = {"forklift": [DEMO, *forklift.HABITS], "rail": [DEMO, *rail.HABITS]}
 
 # A slip is followed only until it is marked, and not at all if its rule is not watched. It is then "stopped".
 Ending = Literal["passed", "failed", "gave up", "stopped"]
@@ -66,7 +70,7 @@ def try_habit(level: Level, name: str, seed: int = 0) -> Trial:
     return trial._replace(ending="gave up" if referee.over else "stopped")
 
 
-def try_habits(level: Level, names: Sequence[str], seed: int = 0, jobs: int | None = None) -> Iterator[Trial]:
-    """In their order, on all cores."""
-    with ProcessPoolExecutor(jobs or cores(), get_context("spawn")) as pool:
-        yield from pool.map(partial(try_habit, level, seed=seed), names)
+def try_habits(level: Level, names: Sequence[str], seed: int = 0) -> Generator[Trial, None, None]:
+    """In their order, on all cores. Ctrl-C is left to this process, which ends the others."""
+    with get_context("spawn").Pool(min(cores(), len(names)), signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        yield from pool.imap(partial(try_habit, level, seed=seed), names)

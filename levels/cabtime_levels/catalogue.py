@@ -12,6 +12,7 @@ from cabtime_core.overrides import locate, override
 from cabtime_levels.exercise import Choice
 from cabtime_levels.level import Level
 from cabtime_levels.rail.real_lines import line_level
+from cabtime_levels.rubric import Mark, Rubric
 
 _FOLDER = Path(__file__).parent
 
@@ -39,6 +40,12 @@ def load_level(reference: str, machine: str | None = None, settings: Sequence[st
 def built_in_levels() -> Sequence[Level]:
     """In the order to drive them."""
     return sorted(map(load_level, LIBRARY.names("level")), key=lambda level: level.order)
+
+
+def unwatched(rubric: Rubric) -> dict[str, Mark]:
+    """The safety rules of its kind of machine that a rubric does not list. The time limit holds anyway."""
+    base: Rubric = LIBRARY.load(Rubric, "rubric", f"{rubric.kind}-safety")
+    return {rule: mark for rule, mark in base.rules.items() if rule not in rubric.rules and rule != "time_limit"}
 
 
 def adjusted(level: Level, settings: Sequence[str]) -> Level:

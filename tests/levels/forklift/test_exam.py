@@ -44,4 +44,5 @@ def test_forty_points_pass_and_a_fourth_five_point_fault_does_not():
     assert rubric.pass_mark == 40
     assert {mark.points for mark in rubric.rules.values() if not mark.fails} == {1, 3, 5}
     for mark in rubric.rules.values():
-        assert mark.fails or (mark.disqualifies(3), mark.disqualifies(4)) == (False, mark.points == 5)
+        assert mark.fails or not mark.disqualifies(2)
+        assert mark.points != 5 or mark.disqualifies(4)

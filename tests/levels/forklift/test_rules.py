@@ -133,6 +133,59 @@ def blind_start(driver, degrees):
     yield from driver.move(2.3)
 
 
+def glimpse(driver, seconds, yaw=2.6, pitch=0.0):
+    yield from driver.wait(seconds, gaze_yaw_rad=yaw, gaze_pitch_rad=pitch)
+    yield {"gaze_pitch_rad": 0}
+    yield from driver.move(-0.5)
+
+
+@case(0.27, 0.33, rule="blind_reverse")
+def a_look_too_short(driver, seconds):
+    yield from glimpse(driver, seconds)
+
+
+@case(27, 23, rule="blind_reverse")
+def a_look_too_high(driver, degrees):
+    yield from glimpse(driver, 0.5, pitch=math.radians(degrees))
+
+
+@case(-42, -38, rule="blind_reverse")
+def a_look_too_low(driver, degrees):
+    yield from glimpse(driver, 0.5, pitch=math.radians(degrees))
+
+
+def eye_line(above):
+    """A load whose top will be that far above the line from the study truck's eye to a head 1.2 m high, 4 m on."""
+    top = 1.78 - (1.78 - 1.2) * (0.82 + 1.55) / (0.82 + 1.55 + 4)
+    return load(size_m=[1.2, 1.2, top + above - (0.3 - 0.122)])
+
+
+@case(0.04, -0.04, eye_line, without=("travel_tilt",))
+def blocked_view(driver, above):
+    yield from driver.laden(tilt_deg=0)
+    yield from driver.move(6.6)
+
+
+@case(28, 22, on_the_forks, rule="raised_travel", without=("wheels_not_straight",))
+def turning_at_the_stack(driver, degrees):
+    yield from driver.laden(1.7)
+    yield from driver.steer_to(math.pi / 2)
+    yield from driver.move(math.radians(degrees) * driver.truck.chassis.wheelbase_m, 0.3)
+
+
+@case(
+    1.5,
+    -1.5,
+    lambda y: {
+        "goals": [FAR_GATE | {"at_m": [5, 0], "via_m": [[0.5, 0], [2.5, 2 * y]], "width_m": 2}, FAR_GATE],
+        "props": [{"kind": "cone", "at_m": [2.3, 1.2]}],
+    },
+)
+def off_course(driver, y):
+    yield from driver.ready()
+    yield from driver.move(5.3)
+
+
 @case(4.2, 3.8)
 def looking_away(driver, distance):
     yield from driver.ready()
@@ -147,8 +200,14 @@ def seat_belt(driver, distance):
 
 @case(1.1, 0.9)
 def dismount(driver, seconds):
-    yield from driver.wait(seconds, seated=0)
+    yield from driver.wait(seconds, seated=0, parking_brake=0)
     yield {"seated": 1}
+
+
+@case(0.13, 0.11, rule="bad_parking")
+def getting_off_anywhere(driver, height):
+    yield from driver.forks_to(height, 0.004)
+    yield from driver.wait(1.5, seated=0)
 
 
 @case(0.13, 0.11, lambda _: {"goals": [{"kind": "park", "text": "Park", "at_m": [0, 0]}]})
@@ -403,3 +462,13 @@ def test_a_fault_is_marked_once_and_again_from_its_samples(name):
 def test_just_inside_the_limit_is_not_marked(name):
     instead = CASES[name].instead
     assert faults(drive(CASES[name], CASES[name].kept)) == ([instead] if instead else [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("speed", "distance", "marks"), [(1.5, 4.3, 1), (1.5, 8.7, 3), (0.04, 0.7, 1)])
+def test_a_lasting_danger_is_marked_again_as_it_goes_on_however_slowly(speed, distance, marks):
+    def unbelted(driver, _):
+        yield from driver.ready()
+        yield from driver.move(distance, speed)
+
+    assert faults(drive(CASES["seat_belt"]._replace(script=unbelted), 0)) == ["seat_belt"] * marks

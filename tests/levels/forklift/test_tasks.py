@@ -63,6 +63,13 @@ def no_horn(wrong):
     return rig
 
 
+def horn_held(wrong):
+    with marked("horn_held") as rig:
+        rig.hold(3.1 if wrong else 2.9, horn=1)
+        rig.hold(0.5, horn=0)
+    return rig
+
+
 def answer(rule, fault, control):
     """Of the left tyre, from a crouch beside it."""
     with marked(rule, [inspect("left_tyre"), inspect("forks")], {"faults": [{"name": fault}]}, walk_round=True) as rig:
@@ -125,6 +132,20 @@ def unbelted_tip(wrong):
 @pytest.mark.parametrize("rule", RULES)
 def test_a_rule_is_marked_once_or_not_at_all(rule, wrong):
     assert globals()[rule](wrong).rules.count(rule) == wrong
+
+
+def test_someone_behind_a_railing_is_no_near_miss():
+    railing = {"kind": "railing", "at_m": [4, HALF_WIDTH + 0.3], "size_m": [16, 0.12, 1.1]}
+    with marked("near_pedestrian", pedestrians=standing(2.5, 0.6), props=[railing]) as rig:
+        rig.drive(4.5, 6 * KMH)
+    assert rig.rules == []
+
+
+def test_a_horn_that_is_held_is_no_warning_at_a_corner():
+    with marked("no_horn", keys={"blind_corners": [{"at_m": [7, 0]}]}) as rig:
+        rig.hold(6, horn=1)
+        rig.drive(4, 6 * KMH)
+    assert rig.rules == ["no_horn"]
 
 
 def test_an_item_counts_only_once_it_is_seen():

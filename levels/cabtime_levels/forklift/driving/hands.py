@@ -41,7 +41,6 @@ class Manner(NamedTuple):
     lever_gain: float = 1.0
     slack: float = 1.0
     foresight: float = 1.0  # the share of the reaction time that is allowed for at a lever
-    slowing: float = 0.8  # m/s²
 
 
 class Hands(ScriptedDriver):

@@ -128,7 +128,7 @@ class Operator(Hands):
         speed *= HURRYING if self.slips("speed") else manner.pace
         steering = min(0.8 * math.radians(self.truck.steering.rate_deg_s), manner.steering_rad_s)
         lead = PEDAL_LAG + DIESEL_LAG * self._is_diesel + manner.reaction_s / 2
-        return Pursuit(rows, room, self._wheelbase, Pace(speed, steering, lead, manner.slowing))
+        return Pursuit(rows, room, self._wheelbase, Pace(speed, steering, lead))
 
     def _move_off(self, way: int, steer: float, looks_round: bool) -> Manoeuvre:
         yield {"steer": steer / self._lock, "direction": way}

@@ -10,6 +10,7 @@ from cabtime_core.units import Floats
 from cabtime_levels.forklift.driving.paths import HEADING, SPACING, STEER, STEP, WAY, Stance
 
 CORNERING = 0.9  # m/s² sideways, at the steered wheels
+SLOWING = 0.8  # m/s²
 CREEP = 0.08  # m/s
 TIGHT_SPEED, PER_METRE_OF_ROOM = 0.6, 4.0  # m/s with no room to spare, and 1/s
 
@@ -24,12 +25,11 @@ SETTLING = 0.8, 0.5
 
 
 class Pace(NamedTuple):
-    """What a driver allows: a speed [m/s], steering [rad/s], a time [s] for the pedals, and braking [m/s²]."""
+    """What a driver allows: a speed [m/s], a rate of steering [rad/s], and a time [s] for the pedals to act."""
 
     speed: float
     steering: float
     lead: float
-    slowing: float
 
 
 def stretches(rows: Floats) -> list[slice]:
@@ -56,8 +56,8 @@ class Pursuit:
             TIGHT_SPEED + PER_METRE_OF_ROOM * room,
         ])  # fmt: skip
         # The square of the speed, from which each later limit and the end can still be met.
-        energy = np.append(limits**2, 0.0) + 2 * pace.slowing * self._marks
-        self._squares = np.minimum.accumulate(energy[::-1])[::-1] - 2 * pace.slowing * self._marks
+        energy = np.append(limits**2, 0.0) + 2 * SLOWING * self._marks
+        self._squares = np.minimum.accumulate(energy[::-1])[::-1] - 2 * SLOWING * self._marks
 
     @property
     def left(self) -> float:

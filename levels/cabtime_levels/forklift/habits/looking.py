@@ -17,6 +17,11 @@ GALLERY = Gallery()
 A_WHOLE_TEST = goes(20)
 
 
+def sets_off_untold(level: ForkliftLevel) -> bool:
+    """No drill makes the driver look round first."""
+    return travels(level) and not any(getattr(goal, "skill", "") == "look_round" for goal in level.goals)
+
+
 def backs_out(level: ForkliftLevel) -> bool:
     """A load is set down before the last goal, or a goal is reversed to."""
     is_set_down = any(goal.kind == "place" for goal in level.goals[:-1])
@@ -48,18 +53,17 @@ class Inattentive(Habitual):
         return {"gaze_yaw_rad": yaw, "gaze_pitch_rad": pitch}
 
 
-@GALLERY.slip("Moves off without looking round", "blind_start", travels)
+@GALLERY.slip("Moves off without looking round", "blind_start", sets_off_untold)
 class NeverLooksRound(Habitual):
     def look_round(self) -> Manoeuvre:
-        yield from self.wait(11 if self.level.goals[0].kind == "practise" else 0)
+        yield from ()
 
 
-@GALLERY.slip("Flicks the head to each side for 0.05 s", "blind_start", travels)
-class TokenLooks(NeverLooksRound):
+@GALLERY.slip("Flicks the head to each side for 0.05 s", "blind_start", sets_off_untold)
+class TokenLooks(Habitual):
     _flick: float | None = None
 
     def look_round(self) -> Manoeuvre:
-        yield from super().look_round()
         for self._flick in (1.2, -1.2, None):
             yield from self.wait(0.05)
 

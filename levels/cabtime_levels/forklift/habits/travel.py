@@ -4,6 +4,7 @@ import math
 
 from cabtime_core.geometry import Box, Pose
 from cabtime_core.ground import Slab
+from cabtime_levels.forklift.driving.hands import Manner
 from cabtime_levels.forklift.driving.paths import BACKWARD, FORWARD, Stance
 from cabtime_levels.forklift.driving.room import RoomMap
 from cabtime_levels.forklift.driving.routes import Waypoint
@@ -21,8 +22,12 @@ PATIENCE = 600  # s; to sit out a longer time limit shows nothing more
 
 
 def has_an_open_run(level: ForkliftLevel) -> bool:
-    """No lane of its own holds it back, and some leg is long."""
-    return not lanes(level) and any(far >= OPEN_RUN for far, _ in legs(level))
+    """Some leg is long, and there is no lane, ramp or dock to hold a truck back."""
+    return not (level.world.raised or lanes(level)) and any(far >= OPEN_RUN for far, _ in legs(level))
+
+
+def has_long_straights(level: ForkliftLevel) -> bool:
+    return has_an_open_run(level) and sum(far for far, _ in legs(level) if far > 1.5 * OPEN_RUN) > 6 * OPEN_RUN
 
 
 def ramps(level: ForkliftLevel) -> list[Slab]:
@@ -108,19 +113,16 @@ class NeverTiltsBack(Habitual):
 
 @GALLERY.slip("Hurries wherever there is room", "speeding", has_an_open_run)
 class Hurries(Habitual):
-    always = ("speed",)
+    manner = Manner(pace=2.0)
 
     def __init__(self, level: ForkliftLevel) -> None:
         super().__init__(level)
-        self.manner = self.manner._replace(slowing=2.5)
         self.cautions.clear()
 
 
-@GALLERY.danger("Goes flat out all the way", "speeding", goes(100), lambda level: max(legs(level))[0] > 2 * OPEN_RUN)
+@GALLERY.danger("Goes flat out on every straight of a long course", "speeding", has_long_straights)
 class FlatOut(Hurries):
-    def instead(self, intended: Controls) -> Controls:
-        is_open = self.speed > 2.8 and intended.get("throttle", 0) > 0.85
-        return {"throttle": 1.0} if is_open else {}
+    pass
 
 
 @GALLERY.slip("Stamps on the brake", "harsh_braking", goes(20), lambda level: not level.blind_corners)
