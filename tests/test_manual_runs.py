@@ -41,8 +41,8 @@ FILLED_ON = {
 PAGES_OWN = "page.toml", "school.toml", "duty.toml", "my-sweep.toml"
 COPIES = {"route.yaml": ("path.yaml", "my-path.yaml"), "rolling-stock.yaml": ("train.yaml", "my-train.yaml")}
 
-# These need a headset, a cluster, a second data folder or a mistake, and other tests run them in full.
-ELSEWHERE = re.compile(r"--vr|--scheduler|^station (join|sync|leave)|^restore|rack\.toml")
+# These need a headset, a cluster, a second data folder, a mistake or many minutes, and other tests run them in full.
+ELSEWHERE = re.compile(r"--vr|--scheduler|^station (join|sync|leave)|^restore|rack\.toml|--rubric-trial$")
 ALTERNATIVES = re.compile(r"\[--vr]|\[--inputs CSV]")
 
 

@@ -67,7 +67,7 @@ def test_a_level_that_the_demo_cannot_pass_is_not_tried(level):
     [
         (["forklift-safety", "--rubric-trial"], "Name a level with goals"),
         (["free-driving", "--rubric-trial"], "cannot be passed"),
-        (["controls", "--rubric-trial", "--habit", "hurrys"], "Did you mean 'hurries'"),
+        (["controls", "--rubric-trial", "--habit", "huries"], "Did you mean 'hurries'"),
         (["controls", "--habit", "hurries"], "Add --rubric-trial"),
     ],
 )

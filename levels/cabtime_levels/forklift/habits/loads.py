@@ -182,16 +182,14 @@ def goes_on_after_a_place(level: ForkliftLevel) -> bool:
 class OnlyTouchesDown(Habitual):
     """So it never has to withdraw at height, nor to enter that pallet again."""
 
+    def set_down(self, load: Load, goal: Place) -> Manoeuvre:
+        yield from super().set_down(load, goal)
+        if self.handling.carried:
+            yield from self.put_down(load)
+
     def land(self, height: float) -> Manoeuvre:
-        load, goal = self.handling.carried, self.goal
+        goal = self.goal
         yield from super().land(height)
-        if load and goal is places(self.level)[0]:
+        if goal is places(self.level)[0]:
             yield from self.hold(lambda: self.goal is not goal)
             yield from self.forks_to(self.seen["fork_height_m"] + 0.13)
-            yield from self.nudge(self.stance, -1.9, lock=0.0)
-            yield from self.secure()
-            yield from self.forks_to(
-                self.seen["fork_height_m"] - self.seen.pose(load.part).z + self.seen.machine.z + 0.08
-            )
-            yield from super().land(self.seen.machine.z)
-            yield from self.nudge(self.stance, -1.5, lock=0.0)

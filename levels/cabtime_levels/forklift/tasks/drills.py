@@ -5,12 +5,11 @@ from collections.abc import Callable
 
 from cabtime_core.language import N_
 from cabtime_core.sample import Sample
-from cabtime_levels.forklift.looking import BEHIND_DEG, Look
+from cabtime_levels.forklift.looking import Look
 from cabtime_levels.forklift.tasks.goals import Skill
 from cabtime_levels.watcher import Held, Watcher
 
 STANDSTILL = 0.05  # m/s
-BEHIND = math.radians(BEHIND_DEG)
 RAISED = 1.0  # m
 TRAVEL_HEIGHTS = 0.1, 0.3  # m
 TILTED_BACK, LEVEL = math.radians(-3), math.radians(1)
