@@ -206,6 +206,11 @@ class Train(Document):
         """Whether every brake obeys the handle by wire, so that the pipe is only for an emergency."""
         return all(brake.electro_pneumatic for brake in self.air_brakes)
 
+    @cached_property
+    def holds_itself(self) -> bool:
+        """Whether a brake goes on by itself at a stand."""
+        return any(brake.holding for brake in self.air_brakes)
+
     @property
     def graduated_release(self) -> bool:
         return all(brake.release == "graduated" for brake in self.air_brakes)

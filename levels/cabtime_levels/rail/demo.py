@@ -56,7 +56,7 @@ class RailDemo(ScriptedDriver):
 
     def script(self) -> Manoeuvre:
         while (index := self.progress.current) is not None:
-            yield from self._await_departure(index)
+            yield from self.await_departure(index)
             yield from self.pursue(self.level.goals[index], partial(self._is_settled, index))
         while True:
             yield self.pilot.hold() if self.level.goals else self.pilot.drive(self.seen)
@@ -127,7 +127,7 @@ class RailDemo(ScriptedDriver):
             if not met():
                 yield self.pilot.hold() | {"doors": float(stop.doors)}
 
-    def _await_departure(self, goal: int) -> Manoeuvre:
+    def await_departure(self, goal: int) -> Manoeuvre:
         """From a stop that it has just made."""
         if goal and isinstance(stop := self.level.goals[goal - 1], goals.Stop) and self.progress.met[goal - 1]:
             if self.attention.keeps_time and is_standing(self.seen):

@@ -20,6 +20,8 @@ class Duty:
         self._level, world = level, level.world
         self._shunts = any(isinstance(goal, goals.Couple | goals.Uncouple | goals.SetSwitch) for goal in level.goals)
         self._yard = [switch.at_m for switch in world.switches if switch.hand] + [cut.front_m for cut in world.cuts]
+        # Buffers are pressed together to uncouple, wherever that is done.
+        self._easing_up = {index for index, goal in enumerate(level.goals) if isinstance(goal, goals.Uncouple)}
         self._ends = [self._end_m(goal) for goal in level.goals]
         self._next_places = [self._next_place_m(index) for index in range(len(level.goals))]
         self._backward = set(self._backward_goals())
@@ -33,7 +35,7 @@ class Duty:
         if not self._level.goals or self.lies_behind(goal):
             return True
         low, high = sample["train_rear_m"] - SHUNTING_LIMIT_M, sample["train_front_m"] + SHUNTING_LIMIT_M
-        return self._shunts and (not self._yard or any(low <= place <= high for place in self._yard))
+        return goal in self._easing_up or (self._shunts and any(low <= place <= high for place in self._yard))
 
     def past_m(self, goal: int, sample: Sample) -> float | None:
         """How far the train is beyond the last place at which it could meet a goal that has a place to stand."""

@@ -15,6 +15,8 @@ STOP, CAUTION = 0, 1  # of the rule book's aspects
 READING_S, FAIR_WARNING_S = 1.0, 4.0
 # Nobody brakes sooner than the first of these times [s], and an alert driver does by the second.
 QUICKEST_S, ALERT_S = 1.0, 2.5
+# The railway has counted a signal as passed within this distance [m] beyond it.
+PASSING_M = 20.0
 
 
 class Hazards:
@@ -86,4 +88,5 @@ class Hazards:
             self._too_near = reacting + self._stopping.shortest(sample) > place - front
         if self._sighted and self._sighted[1] > front:
             self._dawdled |= sample.time_s - self._sighted[0] > ALERT_S and not sample["applied_emergency_brake"]
-        self.unavoidable = self._sighted is not None and (self._too_near or not self._dawdled)
+        at_it = self._sighted is not None and front < self._sighted[1] + PASSING_M
+        self.unavoidable = at_it and (self._too_near or not self._dawdled)

@@ -7,6 +7,7 @@ from cabtime_core.rail.limits import Limits
 from cabtime_core.rail.network import MAIN, Leg
 from cabtime_core.rail.railway import Railway
 from cabtime_core.rail.rule_book import AUTHORITIES, SIGHTING_M
+from cabtime_core.rail.train import Train
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 
@@ -23,6 +24,12 @@ class Restriction(NamedTuple):
 
 def is_standing(sample: Sample) -> bool:
     return abs(sample["speed_m_s"]) <= STANDSTILL
+
+
+def is_unbraked(train: Train, sample: Sample) -> bool:
+    """Whether no brake is applied, on a train that does not hold itself at a stand."""
+    handles = "brake", "parking_brake", "independent_brake", "emergency_brake"
+    return not (train.holds_itself or any(sample[handle] for handle in handles))
 
 
 def limit_in_force(sample: Sample) -> float | None:

@@ -26,6 +26,7 @@ SHORT_OF_M = {"signal": 25.0, "buffer_stop": 8.0, "obstruction": 20.0}
 FIRST_APPLICATION = 0.27
 RELEASED_PA = 0.5e5
 SLIPPING = 0.2  # m/s
+CATCHING = 2.5  # times as fast as usual the handle comes back while wheels slip
 POOR_ADHESION, WET_GRIP = 0.1, 0.14
 
 
@@ -80,7 +81,7 @@ class Pilot:
         lead = front if way > 0 else rear
         targets = [(room, final)]
         for at, kmh, what in self.outlook.restrictions(seen, REACH_M, way):
-            target = max(kmh - self.style.under_limit_kmh, kmh / 2) * KMH
+            target = max(kmh - self.style.under_limit_kmh, kmh / 2) * KMH if kmh else 0.0
             # A mark that is close to a signal or a buffer stop is still to be reached.
             if kmh or way * (at - lead) < room:
                 targets.append((way * (at - lead) - (SHORT_OF_M[what] if not kmh else 0.0), target))
@@ -129,9 +130,9 @@ class Pilot:
                 force = min(force, WET_GRIP * GRAVITY * self._driven_kg)
         holding_back = self._holds[int(abs(self._speed))] if self._by_air else self._service
         lever = force / (self._pulls[int(abs(self._speed))] if force > 0 else holding_back)
-        if style.minds_the_rail and abs(slip) > SLIPPING and slip * self._lever > 0:
-            lever = 0.0
         step = DECISION_S / self._handle_time if style.gentle else 1.0
+        if style.minds_the_rail and abs(slip) > SLIPPING and slip * self._lever > 0:
+            lever, step = 0.0, CATCHING * step
         if not self._by_air and (lever < 0 or self._lever < 0):
             step, self._lever = max(step, DECISION_S), min(self._lever, 0.0)
         self._lever = min(max(lever, self._lever - step, -1.0), self._lever + step, 1.0)

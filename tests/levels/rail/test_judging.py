@@ -42,13 +42,25 @@ def test_a_brake_test_counts_only_on_the_parking_brake():
     assert cab.rules == ["brake_test"]
 
 
-def test_only_a_true_report_meets_its_goal():
+@pytest.mark.parametrize(
+    ("findings", "rules", "outcome"),
+    [(["nothing", "sound"], ["report"], "passed"), (["pipe_leak", "sound"], ["wrong_report"], "failed")],
+)
+def test_the_first_report_is_the_only_one_whatever_the_rubric(findings, rules, outcome):
     with Cab("intercity", goals=[{"kind": "report"}], rule_book=book()) as cab:
-        for finding, rules in (("nothing", []), ("pipe_leak", []), ("sound", ["report"])):
+        for finding in findings:
             cab.hold(0.1, report=REPORTS.index(finding))
             cab.press("call_signaller")
             cab.hold(5.2)
-            assert cab.rules == rules
+    assert (cab.rules, cab.referee.outcome) == (rules, outcome)
+
+
+@pytest.mark.parametrize(("mark", "rules"), [(1000, ["brake_test"]), (2000, [])])
+def test_the_brake_may_be_tested_during_the_stop_before_it_but_not_on_the_way_there(mark, rules):
+    goals = [STOP | {"doors": True, "dwell_s": 30}, {"kind": "brake_test", "step": "cut_off", "hold_s": 2}]
+    with Cab("intercity", goals=goals, stations=[{"name": "Mill", "stop_m": mark}]) as cab:
+        cab.hold(3, parking_brake=1, brake_cut_off=1)
+    assert cab.rules == rules
 
 
 @pytest.mark.parametrize("machine", ["emu", "metro-car"])

@@ -106,7 +106,7 @@ def run_through(rules, front):
 
 @scene(2.3, 2.7)
 def slow_reaction(rules, after_s):
-    cab = Cab("emu", [*rules, "emergency_brake"], speed=40, obstructions=[{"name": "tree", "at_m": 1390}])
+    cab = Cab("emu", [*rules, "emergency_brake"], speed=77, obstructions=[{"name": "tree", "at_m": 1390}])
     return driven(driven(cab, after_s, world_obstruction_tree=1), 15, emergency_brake=1)
 
 
@@ -206,6 +206,106 @@ def rolling_away(rules, back):
     cab = Cab("diesel", rules, gradient=5)
     cab.until(lambda sample: sample["distance_m"] < 1000 - back + 0.2, direction=1)
     return driven(cab, 8, independent_brake=1)
+
+
+@scene(53, 56)
+def overrun(rules, past):
+    cab = Cab("emu", rules, stop(), start_m=1045, speed=3.6, hold_speed=True, stations=STATIONS, rule_book=book())
+    cab.to(1000 + past - 0.9)
+    return driven(cab, 5, emergency_brake=1)
+
+
+@scene(3.5, 4.5)
+def irregular_call(rules, short):
+    return driven(Cab("emu", rules, stop(doors=True), start_m=1000 - short, stations=STATIONS), 8, doors=1)
+
+
+@scene(53, 55)
+def failed_to_call(rules, past):
+    cab = Cab("emu", rules, stop(), start_m=990, speed=36, hold_speed=True, stations=STATIONS)
+    cab.to(1000 + past)
+    return cab
+
+
+@scene(49, 52)
+def missed_goal(rules, on):
+    cab = driven(Cab("diesel", rules, [{"kind": "brake_test", "step": "apply"}, ONWARD]), 0.1)
+    cab.to(1000 + on, direction=1, power=1)
+    return cab
+
+
+@scene(49, 52)
+def left_behind(rules, on):
+    cab = driven(Cab("intercity", rules, [ONWARD]), 1, uncouple=1)
+    cab.to(1000 + on, direction=1, power=0.5)
+    return cab
+
+
+@scene(4.5, 5.5)
+def wrong_direction(rules, back):
+    cab = Cab("emu", rules, [ONWARD])
+    cab.until(lambda sample: sample["distance_m"] < 1000 - back, direction=-1, power=0.5)
+    return cab
+
+
+@scene(75.5, 76.5)
+def reckless_speed(rules, speed):
+    return driven(Cab("emu", rules, speed=speed, hold_speed=True, speed_limits=[{"from_m": 0, "limit_kmh": 60}]), 2)
+
+
+def toward_a_red(rules, room):
+    """At 20 m/s, the full brake's 1.11 m/s² takes 180 m."""
+    cab = Cab("emu", rules, speed=72, hold_speed=True, rule_book=book(), signals=signals(1350))
+    cab.to(1350 - room, world_signal_a=1)
+    return cab
+
+
+@scene(275, 250)
+def fast_approach(rules, room):
+    return toward_a_red(rules, room)
+
+
+@scene(235, 210)
+def reckless_approach(rules, room):
+    return toward_a_red(rules, room)
+
+
+@scene(3, 4)
+def idle_acknowledge(rules, presses):
+    cab = Cab("emu", rules, speed=40, rule_book="harbour")
+    for _ in range(presses):
+        cab.press("acknowledge")
+    return cab
+
+
+@scene(9.5, 10.5)
+def looking_away(rules, seconds):
+    return driven(Cab("emu", rules, speed=40), seconds, gaze_yaw_rad=1.2)
+
+
+@scene(9.5, 10.5)
+def horn(rules, seconds):
+    return driven(Cab("emu", rules), seconds, horn=1)
+
+
+@scene(4.5, 5.5)
+def valve_cut_off(rules, speed):
+    return driven(Cab("diesel", rules, speed=speed), 1, brake_cut_off=1)
+
+
+@scene(4.5, 5.5)
+def reverser(rules, speed):
+    return driven(Cab("emu", rules, speed=speed), 1, direction=-1)
+
+
+@scene(True, False)
+def test_drive(rules, asked_for):
+    return driven(Cab("emu", rules, speed=20, hold_speed=asked_for), 1, hold_speed_m_s=5)
+
+
+@scene(7, 8)
+def unbraked_stand(rules, seconds):
+    return driven(Cab("intercity", rules), seconds, doors=1)
 
 
 def test_beginning_on_the_mark_is_no_precise_stop():

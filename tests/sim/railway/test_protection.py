@@ -100,6 +100,21 @@ def test_there_is_no_authority_into_an_occupied_block():
         assert answer(cab) == "wait"
 
 
+def test_authority_to_set_back_is_for_a_train_that_stands_in_reverse_and_lapses():
+    with Cab(rule_book=book(authority={"set_back_m": 100})) as cab:
+        cab.hold(0.1, direction=-1)
+        assert answer(cab) == "set_back" and cab.sample["limit_m_s"] * 3.6 == pytest.approx(40)
+        assert cab.until(lambda sample: not sample["authority"], power=0.5)["distance_m"] == pytest.approx(900, abs=1)
+        assert answer(cab) == "noted"
+
+
+def test_there_is_no_authority_to_set_back_toward_another_train():
+    behind = {"name": "local", "train": "emu", "from_m": 500, "to_m": 4000, "depart_s": 999}
+    with Cab(rule_book=book(), services=[behind]) as cab:
+        cab.hold(0.1, direction=-1)
+        assert answer(cab) == "refused"
+
+
 def test_doors_cut_the_power_and_do_not_open_on_the_move():
     with Cab() as cab:
         cab.hold(1, doors=1, direction=1)

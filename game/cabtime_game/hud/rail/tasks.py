@@ -12,7 +12,7 @@ from cabtime_game.hud.rail.stalls import signallers_answer
 from cabtime_levels.level import RailLevel
 from cabtime_levels.rail import goals
 from cabtime_levels.rail.duty import Duty
-from cabtime_levels.rail.outlook import Outlook, is_standing
+from cabtime_levels.rail.outlook import Outlook, is_standing, is_unbraked
 from cabtime_levels.rail.stopping import Stopping, heading
 
 COUPLING_SPEED = 4 * KMH
@@ -96,6 +96,8 @@ class Tasks:
         mark = self._level.station(goal).stop_m
         to_go = mark - sample["train_front_m"]
         if abs(to_go) <= goal.tolerance_m and is_standing(sample):
+            if goal.doors and is_unbraked(self._level.machine, sample):
+                return Step(_("Hold the train with {brake} while the doors are open."), stay=True)
             if goal.doors and not sample["doors"]:
                 return Step(_("Open the doors with {doors}."), stay=True)
             return Step(_("Stand here while the passengers board."), stay=True)

@@ -1,7 +1,10 @@
 """What a level gives a driver the chance of. Each function takes a level that has been dealt."""
 
-from itertools import pairwise
+import math
+from itertools import accumulate, pairwise
+from typing import Any
 
+from cabtime_core.units import GRAVITY, KN
 from cabtime_levels.rail import goals
 from cabtime_levels.rail.cues import SignalCue
 from cabtime_levels.rail.level import RailLevel
@@ -27,6 +30,22 @@ def end_m(level: RailLevel) -> float:
 
 def is_long(level: RailLevel) -> bool:
     return is_driven(level) and end_m(level) - level.world.start_m > LONG_RUN_M
+
+
+def can_set_back(level: RailLevel) -> bool:
+    """Early in a long run: it could push its train back up any fall there."""
+    train = level.machine
+    early = (segment for start, segment in segments(level) if start < level.world.start_m + LONG_RUN_M)
+    fall = -min(segment.gradient_permille for segment in early) / 1000 if is_long(level) else math.inf
+    return 2 * fall * train.mass_kg * GRAVITY < train.starting_effort_kn * KN
+
+
+def segments(level: RailLevel) -> list[tuple[float, Any]]:
+    """Those of the track that the duty runs over, each with the distance at which it starts."""
+    every = level.world.track.segments
+    starts = accumulate((each.length_m for each in every), initial=0.0)
+    pairs = zip(starts, every, strict=False)
+    return [(start, each) for start, each in pairs if level.world.start_m - each.length_m < start < end_m(level)]
 
 
 def has_limits(level: RailLevel) -> bool:

@@ -19,7 +19,7 @@ from cabtime_levels.rail.habits.drivers import (
 from cabtime_levels.rail.level import RailLevel
 from cabtime_levels.script import Manoeuvre
 
-STEEP = 0.006
+STEEP, STOPPING_M = 0.006, 400.0  # a bank, and the room on it that a stop needs
 # A train of this mass [kg] has slack that can strain a coupler, and a fall of this height [m] can overheat its shoes.
 HEAVY_KG, LONG_FALL_M = 3e6, 60.0
 
@@ -72,26 +72,14 @@ def _on_the_shoes_alone(demo: RailDemo, controls: Controls) -> Controls:
     return {"dynamic_brake": 0.0}
 
 
-def _heights(level: RailLevel) -> list[tuple[float, float, float]]:
-    """The length, the gradient and the height at the end of each segment that the duty runs over."""
-    segments = level.world.track.segments
-    ends = accumulate(each.length_m for each in segments)
-    heights = accumulate(each.length_m * each.gradient_permille / 1000 for each in segments)
-    return [
-        (each.length_m, each.gradient_permille / 1000, height)
-        for each, end, height in zip(segments, ends, heights, strict=True)
-        if level.world.start_m < end and end - each.length_m < chances.end_m(level)
-    ]
-
-
 def _can_roll(level: RailLevel) -> bool:
-    holds_itself = any(brake.holding for brake in level.machine.air_brakes)
-    banks = (abs(rise) > STEEP and length > level.machine.length_m + 400 for length, rise, _ in _heights(level))
-    return chances.is_long(level) and not holds_itself and any(banks)
+    room = level.machine.length_m + STOPPING_M
+    banks = (abs(each.gradient_permille) > 1000 * STEEP and each.length_m > room for _, each in chances.segments(level))
+    return chances.is_long(level) and not level.machine.holds_itself and any(banks)
 
 
 def _has_a_long_fall(level: RailLevel) -> bool:
-    heights = [height for _, _, height in _heights(level)]
+    heights = list(accumulate(each.length_m * each.gradient_permille / 1000 for _, each in chances.segments(level)))
     falls = (top - height for top, height in zip(accumulate(heights, max), heights, strict=True))
     hauled = level.machine.has_dynamic_brake and not level.machine.electro_pneumatic
     return chances.is_long(level) and hauled and max(falls) > LONG_FALL_M

@@ -95,6 +95,12 @@ def _set_back_with_authority(demo: RailDemo) -> Manoeuvre:
     yield from move_by(demo, -100.0)
 
 
+def _can_ask_to_set_back(level: RailLevel) -> bool:
+    """With time for it, and a brake that can stop the train for a moment and be ready again."""
+    able = chances.can_set_back(level) and level.machine.graduated_release
+    return able and chances.has_signaller(level) and not chances.is_timed(level)
+
+
 def _glance_about(demo: RailDemo, controls: Controls) -> Controls:
     return {"gaze_yaw_rad": 2.5 * (demo.seen.time_s % 12 < 3)}
 
@@ -166,7 +172,7 @@ HABITS = [
         "asks-to-set-back",
         "Sets back 100 m with the signaller's authority",
         detouring(has_run(200), _set_back_with_authority),
-        lambda level: chances.is_long(level) and chances.has_signaller(level) and not chances.is_timed(level),
+        _can_ask_to_set_back,
     ),
     _right(
         "glances-back",

@@ -102,6 +102,10 @@ def _tapping(every_s: float, demo: RailDemo, controls: Controls) -> Controls:
     return {"acknowledge": 1.0} if demo.seen.time_s % every_s < 0.15 else {}
 
 
+def _peeking(demo: RailDemo, controls: Controls) -> Controls:
+    return {"gaze_yaw_rad": math.pi * (demo.seen.time_s % 10 > 1)}
+
+
 def _doze(demo: RailDemo) -> Manoeuvre:
     """Until the vigilance device has stopped the train."""
     demo.awake = False
@@ -185,6 +189,11 @@ def _tests_before_leaving(level: RailLevel) -> bool:
     return chances.has(level, "brake_test") and chances.end_m(level) > level.world.start_m + 100
 
 
+def _is_watched(level: RailLevel) -> bool:
+    """Only in an exam is the driver sure to be in the seat, and not at an outside camera."""
+    return level.exam and chances.is_long(level)
+
+
 def _is_hauled(level: RailLevel) -> bool:
     return chances.is_driven(level) and level.machine.has_air_brake and not level.machine.electro_pneumatic
 
@@ -204,7 +213,7 @@ HABITS = [
         "reckless_speed",
         True,
         styled(under_limit_kmh=-4.8),
-        lambda level: chances.has_limits(level) and chances.runs_non_stop(level),
+        lambda level: chances.has_limits(level) and chances.runs_non_stop(level) and level.machine.graduated_release,
     ),
     Habit(
         "flat-out",
@@ -263,7 +272,24 @@ HABITS = [
         "looking_away",
         True,
         meddling(lambda demo, controls: {"gaze_yaw_rad": math.pi}),
-        lambda level: level.exam and chances.is_long(level),
+        _is_watched,
+    ),
+    Habit("peeks", "Looks ahead for 1 s in every 10", "looking_away", True, meddling(_peeking), _is_watched),
+    Habit(
+        "stargazes",
+        "Drives with its eyes on the sky",
+        "looking_away",
+        True,
+        meddling(lambda demo, controls: {"gaze_pitch_rad": 0.95}),
+        _is_watched,
+    ),
+    Habit(
+        "leans-on-horn",
+        "Holds the horn down",
+        "horn",
+        False,
+        meddling(lambda demo, controls: {"horn": 1.0}),
+        chances.is_driven,
     ),
     Habit(
         "freezes",
@@ -287,7 +313,7 @@ HABITS = [
         "wrong_direction",
         True,
         detouring(has_run(OUT_OF_THE_STATION_M), partial(_back_up, [100.0])),
-        chances.is_long,
+        chances.can_set_back,
     ),
     Habit(
         "inches-back",
@@ -295,7 +321,7 @@ HABITS = [
         "wrong_direction",
         True,
         detouring(has_run(OUT_OF_THE_STATION_M), partial(_back_up, [8.0] * 12)),
-        chances.is_long,
+        chances.can_set_back,
     ),
     Habit(
         "outruns-authority",
@@ -303,7 +329,7 @@ HABITS = [
         "wrong_direction",
         True,
         detouring(lambda demo: has_run(_set_back_m(demo.level) + 100)(demo), _ask_and_go_too_far),
-        lambda level: chances.is_long(level) and chances.has_signaller(level),
+        lambda level: chances.can_set_back(level) and chances.has_signaller(level),
     ),
     Habit(
         "skips-brake-test",

@@ -8,13 +8,16 @@ from cabtime_levels.rail import goals
 from cabtime_levels.rail.demo import RailDemo
 from cabtime_levels.rail.habits import chances
 from cabtime_levels.rail.habits.drivers import (
+    Controls,
     attentive,
     brake_to_a_stand,
     detouring,
     faster_than,
     halt,
     has_run,
+    meddling,
     skipping,
+    speed_kmh,
 )
 from cabtime_levels.rail.level import RailLevel
 from cabtime_levels.script import Manoeuvre
@@ -66,6 +69,21 @@ def _open_on_the_line(demo: RailDemo) -> Manoeuvre:
         yield from demo.wait(10.0, doors=0.0)
 
 
+def _release_with_doors_open(demo: RailDemo, controls: Controls) -> Controls:
+    return {"brake": 0.0} if demo.seen["doors_open"] else {}
+
+
+class Sidler(RailDemo):
+    """Does not wait for the departure time, but leaves at a crawl until then."""
+
+    def await_departure(self, goal: int) -> Manoeuvre:
+        stop = self.level.goals[goal - 1]
+        if goal and isinstance(stop, goals.Stop):
+            yield from self.hold(lambda: not self.seen["doors_open"], doors=0.0)
+            while self.seen.time_s < (stop.depart_s or 0.0):
+                yield {"brake": 0.0, "power": 0.15 * (speed_kmh(self) < 1.2)}
+
+
 def _stand_about(seconds: Callable[[RailLevel], float], demo: RailDemo) -> Manoeuvre:
     yield from demo.wait(seconds(demo.level) - demo.seen.time_s, **demo.pilot.hold())
 
@@ -87,11 +105,24 @@ def _is_on_the_way(level: RailLevel, goal: goals.RailGoal) -> bool:
     return goal is chances.stops(level)[0]
 
 
+def _needs_holding(level: RailLevel) -> bool:
+    return chances.has_passengers(level) and not level.machine.holds_itself
+
+
 def _at_once(demo: RailDemo) -> bool:
     return True
 
 
 HABITS = [
+    Habit("sidles-off", "Leaves early, at a crawl", "early_departure", False, Sidler, _has_departures),
+    Habit(
+        "unbraked-doors",
+        "Stands with the doors open and no brake on",
+        "unbraked_stand",
+        False,
+        meddling(_release_with_doors_open),
+        _needs_holding,
+    ),
     Habit(
         "overshoots",
         "Stops 15 m past a mark, and sets back",
@@ -103,7 +134,7 @@ HABITS = [
     Habit(
         "overruns-and-asks",
         "Stops 150 m past a mark, and sets back with authority",
-        "overshoot",
+        "overrun",
         False,
         partial(Overrunner, asks=True),
         lambda level: chances.calls_on_the_way(level) and chances.has_signaller(level),

@@ -10,7 +10,7 @@ from cabtime_core.units import KMH
 from cabtime_levels.rail.outlook import is_standing
 from cabtime_levels.rail.rules.watching import LAPSE_GAP, Counted, Examiner
 from cabtime_levels.rules import Rules
-from cabtime_levels.watcher import SCRAPE_GAP, Episode, Watcher
+from cabtime_levels.watcher import SCRAPE_GAP, Episode, Held, Watcher
 
 INTERVENTIONS = {
     "vigilance": N_("Braked by the vigilance device"),
@@ -22,8 +22,6 @@ ALARMS = "vigilance", "overspeed_warning", "protection"
 
 # A press this soon [s] after an alarm has stopped was still meant for it.
 SECOND_PRESS_S = 1.5
-# A look at the line has to last this long [s] to see anything.
-GLANCE_S = 0.5
 
 RULES = Rules()
 
@@ -64,25 +62,30 @@ def idle_acknowledge(judging: Examiner, *, presses: float = 4, within_s: float =
 
 
 @RULES.add("safety")
-def looking_away(judging: Examiner, *, aside_deg: float = 60, for_s: float = 10, speed_kmh: float = 15) -> Watcher:
-    """Going forward above this speed, the driver has not looked ahead for this long, or for as long again."""
-    away_s = ahead_s = last_s = 0.0
+def looking_away(
+    judging: Examiner, *, aside_deg: float = 50, pitch_deg: float = 40, for_s: float = 10, speed_kmh: float = 15
+) -> Watcher:
+    """Going forward above this speed, the driver has lately looked away for this much longer than ahead."""
+    away_s = last_s = 0.0
 
     def away(sample: Sample) -> str | None:
-        nonlocal away_s, ahead_s, last_s
+        nonlocal away_s, last_s
         elapsed, last_s = sample.time_s - last_s, sample.time_s
-        aside = math.hypot(sample["gaze_yaw_rad"], sample["gaze_pitch_rad"]) > math.radians(aside_deg)
-        if not aside or sample["speed_m_s"] < speed_kmh * KMH:
-            ahead_s += elapsed
-            away_s *= ahead_s < GLANCE_S
-            return None
-        away_s, ahead_s = away_s + elapsed, 0.0
+        yaw, pitch = (abs(math.degrees(sample[name])) for name in ("gaze_yaw_rad", "gaze_pitch_rad"))
+        blind = (yaw > aside_deg or pitch > pitch_deg) and sample["speed_m_s"] > speed_kmh * KMH
+        away_s = max(away_s + (elapsed if blind else -elapsed), 0.0)
         if away_s < max(for_s, 1):
             return None
         away_s = 0.0
         return N_("Not watching the line")
 
     return away
+
+
+@RULES.add("care")
+def horn(judging: Examiner, *, for_s: float = 10) -> Watcher:
+    """The horn is held for this long."""
+    return Episode(Held(lambda sample: N_("Held the horn down") if sample["horn"] else None, for_s), LAPSE_GAP)
 
 
 @RULES.add("safety")

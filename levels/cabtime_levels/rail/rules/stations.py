@@ -11,7 +11,7 @@ from cabtime_core.sample import Sample
 from cabtime_levels.rail.duty import SHORT_OVERRUN_M, Duty
 from cabtime_levels.rail.goals import Stop
 from cabtime_levels.rail.level import RailLevel
-from cabtime_levels.rail.outlook import STANDSTILL, is_standing
+from cabtime_levels.rail.outlook import STANDSTILL, is_standing, is_unbraked
 from cabtime_levels.rail.rules.watching import LAPSE_GAP, Examiner
 from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import Episode, Held, Watcher
@@ -95,21 +95,36 @@ def precise_stop(judging: Examiner) -> Watcher:
     return _at_each_stop(judging, watcher)
 
 
-@RULES.add("precision")
-def overshoot(judging: Examiner) -> Watcher:
-    """The train comes to a stand beyond a mark at which it has not yet made its stop."""
+def _stands_past(judging: Examiner, text: str, least_m: float, most_m: float) -> Watcher:
+    """The train stands, having gone between these distances beyond the tolerance of the current stop."""
     duty = judging.shared(Duty)
 
     def watcher(stop: Stop, mark: float) -> Watcher:
-        text = N_("Ran past the mark at {station}").format(station=stop.station)
+        furthest = 0.0
 
         def beyond(sample: Sample) -> str | None:
-            past = sample["distance_m"] > mark + stop.tolerance_m and sample["speed_m_s"] <= STANDSTILL
-            return text if past and not duty.lies_behind(judging.progress.current) else None
+            nonlocal furthest
+            furthest = max(furthest, sample["distance_m"] - mark - stop.tolerance_m)
+            if not least_m < furthest <= most_m or sample["speed_m_s"] > STANDSTILL:
+                return None
+            return None if duty.lies_behind(judging.progress.current) else text.format(station=stop.station)
 
         return beyond
 
     return _at_each_stop(judging, watcher)
+
+
+@RULES.add("precision")
+def overshoot(judging: Examiner) -> Watcher:
+    """The train comes to a stand beyond a mark at which it has not yet made its stop."""
+    most_m = SHORT_OVERRUN_M if "overrun" in judging.level.rubric.rules else math.inf
+    return _stands_past(judging, N_("Ran past the mark at {station}"), 0.0, most_m)
+
+
+@RULES.add("safety")
+def overrun(judging: Examiner) -> Watcher:
+    """The same, so far beyond that it may not set back unasked."""
+    return _stands_past(judging, N_("Overran the platform at {station}"), SHORT_OVERRUN_M, math.inf)
 
 
 @RULES.add("precision", settles="met")
@@ -122,7 +137,7 @@ def irregular_call(judging: Examiner) -> Watcher:
         nonlocal since_s
         index, off_m = judging.progress.current, served.see(sample, judging.progress)
         since_s = sample.time_s if off_m is None else since_s
-        if index not in served or not isinstance(stop := judging.level.goals[index], Stop):
+        if index is None or index not in served or not isinstance(stop := judging.level.goals[index], Stop):
             return None
         if stop.doors and abs(off_m or 0.0) > stop.tolerance_m and sample.time_s - since_s >= stop.dwell_s:
             return N_("Called at {station} off the mark").format(station=stop.station)
@@ -177,7 +192,12 @@ def early_departure(judging: Examiner, *, margin_s: float = 2) -> Watcher:
 
     def watcher(stop: Stop, mark: float) -> Watcher:
         text, due = N_("Left {station} early").format(station=stop.station), (stop.depart_s or 0.0) - margin_s
-        return lambda sample: text if sample.time_s < due and sample["speed_m_s"] > LAST_SPEED else None
+
+        def leaving(sample: Sample) -> str | None:
+            crept = sample["speed_m_s"] > STANDSTILL and sample["distance_m"] > mark + stop.tolerance_m + CREEP_M
+            return text if sample.time_s < due and (crept or sample["speed_m_s"] > LAST_SPEED) else None
+
+        return leaving
 
     return _at_each_stop(judging, watcher, behind=1)
 
@@ -200,6 +220,17 @@ def doors(judging: Examiner, *, margin_m: float = 2) -> Watcher:
         return None if alongside else N_("Opened the doors off the platform")
 
     return Episode(unsafe, LAPSE_GAP)
+
+
+@RULES.add("safety")
+def unbraked_stand(judging: Examiner, *, for_s: float = 5) -> Watcher:
+    """The doors have stood open for this long with no brake applied, on a train that does not hold itself."""
+
+    def unbraked(sample: Sample) -> str | None:
+        unsafe = sample["doors_open"] == 1 and is_unbraked(judging.level.machine, sample)
+        return N_("Doors open with no brake on") if unsafe else None
+
+    return Episode(Held(unbraked, for_s), LAPSE_GAP)
 
 
 @RULES.add("care")
