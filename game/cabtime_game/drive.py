@@ -29,7 +29,7 @@ class Drive:
     def __init__(self, level: Level, connection: Connection, scene: Scene, station: Station, shown: bool) -> None:
         self._level, self._link, self._shown = level, connection.link, shown
         self._peripherals, self._settings = station.peripherals, station.settings
-        self.keys, self.gaze = station.keys(level.kind), Gaze(FROM_THE_SEAT if level.exam else scene.views)
+        self.keys, self.gaze = station.keys(level.kind), Gaze(FROM_THE_SEAT if level.exam else scene.views, level)
         self.cockpit = Cockpit(level, self.keys, "shown" if shown else "driving", bool(self._peripherals.headset))
         state, verdict = self._link.read_state(), self._link.read_verdict()
         assert state and verdict, "both are published before the run is reported ready"

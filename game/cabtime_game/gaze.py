@@ -2,10 +2,10 @@
 
 import math
 
-from cabtime_core.geometry import wrap_angle
 from cabtime_core.sample import Sample
 from cabtime_game.keyboard.keys import Keys
-from cabtime_levels.forklift.looking import BEHIND_DEG, LOOK_S
+from cabtime_levels.forklift.looking import ASIDE_DEG, BEHIND_DEG, LOOK_S
+from cabtime_levels.level import Level
 
 FROM_THE_SEAT = ("cab",)
 
@@ -16,8 +16,10 @@ HIGHEST = math.radians(80)
 DRAG_RATE = 0.005  # rad a pixel
 TURNING_LAG, FOLLOWING_LAG, LEANING_LAG = 0.1, 0.2, 0.15  # s
 
-# A look lasts until the run has had the gaze this near [rad] to where it is meant for this long [s, simulated].
-ARRIVED, LOOK_LASTS = math.radians(20), LOOK_S + 0.2
+# A tap turns the head this much further [rad] than the rubric asks. To the side, that keeps the way ahead in sight.
+BEYOND_THE_RULE = math.radians(13)
+# A look lasts until the run has had the gaze no more than this short of it, or past it [rad], for this long [s].
+SHORT, PAST, LOOK_LASTS = math.radians(10), math.radians(20), LOOK_S + 0.2
 # Further taps are dropped, so that hammering on the keys does not take the head away for long.
 MOST_LOOKS_OWED = 3
 
@@ -37,8 +39,10 @@ class Gaze:
     `lean` is from −1 to 1, to the left.
     """
 
-    def __init__(self, views: tuple[str, ...]) -> None:
+    def __init__(self, views: tuple[str, ...], level: Level) -> None:
         self._views = views
+        self._aside = _turn_for(level, "aside_deg", ASIDE_DEG)
+        self._behind = max(_turn_for(level, "behind_deg", BEHIND_DEG), OVER_THE_SHOULDER)
         self._owed: list[float] = []  # yaws
         self._seen_since: float | None = None
         self._rest = 0.0, 0.0
@@ -78,7 +82,7 @@ class Gaze:
             self._look_over(_SIDES[action])
         else:
             self._rest = 0.0, self._rest[1] if self._rest[1] in _PITCHES.values() else 0.0
-            self._owe(_SIDES[action] * GLANCE)
+            self._owe(_SIDES[action] * self._aside)
 
     def update(self, keys: Keys, sample: Sample, seconds: float, stick: tuple[float, float] = (0.0, 0.0)) -> None:
         """`sample` is the run's latest. `stick` is how far a controller turns the head, to the left and up [rad]."""
@@ -89,7 +93,9 @@ class Gaze:
         yaw, pitch = self._rest[0] + (0.0 if self._is_turned_round else aside), self._rest[1] + stick[1]
         if self._owed or (aside and self._rest[1] == UP_THE_MAST):  # Nobody is seen by looking at the sky.
             pitch = DOWN_AT_THE_FORKS if pitch == DOWN_AT_THE_FORKS else 0.0
-        self._turn(self._owed[0] if self._owed else yaw, max(-HIGHEST, min(pitch, HIGHEST)), seconds / TURNING_LAG)
+        if self._owed and not 0 < math.copysign(1, self._owed[0]) * (yaw - self._owed[0]) < PAST:
+            yaw = self._owed[0]
+        self._turn(yaw, max(-HIGHEST, min(pitch, HIGHEST)), seconds / TURNING_LAG)
         self.lean = _approach(self.lean, self._leant / LEAN_STEPS, seconds / LEANING_LAG)
 
     def follow(self, sample: Sample, seconds: float) -> None:
@@ -104,7 +110,7 @@ class Gaze:
         return abs(self._rest[0]) >= BEHIND
 
     def _look_over(self, side: int) -> None:
-        self._rest = side * OVER_THE_SHOULDER, 0.0
+        self._rest = side * self._behind, 0.0
         self._owe(self._rest[0])
 
     def _owe(self, yaw: float) -> None:
@@ -114,8 +120,8 @@ class Gaze:
     def _settle(self, sample: Sample) -> None:
         """Ends the look that is being taken, once it has lasted."""
         yaw, pitch = sample["gaze_yaw_rad"], sample["gaze_pitch_rad"]
-        is_level = DOWN_AT_THE_FORKS - ARRIVED / 2 < pitch < ARRIVED
-        if not (self._owed and is_level and abs(wrap_angle(yaw - self._owed[0])) < ARRIVED):
+        is_level = DOWN_AT_THE_FORKS - SHORT < pitch < SHORT
+        if not (self._owed and is_level and -SHORT < math.copysign(1, self._owed[0]) * (yaw - self._owed[0]) < PAST):
             self._seen_since = None
         elif self._seen_since is None:
             self._seen_since = sample.time_s
@@ -124,6 +130,11 @@ class Gaze:
 
     def _turn(self, yaw: float, pitch: float, lags: float) -> None:
         self.yaw, self.pitch = _approach(self.yaw, yaw, lags), _approach(self.pitch, pitch, lags)
+
+
+def _turn_for(level: Level, threshold: str, usual_deg: float) -> float:
+    asked = [mark.thresholds[threshold] for mark in level.rubric.rules.values() if threshold in mark.thresholds]
+    return min(math.radians(max([usual_deg, *asked])) + BEYOND_THE_RULE, math.pi)
 
 
 def _approach(value: float, target: float, lags: float) -> float:

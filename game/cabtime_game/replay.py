@@ -34,7 +34,7 @@ class Replay:
             self.scene = station.scene(self._level, playback.seed)
             told = _("The model {path} cannot be read, so built-in shapes are drawn.")
             self._news = told.format(path=error.source)
-        self.gaze = Gaze(self.scene.views)
+        self.gaze = Gaze(self.scene.views, self._level)
         self._cues = sorted({max(fault.time_s - LEAD_IN, 0) for fault in faults(playback.events)})
         self._cockpit = Cockpit(playback.level, station.keys(playback.level.kind), "replay")
         station.desktop.show_gauges(self._cockpit.gauges)

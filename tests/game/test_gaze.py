@@ -58,6 +58,27 @@ def test_a_driver_who_taps_left_and_right_has_looked_both_ways(looks, rules):
     assert person.rules == rules
 
 
+@pytest.mark.slow
+def test_taps_to_both_sides_at_the_sites_limit_are_no_looking_away():
+    with Keyboard(open_yard(rubric="forklift-safety", settings=["drive.top_speed_kmh=10"])) as person:
+        tap(person, "f", "q", "e")
+        wait(person, 1.5)
+        tap(person, "space")
+        for distance in (6, 18):
+            while person.sample.machine.x < distance:
+                person.frame({"w"})
+            tap(person, "q", "e")
+    assert person.sample["speed_m_s"] > 2.6 and person.rules == []
+
+
+def test_a_tap_turns_the_head_as_far_as_a_schools_rubric_asks():
+    rules = {"blind_start": {"thresholds": {"aside_deg": 80}}, "blind_reverse": {"thresholds": {"behind_deg": 160}}}
+    with Keyboard(open_yard(rubric={"format": 1, "extends": "forklift-safety", "rules": rules})) as person:
+        tap(person, "q", "b")
+        wait(person, 1.8)
+    assert min(seen_for(look, person.samples) for look in (Look.to_each_side(80)[0], Look.behind(160))) > SPARE_S
+
+
 def test_the_head_stays_where_each_key_puts_it():
     with Keyboard(open_yard()) as person:
 

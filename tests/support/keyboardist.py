@@ -106,7 +106,7 @@ class Keyboard(Rig):
 
     def __init__(self, level, seed=0):
         super().__init__(level, seed)
-        self.keys, self.gaze = Keys(KeyMap(), str), Gaze(FROM_THE_SEAT)
+        self.keys, self.gaze = Keys(KeyMap(), str), Gaze(FROM_THE_SEAT, self.level)
         self.scheme = ForkliftScheme(self.keys, self.level)
         self.hands = {control.name: control.initial for control in self.declaration.driver_controls}
 

@@ -5,14 +5,14 @@ from typing import cast
 
 from cabtime_core.errors import CabtimeError
 from cabtime_core.language import _
-from cabtime_game.devices.actions import ACTIONS, LEANS, MENU, Signal
+from cabtime_game.devices.actions import ACTIONS, MENU, POSTURES, Signal
 from cabtime_game.devices.bindings import Bindings, Layout
 from cabtime_game.devices.feel import Feel
 from cabtime_game.devices.handling import Handling
 from cabtime_game.devices.hardware import Device, Hardware
 from cabtime_game.devices.presets import UNKNOWN
 from cabtime_game.devices.switches import Switches
-from cabtime_game.gaze import GLANCE, UP_THE_MAST
+from cabtime_game.gaze import DOWN_AT_THE_FORKS, GLANCE, UP_THE_MAST
 from cabtime_game.keyboard.fittings import BY_ACTION
 from cabtime_game.keyboard.scheme import Press
 from cabtime_game.moment import Moment
@@ -74,13 +74,14 @@ class Devices:
         self._presses = []
         for device in self.plugged:
             self._notice(device)
-        self.gaze = self._look("look_left", "look_right") * GLANCE, self._look("look_up", "look_down") * UP_THE_MAST
+        left, up = self._look("look_left", "look_right"), self._look("look_up", "look_down")
+        self.gaze = left * GLANCE, max(up * UP_THE_MAST, DOWN_AT_THE_FORKS)
         self.looks = self._looks() if self._was_driving else []
         muted, self._muted = self._muted, False
         signals = [
             cast(Signal, action)
             for _device, section, action in self._presses
-            if section == "game" and not muted and action not in LEANS
+            if section == "game" and not muted and action not in POSTURES
             if action == "pause" or self._was_driving != (action in MENU)
         ]
         return ["unplugged"] if lost else signals
@@ -145,7 +146,7 @@ class Devices:
         layout, now = self.layout(device), time.monotonic()
         for section, actions in ACTIONS.items():
             for name, binding in layout.section(section).items():
-                if not actions[name].control:
+                if not actions[name].control or (binding.long and name in POSTURES):
                     count = self._switches.presses(device, f"{section} {name}", binding, now, name in _REPEATING)
                     self._presses += [(device, section, name)] * count
 
@@ -157,13 +158,13 @@ class Devices:
             for name in ("look_left", "look_right")
             if (binding := self.layout(device).game.get(name)) and binding.input == tap
         ]
-        return glances + [action for _device, _section, action in self._presses if action in LEANS]
+        return glances + [action for _device, _section, action in self._presses if action in POSTURES]
 
     def _look(self, positive: str, negative: str) -> float:
         turn = 0.0
         for device in self.plugged:
             for name, sign in ((positive, 1), (negative, -1)):
-                if binding := self.layout(device).game.get(name):
+                if (binding := self.layout(device).game.get(name)) and not binding.long:
                     turn += sign * binding.position(device.raw(binding))
         return min(max(turn, -1.0), 1.0)
 

@@ -28,8 +28,8 @@ def _both_ways(control: str, **titles: str) -> dict[str, Action]:
 # These work only the menus, so their buttons are free for other things while driving.
 MENU = "up", "down", "left", "right", "accept", "back"
 
-# These go to the gaze, and are no signals.
-LEANS = "lean_left", "lean_right"
+# Their presses go to the gaze, and are no signals. Looking up or down is a press only if it is bound as a long one.
+POSTURES = "lean_left", "lean_right", "look_up", "look_down"
 
 _DIRECTION = {"forward": Action(N_("Forward")), "neutral": Action(N_("Neutral")), "reverse": Action(N_("Reverse"))}
 

@@ -71,6 +71,7 @@ GAMEPAD = Preset(
         game=_buttons(up="dpup", down="dpdown", left="dpleft", right="dpright", accept="a", back="b")
         | _buttons(look_left="dpleft", look_right="dpright", look_up="dpup", look_back="dpdown")
         | _leaning("dpleft", "dpright")
+        | {"look_down": Binding(input="y", long=True)}
         | _buttons(view="y", pause="start", mark_moment="guide"),
     ),
     {"lefttrigger": "LT", "righttrigger": "RT", "leftshoulder": "LB", "rightshoulder": "RB"}
@@ -98,6 +99,7 @@ G29 = Preset(
         | _buttons(centre=11, sand=10, panel_up=22, panel_down=21, panel_less=20, panel_more=19),
         game=_HAT_MENU
         | _HAT_LEAN
+        | {"look_down": Binding(input="button 3", long=True)}
         | _buttons(back=2, view=3, pause=9, mark_moment=24)
         | _buttons(look_left="hat 0 left", look_right="hat 0 right", look_up="hat 0 up", look_back="hat 0 down"),
     ),

@@ -121,6 +121,9 @@ def test_a_gamepads_shortest_taps_are_looks_and_a_long_one_leans(devices, monkey
     monkeypatch.setattr("cabtime_game.devices.switches.LONG_PRESS", 0)
     pad.button(sdl2.SDL_CONTROLLER_BUTTON_DPAD_LEFT, True)
     assert [seat.frame() and devices.looks for _ in range(3)] == [["look_left"], ["lean_left"], []]
+    pad.button(sdl2.SDL_CONTROLLER_BUTTON_Y, True)
+    assert [seat.frame() and (seat.signals, devices.looks) for _ in range(2)] == [(["view"], []), ([], ["look_down"])]
+    assert devices.gaze[1] == 0
 
 
 @pytest.mark.parametrize("level", ["shunting", "brake-test", "signals"])
