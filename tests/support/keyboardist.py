@@ -14,11 +14,20 @@ FRAME, TAP, LATE = 0.02, 0.1, 0.25  # s
 FINGERS = 2
 GEARS = {1: "forward", 0: "neutral", -1: "reverse"}
 HIGH, LOW = 2.5, 0.15  # m of fork height, beyond which the forks are looked up or down at
+CREEPING, UPRIGHT = 0.32, math.radians(1)  # m/s, with the mast set for a stack
 BINDINGS = KeyMap().model_dump()
 
 
 class Careful(ForkliftDemo):
     manner = Manner(reaction_s=LATE, pace=0.8, steering_rad_s=0.35, lever_gain=0.7, slack=1.3)
+
+    def __init__(self, level):
+        super().__init__(level)
+        self.cautions.append(self._creep_in)
+
+    def _creep_in(self, seen):
+        is_going_in = self.handling.at_stack and seen["direction"] > 0 and abs(seen["tilt_rad"]) < UPRIGHT
+        return CREEPING if is_going_in else math.inf, {}
 
     @property
     def looking_at(self):
@@ -47,6 +56,10 @@ class Fingers:
             self._down = [*taps, *self._held(hands), *afterthoughts][:FINGERS]
             self._remember()
         return {BINDINGS[action] for action in self._down}
+
+    @property
+    def is_at_a_stack(self):
+        return self._mind.handling.at_stack
 
     def _switches(self, hands):
         yield from (name for name in ("seat_belt", "parking_brake", "seated") if self._wanted[name] != hands[name])

@@ -2,11 +2,13 @@
 
     python -m tests.support.typed_game REPORT.json [ARGUMENTS...]
 
-Its presses go to the X server, and come back to the window as anybody's do. While it drives, one frame a second is
-drawn, since software cannot draw more and keep time. With CABTIME_TEST_PICTURES set to a folder, those are kept there.
+Its presses go to the X server, and come back to the window as anybody's do. Software takes a tenth of a second
+or more to draw a frame, for which no key can be let go. So at most one a second is drawn, and few while the truck moves.
+With CABTIME_TEST_PICTURES set to a folder, those are kept there.
 """
 
 import ctypes
+import math
 import os
 import sys
 import time
@@ -15,11 +17,12 @@ from pathlib import Path
 
 from PIL import Image
 
-from tests.support.keyboardist import FRAME, Fingers
+from cabtime_levels.forklift.tasks.drills import is_still
+from tests.support.keyboardist import BINDINGS, FRAME, Fingers
 from tests.support.watched_game import draw, report
 
 PICTURES = "CABTIME_TEST_PICTURES"
-DRAWN_EVERY_S = 1.0
+DRAWN_EVERY_S, DRAWN_MOVING_EVERY_S = 1.0, 3.0
 
 _KEYSYMS = {"page_up": "Prior", "page_down": "Next", "[": "bracketleft", "]": "bracketright"} | {
     f"arrow_{way}": way.title() for way in ("up", "down", "left", "right")
@@ -58,12 +61,14 @@ class Typist:
         return None if station.desktop.panel else getattr(station.activity, "drive", None)
 
     def _type(self, task):
+        keys, every = set(), DRAWN_EVERY_S
         if drive := self._drive:
             self._fingers = self._fingers or Fingers(self._game.station.backdrop)
-        self._keyboard.hold(
-            self._fingers.keys(drive.sample, drive.verdict.progress, drive.controls) if drive else set()
-        )
-        draw(self._base, time.monotonic() - self._drawn_at > DRAWN_EVERY_S)
+            keys = self._fingers.keys(drive.sample, drive.verdict.progress, drive.controls)
+            if any(drive.controls[name] for name in ("throttle", "lift", "tilt")) or not is_still(drive.sample):
+                every = math.inf if self._fingers.is_at_a_stack else DRAWN_MOVING_EVERY_S
+        self._keyboard.hold(keys)
+        draw(self._base, not keys - {BINDINGS["brake"]} and time.monotonic() - self._drawn_at > every)
         return task.cont
 
     def _watch(self, task):

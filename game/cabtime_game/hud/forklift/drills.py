@@ -32,9 +32,7 @@ def drill_prompt(skill: Skill, sample: Sample, unready: str) -> str:
     return {
         "belt": _("Press {seat_belt} to fasten the belt. If a truck tips, the belt is what saves you."),
         "horn": _("Press {horn} for the horn. You will need it at every blind corner."),
-        "raise": _(
-            "Hold {lift} to raise the forks. Their height is under FORKS. In the exam, only the arrows on the mast tell it."
-        ),
+        "raise": _("Hold {lift} to raise the forks. FORKS shows their height. In the exam, only the mast's marks do."),
         "lower": _("Go on gently, with {creep} and {lower}, to between 0.10 m and 0.30 m."),
         "tilt_back": _("Hold {tilt_back} to tilt the mast back. That cradles a load as you travel."),
         "level_mast": _("Hold {creep}, which makes every lever gentle, and {tilt_forward} until TILT reads level."),
