@@ -3,7 +3,7 @@
     python -m tests.support.typed_game REPORT.json [ARGUMENTS...]
 
 Its presses go to the X server, and come back to the window as anybody's do. Software takes a tenth of a second
-or more to draw a frame, for which no key can be let go. So at most one a second is drawn, and few while the truck moves.
+or more to draw a frame, for which no key can be let go. So at most one a second is drawn, and fewer on the move.
 With CABTIME_TEST_PICTURES set to a folder, those are kept there.
 """
 
