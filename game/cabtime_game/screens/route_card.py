@@ -82,7 +82,7 @@ def route_card(show: Show, level: RailLevel, buttons: Mapping[str, Action], page
 
 def pages(level: RailLevel) -> list[Page]:
     """They cover the whole line."""
-    waiting, length = sorted(_entries(level), key=lambda entry: entry.at_m), level.world.track.length_m
+    waiting, length = sorted(dict.fromkeys(_entries(level)), key=lambda entry: entry.at_m), level.world.track.length_m
     found: list[Page] = []
     start, taken = 0.0, 0
     while taken < len(waiting) or start < length:
@@ -117,8 +117,8 @@ def _aspects(canvas: Canvas, aspects: Sequence[Aspect]) -> None:
 
 def _entries(level: RailLevel) -> Iterator[Entry]:
     world = level.world
-    if all(abs(station.stop_m - world.start_m) > 1 for station in world.stations):
-        yield Entry(world.start_m, _("You start here"), theme.GREEN, _("Start"))
+    at_a_station = any(abs(station.stop_m - world.start_m) < 1 for station in world.stations)
+    yield Entry(world.start_m, _("You start here"), theme.GREEN, "" if at_a_station else _("Start"))
     yield from _stops(level)
     for at, kind, kmh in Limits(world).posts():
         words = {
