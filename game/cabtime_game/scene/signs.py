@@ -12,6 +12,7 @@ from cabtime_game.scene.patterns import picture_texture
 
 INK, PAPER, AMBER, GREEN, RED, BLUE = "#10161c", "#f4f6f8", "#ffb81c", "#3ecf8e", "#ff5c5c", "#4db8ff"
 DIAL_SWEEP_DEG = 260.0
+STRIPE_M = 100  # a board before a signal has a stripe for each of these that is left
 FIGURE_HEIGHT = 0.64  # of the font's size
 
 

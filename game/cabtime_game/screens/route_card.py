@@ -13,6 +13,7 @@ from cabtime_core.measures import clock, measure
 from cabtime_core.rail.limits import Limits
 from cabtime_core.rail.network import MAIN
 from cabtime_core.rail.rule_book import Aspect
+from cabtime_game.scene.signs import STRIPE_M
 from cabtime_game.screens.parts import Action, Show, footer, pager
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import Canvas
@@ -53,7 +54,7 @@ def route_card(show: Show, level: RailLevel, buttons: Mapping[str, Action], page
     panel = Panel("route", WIDTH, HEIGHT, next(iter(buttons.values())))
     panel.heading(_("Route card"), over=retold(level.title))
     canvas, width = panel.canvas.layer(), (WIDTH - 2 * MARGIN - GUTTER) / COLUMNS
-    canvas.text(_facts(level), MARGIN, 110, 17, theme.MUTED, fit=WIDTH - 2 * MARGIN)
+    canvas.text(_facts(level), MARGIN, 110, 16, theme.MUTED, fit=WIDTH - 2 * MARGIN)
     if world.rule_book and world.signals:
         _aspects(canvas, world.rule_book.signalling.aspects)
     _Diagram(canvas, level, every[page])
@@ -99,7 +100,8 @@ def _facts(level: RailLevel) -> str:
     size = f"{train.length_m:.0f} m" + ("" if level.blind else f", {train.mass_kg / 1000:.0f} t")
     facts = _("Your train: {size}. A limit holds until its tail is clear.").format(size=size)
     if book and level.world.signals:
-        facts += " " + _("Signals can be read from {distance}.").format(distance=f"{book.signalling.sighting_m:g} m")
+        signals = _("Signals can be read from {distance}. Each stripe on a board before one is {step} to go.")
+        facts += " " + signals.format(distance=f"{book.signalling.sighting_m:g} m", step=f"{STRIPE_M} m")
     return facts
 
 

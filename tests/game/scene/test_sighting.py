@@ -100,6 +100,15 @@ def test_every_aspect_and_board_can_be_read_from_400_m(seat, quality, weather):
         assert height >= 9 and loops == 2, name
 
 
+def test_a_red_is_seen_to_come_nearer(seat):
+    level = small_level(rule_book=FOUR_ASPECTS, signals=signals(1400))
+    (far,), (near,) = (lamps(seat(level, "low", at, "signal a", aspect_a=0), RED) for at in (1000, 1340))
+    assert near > 2 * far
+    for stripes in (3, 2, 1):
+        board = middle(seat(level, "low", 1305 - 100 * stripes, "board stripes"), 14, 2).max(axis=2)
+        assert ndimage.label(board < 110)[1] == stripes
+
+
 def test_a_stop_is_counted_down_from_further_than_it_takes_to_brake(seat):
     """At 0.5 m/s², 100 km/h takes 770 m."""
     stations, limits = [{"name": "Alder", "stop_m": 2400}], [{"from_m": 0, "limit_kmh": 100}]

@@ -1,9 +1,9 @@
-"""The boards beside the line: speed limits and their warnings, the countdown to each stop, and distance posts."""
+"""The boards beside the line: speed limits and their warnings, countdowns to stops and signals, and distance posts."""
 
 import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from panda3d.core import NodePath
@@ -20,6 +20,7 @@ from cabtime_game.scene.rail.lineside import Face, Sign
 from cabtime_game.scene.rail.route import Route
 from cabtime_game.scene.rail.structures import GALVANISED
 from cabtime_game.scene.shapes import about, box
+from cabtime_game.scene.signs import STRIPE_M
 from cabtime_game.scene.stage import Stage
 from cabtime_levels.level import RailLevel
 from cabtime_levels.rail.goals import Stand
@@ -33,6 +34,7 @@ SPEED_M, COUNTDOWN_SIZE_M, STOP_M, DISTANCE_POST_M = 1.15, 1.0, 0.8, 0.55
 # A station has the first four, and as many more as its train needs to stop from the line's speed.
 COUNTDOWN_M, LEAST_COUNTDOWN = (50, 100, 200, 300, 500, 1000, 1500, 2000, 3000), 4
 DISTANCE_POST_SEEN_M = 80.0
+MOST_STRIPES, STRIPED_SIZE_M, STRIPED_TRUE_M = 3, 0.8, 30.0
 PICTURE = 256  # pixels each way
 RIM = 0.16  # of the way from a board's edge to its middle
 # Corners in a unit square, anticlockwise.
@@ -61,13 +63,16 @@ def boards(route: Route, level: RailLevel) -> Iterator[Sign]:
         yield _board("stop", (station.stop_m, left, station.platform_height_m + 1.3), STOP_M, route.sighting_m, stop)
         yield from _countdown(route, station, _stopping_m(level, limits, station), before)
         before = station.stop_m
+    for signal, stripes in product(world.signals, range(1, MOST_STRIPES + 1)):
+        at, road = signal.at_m - stripes * STRIPE_M, route.network.numbers[signal.road]
+        passes_another = any(other.road == signal.road and at <= other.at_m < signal.at_m for other in world.signals)
+        if at > route.network.roads[road].from_m and not passes_another:
+            yield _beside(route, road, "stripes", at, 0.7, STRIPED_SIZE_M, STRIPE_M, partial(_striped, stripes))
     # In a lesson, a label floats over the place.
     for goal in level.goals if level.exam else ():
         if isinstance(goal, Stand):
             at, road = (goal.from_m + goal.to_m) / 2, route.network.numbers[goal.road]
-            left = route.beside(road, at, OFFSET_M)
-            sign = _board("stop", (at, left, 2.0), STOP_M, route.sighting_m, stop)
-            yield sign._replace(outward=1 if left > route.network.left(road, at) else -1)
+            yield _beside(route, road, "stop", at, 2.0, STOP_M, route.sighting_m, stop)
     per_km, unit = measure(1, "km")
     for number in range(1, math.ceil(route.line.length / 1000 * per_km)):
         at, face = (
@@ -95,6 +100,22 @@ def _countdown(route: Route, station: Station, stopping_m: float, after_m: float
         face = partial(_worded, station.name, f"{figure:.0f}", unit, "#1b4f8f", signs.PAPER, COUNTDOWN_SIZE_M)
         place = at, route.beside(0, at, OFFSET_M, -1), 1.5
         yield _board("countdown", place, COUNTDOWN_SIZE_M, min(further - distance, route.sighting_m), face)
+
+
+def _beside(
+    route: Route,
+    road: int,
+    kind: str,
+    at: float,
+    foot_m: float,
+    size_m: float,
+    seen_m: float,
+    faces: Callable[[], list[Face]],
+) -> Sign:
+    """A board for one road."""
+    left = route.beside(road, at, OFFSET_M)
+    board = _board(kind, (at, left, foot_m), size_m, seen_m, faces)
+    return board._replace(outward=1 if left > route.network.left(road, at) else -1)
 
 
 def _board(
@@ -132,6 +153,15 @@ def _worded(over: str, large: str, under: str, ground: str, colour: str, size_m:
     figures = canvas.write(large, 128, 124 if over else 92, 140, colour, room=224)
     canvas.write(under, 128, 206 if over else 192, 62, colour, room=216)
     return _face(large, canvas, figures if large.isdigit() else figures / WORD_SHARE, size_m)
+
+
+@lru_cache(maxsize=MOST_STRIPES)
+def _striped(stripes: int) -> list[Face]:
+    canvas = signs.Canvas(PICTURE, PICTURE, signs.PAPER)
+    for stripe in range(stripes):
+        y = 128 + 72 * (stripe - (stripes - 1) / 2)
+        canvas.pen.line(((20, y + 24), (236, y - 24)), signs.INK, 34)
+    return [Face(f"{stripes} stripes", canvas.texture(), STRIPED_TRUE_M)]
 
 
 @lru_cache(maxsize=16)

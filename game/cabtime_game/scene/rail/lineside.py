@@ -26,10 +26,13 @@ from cabtime_game.scene.stage import DRAW_ORDER, Stage, put
 # second. The first allows for an eye that is behind the train's front.
 READABLE, TRUE_AGAIN = 1.05, 1.25
 # An enlarged sign's size in the eye falls with this power of its distance, so that it is still seen to come nearer.
-LOOMING = 0.1
+# A lamp starts small, and a driver must judge how far off a red one is.
+BOARD_LOOMING, LAMP_LOOMING = 0.1, 0.3
 LOOK_AGAIN_M, LOOK_AGAIN_S = 4.0, 0.25  # after which a line of sight is tried again
+SPECK_RAD = 0.003  # anything smaller is not drawn
 MAKES_WAY_RAD = 0.006  # a sign rises over this last part of its approach to another
 POST_M, POST = 0.09, Finish("#666d73")
+THIN_POST = 3.0  # the enlargement from which a signal's own mast is too thin to be seen
 UNLIT_AT_NIGHT = 0.72  # the brightness of a reflective board
 
 
@@ -90,7 +93,8 @@ class Lineside:
         self._stage, self._route, self._sight, self._signs = stage, route, sight, signs
         self._root = stage.root.attach_new_node("lineside")
         self._places = np.array([sign.at_m for sign in signs])
-        self._reach = np.array([max(stage.preset.sight_m, TRUE_AGAIN * sign.seen_m) for sign in signs])
+        sizes, seen = np.array([sign.size_m[0] for sign in signs]), np.array([sign.seen_m for sign in signs])
+        self._reach = np.maximum(np.minimum(sizes / SPECK_RAD, stage.preset.sight_m), TRUE_AGAIN * seen)
         self._built: dict[int, _Built] = {}
         self._focus, self._origin, self._time_s = 0.0, np.zeros(3), 0.0
 
@@ -123,7 +127,7 @@ class Lineside:
             sign, seen = built.sign, built.node.get_relative_point(self._root, eye)
             facing, away = seen.x < 0 or sign.both_ways, seen.length()
             built.plate.show() if facing else built.plate.hide()
-            scale = enlargement(away, built.shown.true_m, sign.seen_m) if facing else 1.0
+            scale = _enlargement(sign, away, built.shown.true_m) if facing else 1.0
             if scale > 1 and not self._is_in_sight(built, eye, away, vehicles):
                 scale = 1.0
             width, height = sign.size_m
@@ -138,7 +142,7 @@ class Lineside:
                     (0.01, aside, -LAND_DEPTH_M), (0, 0, 0), (scale, scale, foot + LAND_DEPTH_M + scale * height / 2)
                 )
             built.plate.set_pos_hpr_scale((0, aside, foot + scale * height / 2), (0, 0, 0), (scale, scale, scale))
-            built.post.show() if scale > 1 else built.post.hide()
+            built.post.show() if aside or foot > sign.foot_m or scale > THIN_POST else built.post.hide()
             built.stand.hide() if aside else built.stand.show()
 
     def _is_in_sight(self, built: _Built, eye: Point3, away: float, vehicles: Floats) -> bool:
@@ -166,10 +170,11 @@ class Lineside:
         return self._built[index]
 
 
-def enlargement(away_m: float, true_m: float, seen_m: float) -> float:
+def _enlargement(sign: Sign, away_m: float, true_m: float) -> float:
+    seen_m, looming = sign.seen_m, LAMP_LOOMING if sign.lamp else BOARD_LOOMING
     furthest = READABLE * seen_m
     fading = (TRUE_AGAIN * seen_m - away_m) / (TRUE_AGAIN * seen_m - furthest)
-    return max(furthest / true_m * min(math.pow(away_m / furthest, 1 - LOOMING), fading), 1.0)
+    return max(furthest / true_m * min(math.pow(away_m / furthest, 1 - looming), fading), 1.0)
 
 
 def _rise(foot: _Window, taken: Sequence[_Window]) -> float:
