@@ -13,7 +13,6 @@ from cabtime_game.hud.gauge import Gauge, Situation
 from cabtime_game.hud.rail.stalls import SLIPPING, SOUNDING
 from cabtime_game.hud.rail.tasks import Tasks
 from cabtime_game.keyboard.fittings import fitted, notches
-from cabtime_game.scene.rail.stock import WITH_A_CAB
 from cabtime_game.ui import theme
 from cabtime_game.ui.canvas import arc
 from cabtime_game.ui.theme import Rgba
@@ -25,6 +24,7 @@ WIDTH, ROW = 470, 128
 SCALE = 0.85  # of the whole, when it has air gauges
 LAMPS_ACROSS, LAMP_PITCH = 5, 30
 FLASH_S = 0.4
+WITH_A_CAB = "cab", "locomotive", "diesel"  # styles of body
 
 
 def _is_warning_lit(sample: Sample) -> bool:

@@ -13,6 +13,7 @@ from panda3d.core import LODNode, Mat4, NodePath, PTA_LVecBase2f, Vec2
 from cabtime_core.rail.train import Train
 from cabtime_core.sample import Sample
 from cabtime_core.units import Floats
+from cabtime_game.hud.rail.instruments import WITH_A_CAB
 from cabtime_game.scene.mesh import Finish, fit, join
 from cabtime_game.scene.rail import stock
 from cabtime_game.scene.rail.route import Route
@@ -182,7 +183,7 @@ class Fleet:
         stage.add(shell + stock.rough_running_gear(vehicle), "machine", levels, name="distant")
         levels.node().add_switch(DETAIL_M, 0)
         levels.node().add_switch(math.inf, DETAIL_M)
-        if car.lamp and vehicle.body.style in stock.WITH_A_CAB:
+        if car.lamp and vehicle.body.style in WITH_A_CAB:
             places = fit([(8.8, y, 1.86) for y in (-0.85, 0.85)], *stock.landmarks(vehicle.body))
             places[:, 0] *= -1 if car.turned else 1
             stage.halos(places, 0.8 + 1.4 * stage.light.night, Finish(car.lamp, alpha=0.7), root)

@@ -7,6 +7,7 @@ import numpy as np
 from cabtime_core.rail.coupler import Coupler
 from cabtime_core.rail.train import Train
 from cabtime_core.rail.vehicle import Body, Vehicle, Wheelset
+from cabtime_game.hud.rail.instruments import WITH_A_CAB
 from cabtime_game.scene.mesh import ALPHA, COLOUR, NOTHING, Finish, Landmarks, Mesh, join, rgb
 from cabtime_game.scene.parts import part
 from cabtime_game.scene.rail.structures import WIRE_HEIGHT_M
@@ -32,7 +33,6 @@ STYLES = {
     "tank": ("rolling_stock", _WAGON),
     "hopper": ("rolling_stock", _WAGON),
 }
-WITH_A_CAB = "cab", "locomotive", "diesel"
 
 # Wagons do not wear their train's colour.
 LIVERIES = {

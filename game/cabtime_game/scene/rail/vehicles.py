@@ -9,6 +9,7 @@ from cabtime_core.rail.railway import Railway
 from cabtime_core.rail.train import Part, Train
 from cabtime_core.rail.vehicle import Body
 from cabtime_core.units import Floats
+from cabtime_game.hud.rail.instruments import WITH_A_CAB
 from cabtime_game.scene import signs
 from cabtime_game.scene.mesh import NOTHING, Finish, Mesh, fit
 from cabtime_game.scene.rail import stock
@@ -43,7 +44,7 @@ class Vehicles:
                 if not stage.preset.machine_shadows:
                     spread = about(body.size_m[0] * 1.25), about(body.size_m[1] + 2)
                     stage.add(patch(*spread, -0.16, SHADE, WHOLE_PICTURE), "ground", node)
-                if not item.place and body.style in stock.WITH_A_CAB:
+                if not item.place and body.style in WITH_A_CAB:
                     self._fit_cab(node, body)
         self.posed = self.parts if train.is_3d[0] else self.parts[:1]
 
