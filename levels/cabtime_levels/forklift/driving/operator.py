@@ -38,6 +38,7 @@ STAMPING_SPEED = 1.7  # m/s from which a learner may stamp on the brake
 UNDER_THE_LIMIT, HURRYING = 0.9, 1.4
 SLOPING = 0.04  # rad
 PEDAL_LAG = 0.08  # s
+GIVING_WAY = 20.0  # s; someone who has not gone by then is waiting for the truck to back off
 
 CHECKING = 1.2  # of the brake for each m/s too fast, in a diesel
 DIESEL_LAG, LEAST_ROLLING = 0.2, 0.2  # s, and a share
@@ -54,9 +55,9 @@ class Stuck(Exception):
 
 
 class Operator(Hands):
-    """`shoulder` is the yaw of its look behind."""
+    """`shoulder` is the yaw of its look behind, and `top_speeds` [m/s] are those of each way."""
 
-    shoulder = BEHIND
+    shoulder, top_speeds, heeds_the_limit = BEHIND, TOP_SPEEDS, True
 
     def __init__(self, level: ForkliftLevel) -> None:
         super().__init__(level)
@@ -96,7 +97,7 @@ class Operator(Hands):
             rows, room = np.vstack(plan[0]), plan[1]
             try:
                 for stretch in stretches(rows):
-                    pursuit = self._pursuit(rows[stretch], room[stretch], TOP_SPEEDS)
+                    pursuit = self._pursuit(rows[stretch], room[stretch], self.top_speeds)
                     yield from self._follow(pursuit, self._lock)
                 return
             except Stuck:
@@ -123,7 +124,7 @@ class Operator(Hands):
 
     def _pursuit(self, rows: Floats, room: Floats, speeds: Mapping[int, float]) -> Pursuit:
         manner, speed = self.manner, speeds[int(rows[0, WAY])]
-        if limit := limit_kmh(self.level, self.seen):
+        if self.heeds_the_limit and (limit := limit_kmh(self.level, self.seen)):
             speed = min(speed, limit * KMH * UNDER_THE_LIMIT)
         speed *= HURRYING if self.slips("speed") else manner.pace
         steering = min(0.8 * math.radians(self.truck.steering.rate_deg_s), manner.steering_rad_s)
@@ -146,7 +147,7 @@ class Operator(Hands):
 
     def _follow(self, pursuit: Pursuit, lock: float, looks_round: bool = True) -> Manoeuvre:
         yield from self._move_off(pursuit.way, min(max(pursuit.follow(self.stance, 0)[0], -lock), lock), looks_round)
-        watch, stamps = Headway(HEADWAY), self.slips("braking")
+        watch, stamps, free_at = Headway(HEADWAY), self.slips("braking"), self.seen.time_s
         while pursuit.left > self.speed * PEDAL_LAG:
             seen = self.seen
             if stamps and self.speed > STAMPING_SPEED and pursuit.left < 3 * self.speed:
@@ -163,7 +164,8 @@ class Operator(Hands):
                 most, others = caution(seen)
                 speed, held_back = min(speed, most), held_back or most < NEARLY_STOPPED
                 controls |= others
-            if held_back:
+            free_at = free_at if held_back else seen.time_s
+            if held_back and seen.time_s - free_at < GIVING_WAY:
                 watch = Headway(HEADWAY)
             if watch.stalled(pursuit.gone, seen.time_s):
                 yield from self.stop()

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from cabtime_core.geometry import Pose
 from cabtime_core.language import N_
 from cabtime_core.people import BODY_RADIUS
 from cabtime_core.units import GRAVITY, KMH
 from cabtime_levels.forklift.driving.paths import FORWARD, Stance
 from cabtime_levels.forklift.driving.routes import AMPLE_ROOM, Waypoint
+from cabtime_levels.forklift.goals import YardGoal
 from cabtime_levels.forklift.habits.gallery import Controls, Gallery, Habitual, has
 from cabtime_levels.forklift.level import ForkliftLevel
 from cabtime_levels.forklift.tasks import demo as tasks
@@ -90,25 +92,24 @@ class RamsTheRacking(Reckless):
 
 
 class Buzzes(Reckless):
-    """It waits for someone to stand still, and drives by with `gap` [m] to spare, at `speed` [m/s]."""
+    """Before the last goal it drives by someone whose walk is over, with `gap` [m] to spare."""
 
     gap: float
     speed_m_s: float
 
-    def first(self) -> Manoeuvre:
-        yield from self.get_ready()
-        person = min(self.level.world.pedestrians, key=lambda each: each.length_m)
-        middle = person.pose_at(person.length_m / 2)
-        if person.cue_m:
-            ring = [Stance(middle.x, middle.y, turn * math.pi / 4).ahead(1 - person.cue_m) for turn in range(8)]
-            ring.sort(key=lambda at: math.dist(at[:2], self.stance[:2]))
-            yield from self.go(*([Waypoint(at, FORWARD)] for at in ring))
-        yield from self.hold(lambda: self.seen[person.walked] >= person.length_m)
-        at, aside = self.seen.pose(person.part), self.gap + BODY_RADIUS + self.truck.chassis.width_m / 2
-        passes = (
-            Stance(at.x, at.y, turn * math.pi / 4).ahead(0, side * aside) for turn in range(8) for side in (1, -1)
-        )
-        yield from self.run_at((each.ahead(2) for each in passes), 8.0, self.speed_m_s, 0.0)
+    def achieve(self, goal: YardGoal) -> Manoeuvre:
+        if goal is self.level.goals[-1]:
+            yield from self.go()
+            yield from self.hold(lambda: bool(self._standing()))
+            aside = self.gap + BODY_RADIUS + self.truck.chassis.width_m / 2
+            lines = [Stance(at.x, at.y, turn * math.pi / 4) for at in self._standing() for turn in range(8)]
+            passes = [line.ahead(2, side * aside) for line in lines for side in (1, -1)]
+            yield from self.run_at(passes, 8.0, self.speed_m_s, 0.0)
+        yield from super().achieve(goal)
+
+    def _standing(self) -> list[Pose]:
+        people, seen = self.level.world.pedestrians, self.seen
+        return [seen.pose(person.part) for person in people if seen[person.walked] > person.length_m - BODY_RADIUS]
 
 
 def has_people(level: ForkliftLevel) -> bool:

@@ -4,7 +4,7 @@ import math
 
 from cabtime_core.geometry import Box, Pose
 from cabtime_core.ground import Slab
-from cabtime_levels.forklift.driving.hands import Manner
+from cabtime_core.units import KMH
 from cabtime_levels.forklift.driving.paths import BACKWARD, FORWARD, Stance
 from cabtime_levels.forklift.driving.room import RoomMap
 from cabtime_levels.forklift.driving.routes import Waypoint
@@ -113,7 +113,7 @@ class NeverTiltsBack(Habitual):
 
 @GALLERY.slip("Hurries wherever there is room", "speeding", has_an_open_run)
 class Hurries(Habitual):
-    manner = Manner(pace=2.0)
+    top_speeds, heeds_the_limit = dict.fromkeys((FORWARD, BACKWARD), 16 * KMH), False
 
     def __init__(self, level: ForkliftLevel) -> None:
         super().__init__(level)

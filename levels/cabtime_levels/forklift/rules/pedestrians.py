@@ -1,11 +1,12 @@
 """Driving among people on foot."""
 
 import math
+from functools import partial
 
 from cabtime_core.language import N_
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
-from cabtime_levels.forklift.rules.watching import Examiner, Recent, unless
+from cabtime_levels.forklift.rules.watching import Examiner, Recent, Travelled, either, unless
 from cabtime_levels.forklift.tasks.pedestrians import Footprint, is_moving
 from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import Episode, Held, Watcher
@@ -14,6 +15,7 @@ RULES = Rules()
 
 SAME_ENCOUNTER = 3.0  # s
 CLOSING_IN = 7  # second thoughts, in which a near miss may yet turn out to be a hit
+PULLING_UP = 0.25  # m
 REACTION = 0.7  # s that a driver has to brake, once someone is near
 BRAKING_TIME, STOPPING = 0.2, 1.5  # s over which the truck slows, and m/s² at which it is then being stopped
 
@@ -40,14 +42,18 @@ def hit_pedestrian(judging: Examiner) -> Watcher:
 
 @RULES.add("safety")
 def near_pedestrian(judging: Examiner, *, gap_m: float = 1.0) -> Watcher:
-    """The truck moves with less than this clear space to someone on foot, and nothing between them."""
+    """The truck moves with less than this clear space to someone on foot, and nothing between them.
+
+    If they are walking, the driver has a short way in which to stop.
+    """
     footprint = Footprint(judging.level.machine, judging.level.world)
+    text = N_("Drove within {gap} of a pedestrian").format(gap=f"{gap_m:.1f} m")
 
-    def watch(sample: Sample) -> str | None:
-        near = is_moving(sample) and footprint.nearest(sample, gap_m) < gap_m
-        return N_("Drove within {gap} of a pedestrian").format(gap=f"{gap_m:.1f} m") if near else None
+    def near(sample: Sample, walkers: bool = True) -> str | None:
+        return text if is_moving(sample) and footprint.nearest(sample, gap_m, walkers) < gap_m else None
 
-    return unless(judging, ("hit_pedestrian",), SAME_ENCOUNTER, Episode(watch, SAME_ENCOUNTER), rank=CLOSING_IN)
+    misses = Episode(either(partial(near, walkers=False), Travelled(judging, near, PULLING_UP)), SAME_ENCOUNTER)
+    return unless(judging, ("hit_pedestrian",), SAME_ENCOUNTER, misses, rank=CLOSING_IN)
 
 
 @RULES.add("safety")

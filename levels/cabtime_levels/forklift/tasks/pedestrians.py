@@ -51,13 +51,14 @@ class Footprint:
         """The clear space [m] to someone who stands there."""
         return min(outline.distance(person.x, person.y) for outline in self.outlines(sample)) - BODY_RADIUS
 
-    def nearest(self, sample: Sample, within: float) -> float:
-        """The gap to the nearest pedestrian who is on their feet; infinite unless it is under `within`.
+    def nearest(self, sample: Sample, within: float, walkers: bool = True) -> float:
+        """The gap to the nearest pedestrian who stands or, with `walkers`, walks; infinite unless under `within`.
 
         Someone behind a wall, a barrier or a railing does not count.
         """
         truck, reach = sample.machine, within + sum(self._body) + 2 * self._forks[0]
-        places = (sample.pose(person.part) for person in self._yard.pedestrians if not sample[person.struck])
+        people = (person for person in self._yard.pedestrians if walkers or not sample[person.walking])
+        places = (sample.pose(person.part) for person in people if not sample[person.struck])
         gaps = ((self.gap(sample, at), at) for at in places if math.dist(at[:2], truck[:2]) < reach)
         return min((gap for gap, at in gaps if gap < within and not self._is_guarded(sample, at)), default=math.inf)
 
