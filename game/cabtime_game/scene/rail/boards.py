@@ -16,7 +16,7 @@ from cabtime_core.rail.rule_book import Board, Boards
 from cabtime_core.units import KMH
 from cabtime_game.scene import signs
 from cabtime_game.scene.mesh import Mesh
-from cabtime_game.scene.rail.lineside import Face, Sign
+from cabtime_game.scene.rail.lineside import TRUE_AGAIN, Face, Sign
 from cabtime_game.scene.rail.route import Route
 from cabtime_game.scene.rail.structures import GALVANISED
 from cabtime_game.scene.shapes import about, box
@@ -66,7 +66,8 @@ def boards(route: Route, level: RailLevel) -> Iterator[Sign]:
     for signal, stripes in product(world.signals, range(1, MOST_STRIPES + 1)):
         at, road = signal.at_m - stripes * STRIPE_M, route.network.numbers[signal.road]
         passes_another = any(other.road == signal.road and at <= other.at_m < signal.at_m for other in world.signals)
-        if at > route.network.roads[road].from_m and not passes_another:
+        on_a_platform = route.depth_in(route.platforms, at)[0] > 0
+        if at > route.network.roads[road].from_m and not (passes_another or on_a_platform):
             yield _beside(route, road, "stripes", at, 0.7, STRIPED_SIZE_M, STRIPE_M, partial(_striped, stripes))
     # In a lesson, a label floats over the place.
     for goal in level.goals if level.exam else ():
@@ -92,14 +93,15 @@ def _stopping_m(level: RailLevel, limits: Limits, station: Station) -> float:
 
 
 def _countdown(route: Route, station: Station, stopping_m: float, after_m: float) -> Iterator[Sign]:
-    """Each can be read from the one before it."""
+    """Each can be read from the one before it, but not until the train has left the station at `after_m`."""
     needed = max(sum(distance < stopping_m for distance in COUNTDOWN_M) + 1, LEAST_COUNTDOWN)
     distances = [each for each in COUNTDOWN_M[:needed] if station.stop_m - each > after_m and each < route.line.length]
     for distance, further in pairwise([*distances, math.inf]):
         at, (figure, unit) = station.stop_m - distance, measure(distance, "m")
         face = partial(_worded, station.name, f"{figure:.0f}", unit, "#1b4f8f", signs.PAPER, COUNTDOWN_SIZE_M)
         place = at, route.beside(0, at, OFFSET_M, -1), 1.5
-        yield _board("countdown", place, COUNTDOWN_SIZE_M, min(further - distance, route.sighting_m), face)
+        seen = min(further - distance, route.sighting_m, (at - after_m) / TRUE_AGAIN)
+        yield _board("countdown", place, COUNTDOWN_SIZE_M, seen, face)
 
 
 def _beside(
