@@ -33,7 +33,7 @@ SHADE_HEIGHT_M = 0.013
 CAB_PITCH, CAB_HEIGHT_DEG = math.radians(-15), 72.0
 FOOT_PITCH, FOOT_HEIGHT_DEG = math.radians(-9), 72.0
 DRIVERS_VEST = "#ff6a14"
-LEAN_BEYOND_M = 0.08  # the truck's side, at most, which lets the driver see along a load
+LEAN_BEYOND_M = 0.15  # the truck's side, at most, which lets the driver see along a load
 # To look this far up or down [rad], the driver bends forward [m], to see past the guard's roof or over the dashboard.
 BENT_AT, BEND_M, BEND_DROP_M = math.radians(25), 0.3, 0.04
 # The torso twists from this far round [rad]. Right round, it has taken the eyes aside [m] and tipped them down [rad].
