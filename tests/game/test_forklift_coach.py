@@ -179,3 +179,14 @@ def test_the_coach_keeps_within_a_schools_stricter_limits():
     with Reader(open_yard(goals, rubric=rubric, loads=[bricks([3, 0], 500)], props=[wall]), choose=drives_on) as reader:
         reader.play(90)
     assert reader.rules == ["pick_up", "place"], reader.prompts
+
+
+@pytest.mark.slow
+def test_one_who_never_lets_the_accelerator_up_is_still_told_to_belt_up_and_look_first():
+    class Eager(Reader):
+        def frame(self, down):
+            super().frame({*down, "w"})
+
+    with Eager(errand(4), choose=drives_on) as reader:
+        reader.play(20)
+    assert reader.rules == ["gate"], reader.prompts

@@ -45,10 +45,13 @@ class MovingOff:
             return _("Face the front again with {look_back}.")
         if sample["direction"] <= 0:
             return _("Select forward with {forward}.")
+        return (looks_round and self.looking_round(sample)) or _releasing(sample)
+
+    def looking_round(self, sample: Sample) -> str:
         is_starting = self.handling.odometer - self._braked_at < UNDER_WAY
-        if looks_round and is_starting and sample.time_s - min(side.last_s for side in self._sides) > self._fresh_s:
+        if is_starting and sample.time_s - min(side.last_s for side in self._sides) > self._fresh_s:
             return _("Look left and right with {look_left} and {look_right}, before you move off.")
-        return _releasing(sample)
+        return ""
 
     def backward(self, sample: Sample) -> str:
         """Nothing, once the truck may go backward."""

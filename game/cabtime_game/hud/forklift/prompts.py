@@ -59,10 +59,18 @@ class ForkliftPrompts:
         if self._level.exam:
             return stalled.format_map(Keyed(key))
         self._see(sample)
+        if stalled and stalled == self._stalls.unready(sample):
+            stalled = self._before_release(sample) or stalled
         task = self._task(sample, self._unready(sample)) if self._task else ""
         if on_foot and not isinstance(self._goal, Inspect):
             task = _("Get back on with {seated}.")
         return (stalled or self._warning(sample) or task or self._guide(sample, met)).format_map(Keyed(key))
+
+    def _before_release(self, sample: Sample) -> str:
+        """With the accelerator down, the truck sets off the moment that it is free to."""
+        moving_off = self._moving_off
+        looking = moving_off.backward if sample["direction"] < 0 else moving_off.looking_round
+        return moving_off.seating(sample) or looking(sample)
 
     def _see(self, sample: Sample) -> None:
         self._moving_off.see(sample)
