@@ -18,7 +18,7 @@ from cabtime_levels.watcher import Episode, Held, Watcher
 
 # Passengers feel the acceleration over this long [s], and a stop by its last half metre a second.
 FELT_OVER, LAST_SPEED = 1.0, 0.5
-# A train that creeps this far [m] with its doors open is moving too.
+# A train that creeps this far [m], with its doors open or before its time, has moved off too.
 CREEP_M = 2.0
 
 RULES = Rules()
@@ -192,9 +192,12 @@ def early_departure(judging: Examiner, *, margin_s: float = 2) -> Watcher:
 
     def watcher(stop: Stop, mark: float) -> Watcher:
         text, due = N_("Left {station} early").format(station=stop.station), (stop.depart_s or 0.0) - margin_s
+        stood_at = math.inf
 
         def leaving(sample: Sample) -> str | None:
-            crept = sample["speed_m_s"] > STANDSTILL and sample["distance_m"] > mark + stop.tolerance_m + CREEP_M
+            nonlocal stood_at
+            stood_at = sample["distance_m"] if stood_at == math.inf else stood_at
+            crept = sample["distance_m"] > stood_at + CREEP_M
             return text if sample.time_s < due and (crept or sample["speed_m_s"] > LAST_SPEED) else None
 
         return leaving
