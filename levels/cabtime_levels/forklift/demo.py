@@ -115,7 +115,7 @@ class ForkliftDemo(Operator):
 
     def _way_round(self, goal: Guided) -> int:
         """A load that hides the way travels backward; but where the ground is not flat, the level knows best."""
-        return BACKWARD if goal.reverse or (self.is_blind and not self.level.world.raised) else FORWARD
+        return BACKWARD if goal.reverse or (self.is_blind and not self.level.world.slabs) else FORWARD
 
     def go(self, *routes: list[Waypoint]) -> Manoeuvre:
         """Drives through the gates that are owed, and on by the first of the routes that is open."""
@@ -211,7 +211,7 @@ class ForkliftDemo(Operator):
     def _way_to_a_stack(self, goal: Guided, end: Stance) -> list[Waypoint]:
         *way, last = self.way_to(goal, end)
         is_far = math.dist((self._ahead[-1].stance if self._ahead else self.stance)[:2], end[:2]) > 2 * FACING_UP
-        if self.is_blind and is_far and not self.level.world.raised:
+        if self.is_blind and is_far and not self.level.world.slabs:
             way.append(Waypoint(end.ahead(-FACING_UP), BACKWARD, hint=True))
         return [*way, last]
 

@@ -25,7 +25,7 @@ class VerySlow(Habitual):
 
 @GALLERY.right("Sees everything 0.25 s late, and carries loads at 0.3 m")
 class SlowToReact(Habitual):
-    manner, clearance = Manner(reaction_s=0.25, pace=0.9, lever_gain=0.7, slack=1.3), 0.3
+    manner, clearance = Manner(reaction_s=0.25, pace=0.9, lever_gain=0.4, slack=1.3), 0.3
 
 
 @GALLERY.right("Sounds the horn and looks all round at every start, and keeps glancing about", travels)
@@ -67,7 +67,7 @@ class GetsOffToLook(Habitual):
 
 
 def has_other_routes(level: ForkliftLevel) -> bool:
-    return travels(level) and not level.world.raised
+    return travels(level) and not level.world.slabs
 
 
 @GALLERY.right("Finds its own way: off the arrows, and to the far end of each pallet", has_other_routes)

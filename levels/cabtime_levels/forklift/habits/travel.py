@@ -23,7 +23,7 @@ PATIENCE = 600  # s; to sit out a longer time limit shows nothing more
 
 def has_an_open_run(level: ForkliftLevel) -> bool:
     """Some leg is long, and there is no lane, ramp or dock to hold a truck back."""
-    return not (level.world.raised or lanes(level)) and any(far >= OPEN_RUN for far, _ in legs(level))
+    return not (level.world.slabs or lanes(level)) and any(far >= OPEN_RUN for far, _ in legs(level))
 
 
 def has_long_straights(level: ForkliftLevel) -> bool:
@@ -56,7 +56,7 @@ def can_go_round(level: ForkliftLevel) -> bool:
         assert isinstance(gate, Gate)
         ends = level.world.start.at_m, Stance.of(gate.pose).ahead(3)[:2]
         room = RoomMap(level.world, [wall], level.machine.mast.height_m, ends)
-        return not level.world.raised and bool(room.detour(*ends, 2 * level.machine.chassis.width_m))
+        return not level.world.slabs and bool(room.detour(*ends, 2 * level.machine.chassis.width_m))
     return False
 
 

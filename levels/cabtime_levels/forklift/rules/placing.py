@@ -24,7 +24,7 @@ AT_REST = 0.3  # s; sooner than the goal is met, which may end the run
 LANDING = 0.1  # s that the forks take to come free of a load; its speed is measured over as long before that
 ABOVE_GROUND = 0.3  # m
 NEAR_ITS_PLACE = 1.0  # m
-ASTRAY = 0.5  # m by which the middle of a load is outside its place
+ANOTHER_LEVEL = 0.5  # m above or below
 SAME_LANDING = 2.0  # s
 
 
@@ -63,10 +63,10 @@ def left_standing(level: ForkliftLevel, index: int) -> list[Place]:
 
 
 def taken_away(yard: Yard, left: list[Place], sample: Sample) -> str | None:
-    """The first of those loads that is well away from its place."""
+    """The first of those loads whose middle is not in its place."""
     for goal in left:
         along, across, up = goal.seat(yard).to_local(sample.pose(yard.load(goal.load).part).position)
-        if max(abs(along) - goal.size_m[0] / 2, abs(across) - goal.size_m[1] / 2, abs(up)) > ASTRAY:
+        if abs(along) > goal.size_m[0] / 2 or abs(across) > goal.size_m[1] / 2 or abs(up) > ANOTHER_LEVEL:
             return goal.load
     return None
 

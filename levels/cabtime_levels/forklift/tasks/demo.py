@@ -209,7 +209,10 @@ def cautions(level: ForkliftLevel) -> list[Caution]:
         speed, way = math.inf, -1 if sample["direction"] < 0 else 1
         for person in level.world.pedestrians:
             if math.dist((here := sample.pose(person.part))[:2], sample.machine[:2]) < 4 * SLOW_WITHIN:
-                speed = min(speed, _slowing_to(WALKING_PACE, footprint.gap(sample, here) - SLOW_WITHIN))
+                gap = footprint.gap(sample, here)
+                speed = min(speed, _slowing_to(WALKING_PACE, gap - SLOW_WITHIN))
+                if sample[person.walking] and gap < STOP_WITHIN:  # On whichever side, for the tail swings.
+                    speed = 0.0
                 for seconds in FORESEEN:
                     soon = person.pose_at(sample[person.walked] + sample[person.walking] * person.speed_m_s * seconds)
                     ahead, aside, _ = sample.machine.to_local(soon.position)
