@@ -13,6 +13,7 @@ from pytest import approx
 from cabtime_telemetry.records import Records
 from tests.support.command import as_json, cabtime
 from tests.support.monado import LOADER, Player, monado
+from tests.support.whole import before_a_release
 from tests.support.window import Window, x_server
 
 pytestmark = pytest.mark.slow
@@ -112,6 +113,20 @@ def test_a_forklift_run_from_the_menu_to_the_surveys_without_taking_the_headset_
     gaze = Records().log("latest").table["gaze_yaw_rad"].to_numpy()
     assert math.degrees(gaze.min()) == approx(-150, abs=0.1)
     assert as_json("verify", "latest")["matches"]
+
+
+@before_a_release
+def test_an_exam_logs_where_the_head_points_and_shows_nothing_from_outside_the_seat(wearing):
+    with wearing("play", "yard", "--vr", "--set", "level.exam=true") as (player, window):
+        for label in ("Continue", "Start", "Start anyway"):
+            player.click(label)
+        window.until(lambda seen: seen.get("time_s"))
+        player.tap("right", "stick_click")
+        player.move("head", (0.4, 0.2, 0), yaw=1.0, pitch=-0.5)
+        seen = window.until(lambda seen: (seen["gaze_yaw_rad"], seen["gaze_pitch_rad"]) == approx((1, -0.5), abs=0.01))
+        assert (seen["view"], seen["faded"]) == ("cab", 0)
+        player.move("head", (0, 0, 0.6))
+        window.until(lambda seen: seen["faded"] == 1)
 
 
 def test_the_train_is_driven_to_its_finish_by_its_handles_over_egl(wearing):

@@ -10,7 +10,6 @@ With CABTIME_TEST_PICTURES set to a folder, those are kept there.
 import ctypes
 import math
 import os
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -19,7 +18,7 @@ from PIL import Image
 
 from cabtime_levels.forklift.tasks.drills import is_still
 from tests.support.keyboardist import BINDINGS, FRAME, Fingers
-from tests.support.watched_game import draw, report
+from tests.support.watched_game import draw, report, run_with
 
 PICTURES = "CABTIME_TEST_PICTURES"
 DRAWN_EVERY_S, DRAWN_MOVING_EVERY_S = 1.0, 3.0
@@ -87,14 +86,4 @@ class Typist:
 
 
 if __name__ == "__main__":
-    from cabtime.cli import main
-    from cabtime_game.game import Game
-
-    path, play = Path(sys.argv.pop(1)), Game.play
-
-    def typed_play(game):
-        Typist(game, path)
-        play(game)
-
-    Game.play = typed_play
-    main()
+    run_with(Typist)

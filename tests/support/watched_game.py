@@ -92,20 +92,35 @@ def in_the_headset(headset):
         for grip in (headset.handling.grips if headset.handling else ())
     }
     seat = [list(row) for row in headset.rig.seat.get_mat(room).rows]
-    return {"attended": headset.attended, "targets": targets, "grips": grips, "seat": seat}
+    return {
+        "attended": headset.attended,
+        "targets": targets,
+        "grips": grips,
+        "seat": seat,
+        "faded": headset.comfort.faded,
+    }
 
 
-if __name__ == "__main__":
+def watch(game, path):
+    game.station.base.taskMgr.add(lambda task: report(game, path) or task.cont, "report", sort=100)
+    if os.environ.get(SPARING):
+        spare(game.station)
+
+
+def run_with(attach):
+    """Runs the command line. `attach` is given the game and the report's path, before the first frame."""
     from cabtime.cli import main
     from cabtime_game.game import Game
 
     path, play = Path(sys.argv.pop(1)), Game.play
 
     def watched_play(game):
-        game.station.base.taskMgr.add(lambda task: report(game, path) or task.cont, "report", sort=100)
-        if os.environ.get(SPARING):
-            spare(game.station)
+        attach(game, path)
         play(game)
 
     Game.play = watched_play
     main()
+
+
+if __name__ == "__main__":
+    run_with(watch)

@@ -64,7 +64,7 @@ class Headset:
             undo.callback(self._mirror.destroy)
             undo.callback(self.rig.seat.detach_node)
             self._undo = undo.pop_all()
-        self.boards, self._comfort = Boards(self.rig.boards), Comfort(self.rig.veil)
+        self.boards, self.comfort = Boards(self.rig.boards), Comfort(self.rig.veil)
         self._scene: Scene | None = None
         self._gloves: list[Glove] = []
         self._wardrobe = NodePath()
@@ -137,7 +137,7 @@ class Headset:
         if not sample or view != "cab":
             seat.set_hpr(seat.get_h() + (0 if sample else MENU_TURN), 0, 0)
         strayed = self._confined and self.rig.has_left_the_seat
-        self._comfort.update(sample, math.radians(seat.get_h()), settings.vignette, seconds, strayed)
+        self.comfort.update(sample, math.radians(seat.get_h()), settings.vignette, seconds, strayed)
         self.boards.show(self._desktop.panel, self._desktop.gauges)
         for glove, hand in zip(self._gloves, self.controllers.hands, strict=True):
             glove.show(hand.grip, "squeeze" in hand.down)
