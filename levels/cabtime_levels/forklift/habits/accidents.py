@@ -43,8 +43,8 @@ class Reckless(Habitual):
             raise GiveUp(N_("Found no way through"))
         yield from self.go(*routes)
         start = min((route[0].stance for route in routes), key=lambda at: math.dist(at[:2], self.stance[:2]))
+        yield {"steer": 0.0}
         yield from self.look(0.0)
-        yield from self.steer_to(0.0)
         yield from self.roll(FORWARD, speed, lambda: start.offset(self.stance)[0] > run_up + beyond)
 
 
