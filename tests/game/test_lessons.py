@@ -32,7 +32,7 @@ def level(tmp_path):
 
 
 def pass_a_gate_and_reverse_blind(window):
-    window.press("space", "f")
+    window.get_ready()
     window.hold("w", until=lambda seen: seen["speed_m_s"] > 0.5)
     window.xdotool("keydown", "shift", "keydown", "w")
     window.until(lambda seen: seen["goal"] == 1)
@@ -58,12 +58,13 @@ def test_practice_has_a_showing_a_coach_a_retry_and_a_debrief(game, level, home)
         assert at_the_gate["x"] == pytest.approx(1, abs=0.05) and at_the_gate["throttle"] > 0
         window.click("Start")
         window.until(lambda seen: seen["throttle"] == 0)
+        window.press("t")
         window.hold("w", until=lambda seen: seen["panel"] == "results")
         assert f"Two gates  ·  {NAME}" in window.seen["texts"]
         window.click("Save report")
         window.click("Drive again")
         window.start()
-        window.press("space", "f")
+        window.get_ready()
         window.hold("w", until=lambda seen: seen["panel"] == "results")
 
     clean, retried, given_up = Records().runs()

@@ -17,7 +17,7 @@ def test_a_newcomer_drives_through_a_gate_lifts_and_answers_the_survey(game):
         window.click("Drive")
         window.click("The yard")
         window.start()
-        window.press("space", "f")
+        window.get_ready()
         window.hold("w", until=lambda seen: seen["score"] == 8)
         window.hold("s", until=lambda seen: seen["speed_m_s"] < 0.05)
         window.hold("Up", until=lambda seen: seen["score"] == 11)

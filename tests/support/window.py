@@ -135,6 +135,13 @@ class Window:
             self.click("Start anyway")
         self.until(lambda seen: seen.get("time_s"))
 
+    def get_ready(self):
+        """A forklift's driver taps a look to each side, selects forward and a walking pace, and lets the brake off."""
+        self.xdotool("key", "q", "e", "f", "t")
+        self.until(lambda seen: seen["gaze_yaw_rad"] < -0.5)
+        self.until(lambda seen: seen["gaze_yaw_rad"] > -0.1)
+        self.press("space")
+
     def picture(self):
         if self.seen:
             self.frames(DRAWN_EVERY + 2)
