@@ -197,6 +197,8 @@ class GoesEmpty(Habitual):
     def achieve(self, goal: YardGoal) -> Manoeuvre:
         if isinstance(goal, Gate) and (load := self.handling.carried):
             yield from self.put_down(load)
+            back, beside = self.stance.ahead(-2), (self.stance.ahead(3, side) for side in (2.2, -2.2))
+            yield from self.go(*([Waypoint(back, BACKWARD), Waypoint(each, FORWARD)] for each in beside))
         if isinstance(goal, Place):
             yield from self.go()
         yield from super().achieve(goal)
