@@ -248,7 +248,7 @@ class ForkliftDemo(Operator):
             yield from self.tilt_to(PARKED_TILT)
             yield from self.forks_to(0, tolerance=0.015)
         yield from self.wait(2 * SETTLING)
-        yield {"seated": 0.0}
+        yield {"parking_brake": 1.0, "seated": 0.0}
 
 
 def _is_within(row: Racking, pallet: Pose) -> bool:

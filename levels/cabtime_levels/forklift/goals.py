@@ -115,7 +115,7 @@ class Finish(Guided, Zone):
 
 
 class Park(Finish):
-    """Stop in a bay and make the truck safe to leave. Getting off ends it too, unless the forks are raised."""
+    """Stop in a bay and make the truck safe to leave. Getting off ends it too, with the brake on and forks low."""
 
     kind: Literal["park"]  # type: ignore[assignment]
 

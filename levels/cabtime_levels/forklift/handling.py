@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 
 from cabtime_core.geometry import Pose
+from cabtime_core.outline import Outline
 from cabtime_core.sample import MACHINE, Sample
 from cabtime_core.units import Floats
 from cabtime_core.yard import PALLET_DECK, PALLET_HEIGHT, Load
@@ -19,9 +20,11 @@ TIPS_NEAR, POCKET_NEAR = 0.05, 0.3
 
 # The truck is at a stack while the middle of one lies this near [m] ahead of the fork tips, and to their line.
 STACK_AHEAD, STACK_ASIDE = 2.1, 0.9
+USUAL_SPARE = 1.4  # m by which a place is larger than its load
 
 # A pallet is carried once it is this far [m] from the height at which it stood, until the forks drop this far from it.
 LIFTED, RELEASED = 0.05, 0.008
+RESTING = 0.3  # s for which a pallet lies still with no weight on the forks, and so is set down all the same
 JUST_CLEAR = 0.012  # m, which is enough for one that has moved off without touching its seat
 
 MOVING = 0.05  # m/s
@@ -43,7 +46,7 @@ class Handling:
     def __init__(self, level: ForkliftLevel) -> None:
         self._loads, self._truck = level.world.loads, level.machine
         self._tips = level.machine.forks.heel_m[0] + level.machine.forks.blade_m[0]
-        self._all_seats = [goal.seat(level.world) for goal in level.goals if isinstance(goal, Place)]
+        self._all_seats = [_middles(level, goal) for goal in level.goals if isinstance(goal, Place)]
         longest = max((load.size_m[0] for load in self._loads), default=0)
         self._reach = level.machine.forks.blade_m[0] + max(STACK_AHEAD, longest / 2) + STACK_ASIDE + FORKS_SWEEP
         self._rows = np.zeros(0, int)
@@ -53,7 +56,8 @@ class Handling:
         self._seen: Sample | None = None
         self._at_stack: bool | None = None
         self._sought_at = -math.inf
-        self._stood = self._taken_from = Pose(math.inf)
+        self._stood = self._taken_from = self._rested = Pose(math.inf)
+        self._rested_at = 0.0
         self.entered: Load | None = None
         self.carried: Load | None = None
         self.speed = self.odometer = self._crept = 0.0
@@ -75,7 +79,8 @@ class Handling:
             self._sought_at = sample.time_s
             apart = np.hypot(*(self.pallets(sample)[:, :2] - forks[:2]).T)
             self._nearby = [self._loads[number] for number in np.flatnonzero(apart < self._reach)]
-            self._seats = [seat for seat in self._all_seats if math.dist(seat[:2], forks[:2]) < self._reach]
+            seats = (each.nearest(forks.x, forks.y) for each in self._all_seats)
+            self._seats = [Pose(*seat) for seat in seats if math.dist(seat, forks[:2]) < self._reach]
             self._in_line = [
                 load
                 for load in self._nearby
@@ -98,11 +103,16 @@ class Handling:
     @property
     def cargo(self) -> list[Load]:
         """The load that is carried, and any that stand on it."""
-        cargo = [self.carried] if self.carried else []
+        return self.pile if self.carried else []
+
+    @property
+    def pile(self) -> list[Load]:
+        """The load that the forks are in, and any that stand on it."""
+        pile = [self.entered] if self.entered else []
         if (sample := self._seen) and len(self._in_line) > 1:
-            for lower in cargo:  # It grows as each storey is found.
-                cargo += [upper for upper in self._in_line if _stands_on(sample, upper, lower)]
-        return cargo
+            for lower in pile:  # It grows as each storey is found.
+                pile += [upper for upper in self._in_line if _stands_on(sample, upper, lower)]
+        return pile
 
     def pallets(self, sample: Sample) -> Floats:
         """A row for the pose of each of the level's loads."""
@@ -122,7 +132,10 @@ class Handling:
             return
         load, pallet = min(pallets, key=lambda each: math.dist(each[1].position, forks.position))
         drop = forks.to_local(pallet.position)[2] + POCKET
-        if load is not self.entered or (self.carried and drop > RELEASED and not sample["carried_mass_kg"]):
+        if sample["carried_mass_kg"] or math.dist(pallet.position, self._rested.position) > RELEASED:
+            self._rested, self._rested_at = pallet, sample.time_s
+        is_free = not sample["carried_mass_kg"] and (drop > RELEASED or sample.time_s - self._rested_at > RESTING)
+        if load is not self.entered or (self.carried and is_free):
             self.entered, self.carried, self._stood = load, None, pallet
         elif not self.carried and sample["carried_mass_kg"] and self._has_left_its_seat(sample, load, pallet):
             self.carried, self._taken_from = load, self._stood
@@ -138,6 +151,12 @@ class Handling:
     def _faces(self, truck: Pose, stack: Pose) -> bool:
         ahead, aside, _ = truck.to_local((stack.x, stack.y, truck.z))
         return 0 < ahead < self._tips + STACK_AHEAD and abs(aside) < STACK_ASIDE
+
+
+def _middles(level: ForkliftLevel, goal: Place) -> Outline:
+    """Where to take the middle of a place to be: one point, unless it has room for its load in many spots."""
+    spare = (zone - side for zone, side in zip(goal.size_m, level.world.load(goal.load).size_m, strict=False))
+    return Outline.of(goal.pose, [max(each - USUAL_SPARE, 0.0) for each in spare])
 
 
 def _stands_on(sample: Sample, upper: Load, lower: Load) -> bool:

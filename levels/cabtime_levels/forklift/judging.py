@@ -86,4 +86,5 @@ def _stands_in(bay: Finish, sample: Sample) -> bool:
 
 
 def _is_left(sample: Sample) -> bool:
-    return not parking_omissions(sample) or (not sample["seated"] and sample["fork_height_m"] <= RAISED_FORKS)
+    is_harmless = bool(sample["parking_brake"]) and sample["fork_height_m"] <= RAISED_FORKS
+    return not parking_omissions(sample) or (is_harmless and not sample["seated"])

@@ -15,7 +15,7 @@ LOOK_S, STEADY = 0.3, math.radians(40)
 LOWEST, HIGHEST = math.radians(-40), math.radians(25)
 
 # A look ahead is within the first angle of straight ahead. One aside is beyond the second, and one behind the third.
-AHEAD_DEG, ASIDE_DEG, BEHIND_DEG = 60, 45, 100
+AHEAD_DEG, ASIDE_DEG, BEHIND_DEG = 40, 45, 100
 
 # The way is hidden if a stooping person, this tall [m], cannot be seen this far [m] in front of the load.
 STOOPING, STOPPING_ROOM = 1.2, 4.0

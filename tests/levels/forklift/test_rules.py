@@ -186,6 +186,21 @@ def off_course(driver, y):
     yield from driver.move(5.3)
 
 
+@case(43, 37, rule="looking_away")
+def staring_aside(driver, degrees):
+    yield from driver.ready()
+    yield from driver.look(math.radians(degrees))
+    yield from driver.move(4.5)
+
+
+@case(1.5, 1.0, on_the_forks, rule="raised_travel")
+def rushing_away_from_the_stack(driver, speed):
+    yield from driver.laden(1.7)
+    yield from driver.look(2.6)
+    yield from driver.run(2.0 / speed + 0.5, speed, -1)
+    yield from driver.stop()
+
+
 @case(4.2, 3.8)
 def looking_away(driver, distance):
     yield from driver.ready()
@@ -472,3 +487,36 @@ def test_a_lasting_danger_is_marked_again_as_it_goes_on_however_slowly(speed, di
         yield from driver.move(distance, speed)
 
     assert faults(drive(CASES["seat_belt"]._replace(script=unbelted), 0)) == ["seat_belt"] * marks
+
+
+@pytest.mark.slow
+def test_a_pallet_is_set_down_though_the_forks_stop_just_under_its_deck():
+    def gently(driver, _):
+        yield from driver.forks_to(0.2)
+        yield from driver.hold(lambda: not driver.seen["carried_mass_kg"], lift=-0.12)
+        yield from driver.wait(0.6, lift=0)
+        under_the_deck = driver.seen.pose("carriage").to_local(driver.seen.pose("load_bricks").position)[2] + 0.122
+        assert under_the_deck < 0.008
+        yield from driver.nudge(driver.stance, -1.4)
+
+    assert faults(drive(CASES["set_down_shock"]._replace(script=gently), 0)) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("each_kg", "marked"), [(400, []), (1000, ["overload"])])
+def test_two_pallets_in_a_pile_are_one_load(each_kg, marked):
+    pile = [bricks(mass_kg=each_kg) | {"name": name, "elevation_m": z} for name, z in (("low", 0), ("high", 0.85))]
+    rules = {rule: {"title": rule} for rule in ("collision", "load_pushed", "overload")}
+    with Rig(open_yard(loads=pile, rubric={"format": 1, "kind": "forklift", "rules": rules})) as rig:
+        rig.hold(1.5, lift=0.3)
+        rig.drive(2, 0.1, lift=0)
+    assert faults(rig) == marked
+
+
+@pytest.mark.slow
+def test_getting_off_in_the_bay_with_the_brake_off_is_not_parking():
+    with Rig(open_yard([{"kind": "park", "text": "Park", "at_m": [0, 0]}])) as rig:
+        rig.hold(2, parking_brake=0, seated=0)
+        assert not rig.referee.completed
+        rig.hold(1, parking_brake=1)
+    assert rig.referee.completed

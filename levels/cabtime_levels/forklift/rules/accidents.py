@@ -12,7 +12,7 @@ from cabtime_core.units import KMH, MM, Floats
 from cabtime_core.yard import Load
 from cabtime_levels.forklift.goals import Place, is_in_place
 from cabtime_levels.forklift.handling import Handling
-from cabtime_levels.forklift.rules.watching import Examiner, Recent, onlooker, unless
+from cabtime_levels.forklift.rules.watching import Examiner, Lasting, Recent, either, onlooker, unless
 from cabtime_levels.forklift.tasks.goals import Overturn
 from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import SCRAPE_GAP, Episode, Watcher
@@ -24,6 +24,7 @@ TIPPED, TIPPING = math.radians(45), math.radians(15)
 
 BLOW = 0.1  # s in which a blow takes the truck's speed
 SAME_ACCIDENT = 3.0  # s
+SCRAPE_AGAIN = 10.0  # m after which one long scrape is marked again
 EASING = 0.35  # m/s
 FALL_TIME = 0.1  # s between looks at the loads
 
@@ -67,7 +68,9 @@ def collision(judging: Examiner) -> Watcher:
     A load may be eased up against its neighbour, or a trailer's wall, as it comes to its place.
     """
     graver = "violent_collision", "racking_damage", "dropped_load", "hit_pedestrian"
-    return unless(judging, graver, SCRAPE_GAP, Episode(_touching(judging), SCRAPE_GAP), rank=3)
+    touching = _touching(judging)
+    touches = either(Episode(touching, SCRAPE_GAP), Lasting(judging, touching, SCRAPE_AGAIN, SCRAPE_AGAIN))
+    return unless(judging, graver, SCRAPE_GAP, touches, rank=3)
 
 
 @RULES.add("safety")
@@ -166,7 +169,7 @@ def _touching(judging: Examiner) -> Callable[[Sample], str | None]:
                 top = sample.pose(name).z + loads[name].size_m[2]
                 if min(height, sample.pose("carriage").z) > top - SKIN:
                     continue
-            if name in loads and loads[name] in now.cargo:
+            if name in loads and loads[name] in now.pile:
                 continue
             if body == own and (name in loads or name == "trailer") and is_loading_tight(sample, speeds[0]):
                 continue

@@ -3,9 +3,9 @@
 from cabtime_core.language import N_
 from cabtime_core.sample import MACHINE, Sample
 from cabtime_core.units import GRAVITY
-from cabtime_levels.forklift.rules.watching import Examiner
+from cabtime_levels.forklift.rules.watching import Examiner, onlooker
 from cabtime_levels.forklift.tasks import inspection
-from cabtime_levels.forklift.tasks.weights import is_too_heavy, refused
+from cabtime_levels.forklift.tasks.weights import allowed_kg, is_too_heavy, refused
 from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import Episode, Watcher
 
@@ -28,11 +28,17 @@ def false_report(judging: Examiner) -> Watcher:
 
 @RULES.add("safety")
 def overload(judging: Examiner, *, bearing_kg: float = 300) -> Watcher:
-    """The forks are raised against a load that is beyond the data plate, until they bear this much of it."""
-    level = judging.level
-    heavy = {load.part: load.name for load in level.world.loads if is_too_heavy(level.machine, load)}
+    """The forks are raised against a load that is beyond the data plate, until they bear this much of it.
+
+    So it is to carry one however it got there, or a pile that is too heavy in all.
+    """
+    level, see = judging.level, onlooker(judging)
+    allowed = {load.part: allowed_kg(level.machine, load) for load in level.world.loads}
+    heavy = {load.part: load.name for load in level.world.loads if load.mass_kg > allowed[load.part]}
 
     def watch(sample: Sample) -> str | None:
+        if (cargo := see(sample).cargo) and sum(load.mass_kg for load in cargo) > allowed[cargo[0].part]:
+            return N_("Lifted more than the data plate allows")
         for body, other, force, *_ in sample.contacts if sample["lift"] > 0 else ():
             if body == MACHINE and other in heavy and force > bearing_kg * GRAVITY:
                 return N_("Tried to lift the {load}: too heavy for this truck").format(load=heavy[other])

@@ -17,7 +17,8 @@ RULES = Rules()
 # A look is still in time within the first of these distances [m]. A move is more than inching after the second.
 UNDER_WAY, MOVED_OFF = 0.15, 2.0
 SAME_MOVE = 20.0  # s
-BLIND_AGAIN = 3.0  # m after which driving blind is marked again
+AWAY_AGAIN, BLOCKED_AGAIN = 2.0, 3.0  # m after which each is marked again
+TURNING, INTO_THE_TURN_DEG = math.radians(15), 75  # A driver who steers that far may look that far round.
 UPHILL = math.radians(2)
 
 
@@ -96,16 +97,19 @@ def looking_away(judging: Examiner, *, behind_deg: float = BEHIND_DEG, distance_
     Going into a stack, to watch the forks is such a look.
     """
     see, ahead, behind = onlooker(judging), Look.ahead(), Look.behind(behind_deg)
+    around = Look(lambda yaw: abs(yaw) <= INTO_THE_TURN_DEG)
 
     def away(sample: Sample) -> str | None:
         now, sees_ahead, sees_behind = see(sample), ahead(sample), behind(sample)
+        steer = sample["steer_angle_rad"]
+        sees_ahead |= around(sample) and abs(steer) > TURNING and steer * sample["gaze_yaw_rad"] > 0
         if now.rolling < 0:
             return None if sees_behind else N_("Reversed without watching the way")
         if sees_ahead or (abs(math.degrees(sample["gaze_yaw_rad"])) <= AHEAD_DEG and now.at_stack):
             return None
         return N_("Drove forward while looking behind") if sees_behind else N_("Drove on without watching the way")
 
-    return unless(judging, ("blind_reverse",), SAME_MOVE, Lasting(judging, away, distance_m, BLIND_AGAIN))
+    return unless(judging, ("blind_reverse",), SAME_MOVE, Lasting(judging, away, distance_m, AWAY_AGAIN))
 
 
 def must_go_forward(yard: Yard, sample: Sample) -> bool:
@@ -127,5 +131,5 @@ def blocked_view(judging: Examiner, *, distance_m: float = 5) -> Watcher:
         is_so = now.carried and now.rolling > 0 and view_is_blocked(level.machine, sample, now.cargo)
         return N_("Drove forward with the view blocked") if is_so and not must_go_forward(level.world, sample) else None
 
-    watch = Lasting(judging, blind, distance_m, BLIND_AGAIN, spares_stacks=True)
+    watch = Lasting(judging, blind, distance_m, BLOCKED_AGAIN, spares_stacks=True)
     return unless(judging, ("forks_high", "raised_travel"), SAME_MOVE, watch, rank=2)

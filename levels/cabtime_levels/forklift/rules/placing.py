@@ -58,7 +58,11 @@ def left_standing(level: ForkliftLevel, index: int) -> list[Place]:
         if isinstance(extra, PickUp | Place) and extra.optional:
             latest.pop(extra.load, None)
     beams = {None, *(height for row in level.world.racking for height in row.beams_m)}
-    places = [goal for goal in latest.values() if isinstance(goal, Place) and goal.elevation_m in beams]
+
+    def is_fixed(goal: Place) -> bool:
+        return goal.elevation_m in beams or goal.elevation_m == level.world.height_at(*goal.at_m)
+
+    places = [goal for goal in latest.values() if isinstance(goal, Place) and is_fixed(goal)]
     return [] if level.goals[index].optional else places
 
 

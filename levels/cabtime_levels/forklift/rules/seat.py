@@ -30,8 +30,8 @@ def dismount(judging: Examiner, *, time_s: float = 1) -> Watcher:
             return None
         if sample["fork_height_m"] > RAISED_FORKS:
             return N_("Left the seat with the forks raised")
-        is_safe = not is_moving(sample) and (is_secured(sample) or _is_parking(judging, sample))
-        return None if is_safe else N_("Left the seat without securing the truck")
+        is_held = is_secured(sample) or (sample["parking_brake"] and _is_parking(judging, sample))
+        return None if is_held and not is_moving(sample) else N_("Left the seat without securing the truck")
 
     text = N_("The truck travelled with nobody in the seat")
     riding = Lasting(judging, lambda sample: None if sample["seated"] else text, UNSEATED_AGAIN, UNSEATED_AGAIN)
@@ -43,7 +43,7 @@ def bad_parking(judging: Examiner) -> Watcher:
     """The driver gets off with the forks off the ground; in the parking bay, also with anything else left undone."""
 
     def omission(sample: Sample) -> str | None:
-        if sample["seated"] or sample["fork_height_m"] > RAISED_FORKS:
+        if sample["seated"] or not sample["parking_brake"] or sample["fork_height_m"] > RAISED_FORKS:
             return None
         if _is_parking(judging, sample):
             return next(iter(parking_omissions(sample)), None)

@@ -14,6 +14,7 @@ from cabtime_levels.forklift.rules.watching import (
     Lasting,
     Notebook,
     Recent,
+    Travelled,
     clearance,
     either,
     onlooker,
@@ -31,10 +32,11 @@ SAME_TRIP = 15.0  # s
 BRAKING_TIME = 0.5  # s over which deceleration is measured
 HANDLED_HERE = 1.0  # m
 ALARM = 4.0  # s after something fails, in which an emergency stop is right
+STACKING_PACE = 1.2  # m/s, above which a raised load is travelling even at a stack
 SQUARING_UP = math.radians(25)  # A raised load may be turned that far, to square it to its place.
 
 # How far [m] a lasting danger goes before it is marked again, and a lasting bad habit.
-DANGER_AGAIN, HABIT_AGAIN = 5.0, 15.0
+DANGER_AGAIN, HABIT_AGAIN = 3.0, 15.0
 
 
 @RULES.add("safety")
@@ -58,8 +60,11 @@ def raised_travel(judging: Examiner, *, height_m: float = 1.5, distance_m: float
             return N_("Turned with the load raised high")
         return None
 
+    def rushed(sample: Sample) -> str | None:
+        return raised(sample) if see(sample).speed > STACKING_PACE and see(sample).at_stack else None
+
     travelled = Lasting(judging, raised, distance_m, DANGER_AGAIN, spares_stacks=True)
-    return either(travelled, Episode(turned, SAME_SPELL))
+    return either(travelled, Travelled(judging, rushed, distance_m / 2), Episode(turned, SAME_SPELL))
 
 
 @RULES.add("safety")
@@ -209,7 +214,7 @@ def ramp_turn(judging: Examiner, *, slope_percent: float = 5, across_deg: float 
         is_so = angle is not None and min(angle, math.pi - angle) > math.radians(across_deg)
         return N_("Turned on a ramp") if is_so else None
 
-    return Episode(across, SAME_TRIP)
+    return either(Episode(across, SAME_TRIP), Lasting(judging, across, DANGER_AGAIN, DANGER_AGAIN))
 
 
 @RULES.add("safety")
