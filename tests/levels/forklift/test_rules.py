@@ -492,11 +492,13 @@ def test_a_lasting_danger_is_marked_again_as_it_goes_on_however_slowly(speed, di
 @pytest.mark.slow
 def test_a_pallet_is_set_down_though_the_forks_stop_just_under_its_deck():
     def gently(driver, _):
+        def under_the_deck():
+            return driver.seen.pose("carriage").to_local(driver.seen.pose("load_bricks").position)[2] + 0.122
+
         yield from driver.forks_to(0.2)
-        yield from driver.hold(lambda: not driver.seen["carried_mass_kg"], lift=-0.12)
+        yield from driver.hold(lambda: under_the_deck() > 0.003, lift=-0.12)
         yield from driver.wait(0.6, lift=0)
-        under_the_deck = driver.seen.pose("carriage").to_local(driver.seen.pose("load_bricks").position)[2] + 0.122
-        assert under_the_deck < 0.008
+        assert under_the_deck() < 0.007
         yield from driver.nudge(driver.stance, -1.4)
 
     assert faults(drive(CASES["set_down_shock"]._replace(script=gently), 0)) == []
