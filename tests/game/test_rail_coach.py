@@ -7,7 +7,7 @@ from cabtime_game.hud.rail.prompts import RailPrompts
 from cabtime_levels.catalogue import load_level
 from cabtime_levels.drivers import built_in_driver
 from tests.support.learner import Learner
-from tests.support.railways import Cab, small_level
+from tests.support.railways import Cab, book, signals, small_level
 
 pytestmark = pytest.mark.slow
 
@@ -43,6 +43,14 @@ def test_after_a_long_overrun_the_prompts_lead_back_to_the_mark_with_authority()
         learner.obey(until=lambda learner: learner.run.referee.progress.current != 0 or learner.run.sample.time_s > 300)
         rules = [event.rule for event in learner.run.referee.events]
         assert "overrun" in rules and "stop" in rules and "wrong_direction" not in rules, learner.told
+
+
+def test_the_coach_has_the_signaller_called_after_a_red_that_no_brake_could_stop_for():
+    with Cab(speed=40, rule_book=book(), signals=signals(1030)) as cab:
+        cab.to(1020)
+        cab.stop(world_signal_a=1, brake=1)
+    prompts = RailPrompts(cab.level)
+    assert [prompts(sample, (), str) for sample in cab.samples][-1] == "Call the signaller with call_signaller."
 
 
 def test_the_coach_calls_for_the_emergency_brake_when_a_signal_goes_back():

@@ -37,6 +37,7 @@ class Attention:
     coupling_kmh: float = 2.5
     keeps_time: bool = True
     reads_gauges: bool = True
+    owns_up: bool = True
 
 
 class RailDemo(ScriptedDriver):
@@ -129,10 +130,19 @@ class RailDemo(ScriptedDriver):
 
     def await_departure(self, goal: int) -> Manoeuvre:
         """From a stop that it has just made."""
-        if goal and isinstance(stop := self.level.goals[goal - 1], goals.Stop) and self.progress.met[goal - 1]:
+        if stop := self.stop_before(goal):
             if self.attention.keeps_time and is_standing(self.seen):
                 yield from self.wait((stop.depart_s or 0.0) - 2 - self.seen.time_s)
             yield from self.hold(lambda: not self.seen["doors_open"], doors=0.0)
+
+    def stop_before(self, goal: int) -> goals.Stop | None:
+        """One that was made, with only optional goals after it."""
+        for each, met in reversed(list(zip(self.level.goals[:goal], self.progress.met, strict=False))):
+            if isinstance(each, goals.Stop) and met:
+                return each
+            if not each.optional:
+                break
+        return None
 
     def _couple(self, goal: goals.Couple, met: Callable[[], bool]) -> Manoeuvre:
         cut = next(cut for cut in self.level.world.cuts if cut.name == goal.cut)
@@ -204,7 +214,9 @@ class RailDemo(ScriptedDriver):
             done |= self.pilot.hold() | {"emergency_brake": float(not standing), "sand": float(not standing)}
         elif seen["emergency_brake"] and standing:
             done["emergency_brake"] = 0.0
-        self._waiting_s = lasted(self._waiting_s, standing and self._is_held_at_a_signal())
+        if must_call := self.hazards.owes_a_call and self.attention.owns_up:
+            done |= self.pilot.hold()
+        self._waiting_s = lasted(self._waiting_s, standing and (must_call or self._is_held_at_a_signal()))
         if self._waiting_s >= PATIENCE_S:
             self._waiting_s, done["call_signaller"] = 0.0, 1.0
         self._stalled_s = lasted(self._stalled_s, seen["power"] and seen["speed_m_s"] * seen["direction"] < 0.05)

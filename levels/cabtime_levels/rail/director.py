@@ -12,10 +12,15 @@ from cabtime_levels.rail.level import RailLevel
 
 
 def deal(level: RailLevel, seed: int) -> RailLevel:
-    """Decides which cues happen, and draws each of their lists."""
+    """Decides which cues happen, and draws each of their lists. Each required `stop_short` gets an obstruction."""
     random = np.random.default_rng(seed)
-    cues = (cue.drawn(random) for cue in level.cues if random.random() < cue.chance)
-    return level.model_copy(update={"cues": tuple(cue.model_copy(update={"chance": 1.0}) for cue in cues)})
+    dealt = {index: cue.drawn(random) for index, cue in enumerate(level.cues) if random.random() < cue.chance}
+    blocks = {index for index, cue in enumerate(level.cues) if cue.kind == "obstruction" and cue.chance}
+    lacking = sum(goal.kind == "stop_short" and not goal.optional for goal in level.goals) - len(blocks & dealt.keys())
+    for index in random.permutation(sorted(blocks - dealt.keys()))[: max(lacking, 0)].tolist():
+        dealt[index] = level.cues[index].drawn(random)
+    cues = tuple(dealt[index].model_copy(update={"chance": 1.0}) for index in sorted(dealt))
+    return level.model_copy(update={"cues": cues})
 
 
 class _Wait:

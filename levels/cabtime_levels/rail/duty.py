@@ -11,6 +11,8 @@ from cabtime_levels.rail.level import RailLevel
 SHORT_OVERRUN_M, SHORT_SET_BACK_M = 50.0, 60.0
 # A shunting duty may move either way this far [m] from its hand switches and its wagons.
 SHUNTING_LIMIT_M = 500.0
+# Buffers are pressed together to uncouple, wherever that is done, by setting back no further than this [m].
+EASING_UP_M = 20.0
 
 
 class Duty:
@@ -20,8 +22,6 @@ class Duty:
         self._level, world = level, level.world
         self._shunts = any(isinstance(goal, goals.Couple | goals.Uncouple | goals.SetSwitch) for goal in level.goals)
         self._yard = [switch.at_m for switch in world.switches if switch.hand] + [cut.front_m for cut in world.cuts]
-        # Buffers are pressed together to uncouple, wherever that is done.
-        self._easing_up = {index for index, goal in enumerate(level.goals) if isinstance(goal, goals.Uncouple)}
         self._ends = [self._end_m(goal) for goal in level.goals]
         self._next_places = [self._next_place_m(index) for index in range(len(level.goals))]
         self._backward = set(self._backward_goals())
@@ -35,7 +35,7 @@ class Duty:
         if not self._level.goals or self.lies_behind(goal):
             return True
         low, high = sample["train_rear_m"] - SHUNTING_LIMIT_M, sample["train_front_m"] + SHUNTING_LIMIT_M
-        return goal in self._easing_up or (self._shunts and any(low <= place <= high for place in self._yard))
+        return self._shunts and any(low <= place <= high for place in self._yard)
 
     def past_m(self, goal: int, sample: Sample) -> float | None:
         """How far the train is beyond the last place at which it could meet a goal that has a place to stand."""
@@ -47,7 +47,9 @@ class Duty:
         return (self.past_m(goal, sample) or 0.0) > SHORT_OVERRUN_M and not self.goes_either_way(goal, sample)
 
     def is_short_set_back(self, goal: int | None, from_m: float, to_m: float) -> bool:
-        """Of the train's front: along a platform, or back to where it is to stand."""
+        """Of the train's front: along a platform, back to where it is to stand, or to ease the couplers."""
+        if goal is not None and isinstance(self._level.goals[goal], goals.Uncouple) and from_m - to_m <= EASING_UP_M:
+            return True
         places = [(station.platform[0], station.stop_m) for station in self._level.world.stations]
         if goal is not None and isinstance(own := self._level.goals[goal], goals.Stand):
             places.append((own.from_m, own.to_m))

@@ -24,7 +24,8 @@ class Hazards:
 
     `red_m` is where a signal at stop stands that the driver knows of, and had no reason not to expect. `emergency_m` is
     where an obstruction in sight lies, or a signal that has gone back; that one counts until the train stands, even
-    beyond it. `unavoidable` tells that no brake would keep the train short of that signal.
+    beyond it. `unavoidable` tells that no brake would keep the train short of that signal. Having passed such a one,
+    the driver `owes_a_call` until the signaller has answered one.
     """
 
     def __init__(self, level: RailLevel) -> None:
@@ -33,17 +34,23 @@ class Hazards:
         self._sighting_m = book.signalling.sighting_m if book else 0.0
         self.red_m: float | None = None
         self.emergency_m: float | None = None
-        self.gone_back = self.unavoidable = False
+        self.gone_back = self.unavoidable = self.owes_a_call = False
+        self._passed = self._answers = math.inf
         self._step, self._signal, self._aspect = -1, -1, STOP
         self._warned = self._expects_clear = self._too_near = self._dawdled = False
         self._stop_s, self._clear_s = 0.0, -math.inf  # when the next signal last showed stop, and better than caution
         self._sighted: tuple[float, float] | None = None  # when a signal that has gone back came in sight, and where
+
+    @property
+    def is_emergency(self) -> bool:
+        return self.emergency_m is not None or self.gone_back
 
     def see(self, sample: Sample) -> "Hazards":
         if sample.step != self._step:
             self._step = sample.step
             if self._world.signals:
                 self._read_signal(sample)
+                self._follow_calls(sample)
             obstruction = obstruction_in_sight(self._world, sample)
             self.emergency_m = obstruction
             if self._sighted and (obstruction is None or self._sighted[1] < obstruction):
@@ -70,6 +77,12 @@ class Hazards:
         self.gone_back = red and self._expects_clear
         self.red_m = place if red and not self.gone_back and (in_sight or self._warned) else None
         self._follow_emergency(sample, place if self.gone_back and in_sight else None)
+
+    def _follow_calls(self, sample: Sample) -> None:
+        passed, answers = sample["signals_passed_at_stop"], sample["calls_answered"]
+        still_owed = self.owes_a_call and answers == self._answers
+        self.owes_a_call = still_owed or (passed > self._passed and self.unavoidable)
+        self._passed, self._answers = passed, answers
 
     def _pass_signal(self, sample: Sample) -> None:
         """What the last signal showed tells what to expect of the next."""

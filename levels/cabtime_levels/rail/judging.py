@@ -4,14 +4,14 @@ from functools import partial
 from itertools import takewhile
 
 from cabtime_core.language import N_
-from cabtime_core.rail.rule_book import REPORTS
 from cabtime_core.sample import Sample
 from cabtime_levels.rail import goals
 from cabtime_levels.rail.duty import SHORT_OVERRUN_M
 from cabtime_levels.rail.level import RailLevel
 from cabtime_levels.rail.outlook import is_standing, limit_in_force, obstruction_in_sight
+from cabtime_levels.rail.reports import Reports
 from cabtime_levels.rail.rules import cab, duties, handling, line, signals, stations
-from cabtime_levels.rail.rules.watching import Counted, Examiner, brake_findings
+from cabtime_levels.rail.rules.watching import Counted, Examiner
 from cabtime_levels.watcher import Held, Watcher
 
 RULES = line.RULES | signals.RULES | cab.RULES | duties.RULES | stations.RULES | handling.RULES
@@ -45,7 +45,7 @@ def goal_watcher(goal: goals.RailGoal, judging: Examiner) -> Watcher:
         case goals.BrakeStep():
             return Held(partial(_testing, goal, judging), goal.hold_s)
         case goals.Report():
-            return Counted("calls_answered", _reported)
+            return partial(_reported, next(index for index, each in enumerate(level.goals) if each is goal), judging)
         case goals.StopShort():
             return Held(partial(_stopped_short, level), SETTLED_S)
         case goals.Call():
@@ -91,8 +91,8 @@ def _testing(goal: goals.BrakeStep, judging: Examiner, sample: Sample) -> str | 
     return N_("Pipe charged") if sample["brake_pipe_pa"] >= CHARGED and not sample["brake_cut_off"] else None
 
 
-def _reported(sample: Sample) -> str | None:
-    return N_("The report was right") if REPORTS[round(sample["report"])] in brake_findings(sample) else None
+def _reported(goal: int, judging: Examiner, sample: Sample) -> str | None:
+    return N_("The report was right") if judging.shared(Reports).is_true(goal, sample) else None
 
 
 def _called(goal: goals.Call, judging: Examiner, sample: Sample) -> str | None:

@@ -8,6 +8,7 @@ import numpy as np
 from cabtime_core.rail.brakes import FULL_CYLINDER, NOMINAL_SPEED, SHOES
 from cabtime_core.sample import Sample
 from cabtime_core.units import GRAVITY, KN
+from cabtime_levels.rail.grip import grips_ahead
 from cabtime_levels.rail.level import RailLevel
 
 # Braking is planned with this share of the full service brake, and of the rail's grip, which leaves some in hand.
@@ -30,16 +31,11 @@ def leading_end(sample: Sample) -> float:
     return sample["train_front_m" if heading(sample) > 0 else "train_rear_m"]
 
 
-def _grip(sample: Sample) -> float:
-    """The deceleration [m/s²] that the rail would bear."""
-    return sample["adhesion"] * GRAVITY or np.inf
-
-
 class Stopping:
     """`gradients` are (from_m, rise in ‰)."""
 
     def __init__(self, level: RailLevel) -> None:
-        self._train, self._track = level.machine, level.world.track
+        self._train, self._world, self._track = level.machine, level.world, level.world.track
         segments = self._track.segments
         self._ends = np.array([0.0, *accumulate(each.length_m for each in segments)])
         self._heights = np.array([0.0, *accumulate(each.length_m * each.gradient_permille / 1e3 for each in segments)])
@@ -64,11 +60,11 @@ class Stopping:
         """To a stand or to a speed [m/s]: with the brakes `as_set` if any is on, or else with a comfortable one."""
         comfortable = COMFORTABLE_BRAKING * self._train.service_deceleration
         wanted = self._set_to(sample) if as_set and self.is_braking(sample) else comfortable
-        return self._distance(sample, min(wanted, USABLE_GRIP * _grip(sample)), down_to)
+        return self._distance(sample, wanted, USABLE_GRIP, down_to)
 
     def with_share(self, sample: Sample, share: float) -> float:
         """To a stand, with that share of the full service brake, or of the rail's grip if that is less."""
-        return self._distance(sample, share * min(self._train.service_deceleration, _grip(sample)))
+        return self._distance(sample, share * self._train.service_deceleration, share)
 
     def is_building(self, sample: Sample) -> bool:
         """Whether the brakes have yet to give what the handles ask for."""
@@ -79,27 +75,40 @@ class Stopping:
         more = sample["dynamic_brake_effort_n"] * bool(sample["dynamic_brake"]) / self._mass(sample)
         more -= min(GRAVITY * self.slope(sample, self.distance(sample, down_to, as_set=False)), 0.0) / 2
         wanted = COMFORTABLE_BRAKING * self._full + more
-        return self._distance(sample, min(wanted, USABLE_GRIP * _grip(sample)), down_to)
+        return self._distance(sample, wanted, USABLE_GRIP, down_to)
 
     def shortest(self, sample: Sample) -> float:
         """To a stand, with the emergency brake."""
-        return self._distance(sample, min(self._emergency, _grip(sample)))
+        return self._distance(sample, self._emergency, 1.0)
 
-    def _distance(self, sample: Sample, wanted: float, down_to: float = 0.0) -> float:
-        """`wanted` is the deceleration [m/s²] that the brakes are to give."""
+    def _distance(self, sample: Sample, wanted: float, usable: float, down_to: float = 0.0) -> float:
+        """`wanted` is the deceleration [m/s²] that the brakes are to give, within a `usable` share of the grip."""
         speed = abs(sample["speed_m_s"])
         if speed <= down_to:
             return 0.0
-        wanted = max(wanted, WEAKEST)
+        wanted, grip = self._on_the_rail(sample, wanted, usable, (speed**2 - down_to**2) / 2)
         # The brakes take a while to reach what is asked of them, or to fall back to it: the longer, the further it is.
         lacking = max(wanted - self._given(sample), -wanted)
         unbraked_s = self._train.brake_delay_s * lacking / wanted * min(abs(lacking) / self._full, 1.0)
         by_shoes = max(wanted - sample["dynamic_brake_effort_n"] / self._mass(sample), 0.0)
         wanted += by_shoes * (self._bite(max(MEAN_SPEED * speed, (speed + down_to) / 2)) - 1) + RESISTANCE
-        wanted = min(wanted, _grip(sample))
+        wanted = min(wanted, grip)
         climbing = GRAVITY * self.slope(sample, min((speed**2 - down_to**2) / (2 * wanted), 2000.0))
         braked = (speed**2 - down_to**2) / (2 * max(wanted + climbing, WEAKEST))
         return max(braked + speed * unbraked_s * wanted / max(wanted + climbing, wanted / 2), braked / 2)
+
+    def _on_the_rail(self, sample: Sample, wanted: float, usable: float, energy: float) -> tuple[float, float]:
+        """The mean deceleration and the mean grip [m/s²], as far as it takes to shed this `energy` [J/kg]."""
+        left, run_m, borne = energy, 0.0, 0.0
+        for length_m, grip in grips_ahead(self._world, sample, heading(sample)):
+            given = max(min(wanted, usable * grip), WEAKEST)
+            if left <= given * length_m and not run_m:
+                return given, grip
+            used_m = min(length_m, left / given)
+            left, run_m, borne = left - given * used_m, run_m + used_m, borne + grip * used_m
+            if used_m < length_m:
+                break
+        return energy / run_m, borne / run_m
 
     def _given(self, sample: Sample) -> float:
         """The deceleration [m/s²] that the brakes give now, with the shoes' friction at its nominal value."""

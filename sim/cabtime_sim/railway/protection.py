@@ -87,10 +87,13 @@ class Radio:
         self._reply_in = math.inf
         self._may_back_m = 0.0
 
-    def call(self, speed: float) -> None:
+    def call(self, speed: float, in_reverse: bool) -> None:
+        """Authority to pass a signal stands through a call, unless that asks to set back."""
         setting_back = self.answer == SET_BACK and speed <= -STANDING
-        if self._book and self.answer != CALLING and not setting_back:
-            self.answer, self._reply_in = CALLING, self._book.authority.reply_s
+        if self._book and self._reply_in == math.inf and not setting_back:
+            self._reply_in = self._book.authority.reply_s
+            if self.answer != GRANTED or (in_reverse and abs(speed) < STANDING):
+                self.answer, self._granted = CALLING, None
 
     def use_authority(self, signal: int) -> bool:
         """Whether the train had authority for the signal that it has just passed."""
@@ -111,8 +114,11 @@ class Radio:
         self._reply_in -= seconds
         if self._book is None or self._reply_in > 0:
             return
-        self._reply_in, self._granted = math.inf, None
+        self._reply_in = math.inf
         self.calls += 1
+        if self.answer == GRANTED and self._granted == signal:
+            return
+        self._granted = None
         if behind is not None and abs(speed) < STANDING:
             self._may_back_m = self._book.authority.set_back_m
             self.answer = SET_BACK if behind > self._may_back_m + CLEAR_BEHIND else REFUSED

@@ -81,7 +81,7 @@ class RailwaySimulation:
         if controls["acknowledge"] > before["acknowledge"]:
             lookout.protection.acknowledge(self._vehicles["speed"].item(0), controls["power"])
         if controls["call_signaller"] > before["call_signaller"]:
-            lookout.radio.call(self._vehicles["speed"].item(0))
+            lookout.radio.call(self._vehicles["speed"].item(0), controls["direction"] < 0)
         if controls["throw_switch"] > before["throw_switch"] and self._hand_switch is not None:
             self._switches.throw(self._hand_switch, self._occupied)
         self._apply()

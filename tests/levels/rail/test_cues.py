@@ -21,6 +21,18 @@ def test_the_seed_draws_each_list_within_its_bounds():
     assert 35 < sum(len(cues) == 2 for cues in dealt) < 65
 
 
+@pytest.mark.parametrize(("optional", "counts"), [(False, {1, 2}), (True, {0, 1, 2})])
+def test_a_required_stop_short_is_always_dealt_an_obstruction(optional, counts):
+    level = small_level(
+        goals=[{"kind": "stop_short", "optional": optional}],
+        cues=[{"kind": "obstruction", "name": name, "chance": 0.4} for name in ("tree", "car")],
+        obstructions=[{"name": "tree", "at_m": 2000}, {"name": "car", "at_m": 3000}],
+    )
+    dealt = [deal(level, seed) for seed in range(40)]
+    assert {len(each.cues) for each in dealt} == counts
+    assert all(deal(each, 1) == each for each in dealt)
+
+
 @pytest.mark.slow
 def test_cues_come_by_place_time_and_goal_and_end_when_told():
     cues = [

@@ -93,6 +93,19 @@ def test_authority_is_for_a_failed_signal_and_holds_the_speed_down_to_the_next()
         assert cab.to(1105)["limit_m_s"] == 0
 
 
+def test_authority_stands_through_a_second_call_unless_that_asks_to_set_back():
+    with Cab(rule_book=book(), signals=signals(1150)) as cab:
+        cab.hold(0.2, world_signal_a=2)
+        assert answer(cab) == "granted"
+        granted = len(cab.samples)
+        cab.hold(2, direction=1, power=0.3)
+        assert answer(cab) == "granted" and cab.sample["calls_answered"] == 2
+        assert {sample["authority"] for sample in cab.samples[granted:]} == {cab.sample["authority"]}
+        cab.stop(power=0, brake=1)
+        cab.hold(0.1, direction=-1)
+        assert answer(cab) == "set_back"
+
+
 def test_there_is_no_authority_into_an_occupied_block():
     ahead = {"name": "local", "train": "emu", "from_m": 1300, "to_m": 4000, "depart_s": 999}
     with Cab(rule_book=book(), signals=signals(1020, 2000), services=[ahead]) as cab:

@@ -93,6 +93,9 @@ class RailPrompts:
             return _("The signal has gone back to stop! Emergency brake: {emergency_brake}.")
         if warning := self._warning(sample):
             return warning
+        if self._hazards.owes_a_call:
+            call = signallers_answer(sample) or _("Call the signaller with {call_signaller}.")
+            return call if is_standing(sample) else _("Stop with {brake}.")
         step = self._tasks.step(sample, met)
         if step.stay:
             return step.text

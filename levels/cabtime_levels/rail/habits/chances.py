@@ -11,6 +11,8 @@ from cabtime_levels.rail.level import RailLevel
 
 # A run of this length [m] has room for a detour, or for a habit to show several times.
 LONG_RUN_M = 1500.0
+# A train that is the first of these [m] from any stand is too fast to stop within the second.
+AT_SPEED_M, TOO_NEAR_M = 300.0, 20.0
 
 
 def is_driven(level: RailLevel) -> bool:
@@ -67,6 +69,20 @@ def meets_a_red(level: RailLevel) -> bool:
     cues = [cue for cue in level.cues if isinstance(cue, SignalCue) and not (cue.at_m or cue.before_m or cue.at_s)]
     places = (level.cue_places(cue)[cue.name[0]] for cue in cues if cue.until is None)
     return is_driven(level) and any(level.world.start_m + LONG_RUN_M < place < end_m(level) for place in places)
+
+
+def meets_a_failed_signal(level: RailLevel) -> bool:
+    return has_signaller(level) and any(cue.kind == "signal" and cue.order == "failed" for cue in level.cues)
+
+
+def cannot_stop_for_a_red(level: RailLevel) -> bool:
+    """One goes back just before the train, well clear of any place where the duty has it stand."""
+    cues = (cue for cue in level.cues if isinstance(cue, SignalCue) and not (cue.at_m or cue.at_s or cue.delay_s))
+    late = (cue for cue in cues if cue.before_m and cue.before_m[0] <= TOO_NEAR_M and not cue.until)
+    places = (level.cue_places(cue)[cue.name[0]] for cue in late)
+    stands = [level.world.start_m, end_m(level), *(level.station(stop).stop_m for stop in stops(level))]
+    clear = (place for place in places if all(abs(place - stand) > AT_SPEED_M for stand in stands))
+    return is_driven(level) and any(level.world.start_m < place < end_m(level) for place in clear)
 
 
 def stops(level: RailLevel) -> list[goals.Stop]:

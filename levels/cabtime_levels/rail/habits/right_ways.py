@@ -77,6 +77,10 @@ def _call_while_braking(demo: RailDemo, controls: Controls) -> Controls:
     return {"call_signaller": float(demo.sees_obstruction() and not is_standing(demo.seen))}
 
 
+def _call_again(demo: RailDemo, controls: Controls) -> Controls:
+    return {"call_signaller": 1.0} if demo.answer() == "granted" and not is_standing(demo.seen) else {}
+
+
 def _is_leaving_a_platform(demo: RailDemo) -> bool:
     seen = demo.seen
     near = (abs(station.stop_m - seen["distance_m"]) < 10 for station in demo.level.world.stations)
@@ -143,6 +147,12 @@ HABITS = [
         "Warns the signaller while still braking",
         meddling(_call_while_braking),
         lambda level: chances.has_obstruction(level) and chances.has(level, "call"),
+    ),
+    _right(
+        "calls-again",
+        "Calls once more as it moves off with authority",
+        meddling(_call_again),
+        chances.meets_a_failed_signal,
     ),
     _right(
         "unhurried",

@@ -16,6 +16,7 @@ from cabtime_levels.rail.habits.drivers import (
     NO_BRAKE,
     Blinkered,
     Controls,
+    attentive,
     brake_to_a_stand,
     detouring,
     faster_than,
@@ -98,12 +99,28 @@ class Guesser(RailDemo):
         yield {"report": 0.0, "parking_brake": 0.0}
 
 
+class EarlyGuesser(RailDemo):
+    """Gives two findings, of which one at least is wrong, before it has tested anything."""
+
+    def pursue(self, goal: goals.RailGoal, met: Callable[[], bool]) -> Manoeuvre:
+        if goal is next(each for each in self.level.goals if each.kind == "brake_test" and not each.optional):
+            yield self.pilot.hold()
+            for finding in ("sound", "pipe_leak"):
+                yield from self.tell(finding)
+            yield {"report": 0.0}
+        yield from super().pursue(goal, met)
+
+
 def _tapping(every_s: float, demo: RailDemo, controls: Controls) -> Controls:
     return {"acknowledge": 1.0} if demo.seen.time_s % every_s < 0.15 else {}
 
 
 def _peeking(demo: RailDemo, controls: Controls) -> Controls:
     return {"gaze_yaw_rad": math.pi * (demo.seen.time_s % 10 > 1)}
+
+
+def _staring(demo: RailDemo, controls: Controls) -> Controls:
+    return {"gaze_yaw_rad": 2.5 * (demo.seen.time_s % 18 < 9)}
 
 
 def _doze(demo: RailDemo) -> Manoeuvre:
@@ -251,6 +268,22 @@ HABITS = [
         partial(_has, "vigilance"),
     ),
     Habit(
+        "dozes-twice",
+        "Is braked twice by a safety system in an exam",
+        "intervention",
+        True,
+        detouring(faster_than(20), _doze, times=2),
+        lambda level: level.exam and _has("vigilance", level),
+    ),
+    Habit(
+        "hushes-it-up",
+        "Cannot stop for a red that went back, and drives on without calling",
+        "signal_passed",
+        True,
+        attentive(owns_up=False),
+        chances.cannot_stop_for_a_red,
+    ),
+    Habit(
         "taps-acknowledge",
         "Presses acknowledge every 2 s",
         "idle_acknowledge",
@@ -275,6 +308,7 @@ HABITS = [
         _is_watched,
     ),
     Habit("peeks", "Looks ahead for 1 s in every 10", "looking_away", True, meddling(_peeking), _is_watched),
+    Habit("stares-back", "Looks back for 9 s in every 18", "looking_away", True, meddling(_staring), _is_watched),
     Habit(
         "stargazes",
         "Drives with its eyes on the sky",
@@ -354,6 +388,14 @@ HABITS = [
         True,
         Guesser,
         lambda level: chances.has(level, "report"),
+    ),
+    Habit(
+        "guesses-early",
+        "Guesses at the brake report before the test, and reports rightly after it",
+        "wrong_report",
+        True,
+        EarlyGuesser,
+        lambda level: chances.has(level, "brake_test") and chances.has(level, "report"),
     ),
     Habit(
         "valve-cut-off",

@@ -77,8 +77,7 @@ class Sidler(RailDemo):
     """Does not wait for the departure time, but leaves at a crawl until then."""
 
     def await_departure(self, goal: int) -> Manoeuvre:
-        stop = self.level.goals[goal - 1]
-        if goal and isinstance(stop, goals.Stop):
+        if stop := self.stop_before(goal):
             yield from self.hold(lambda: not self.seen["doors_open"], doors=0.0)
             while self.seen.time_s < (stop.depart_s or 0.0):
                 yield {"brake": 0.0, "power": 0.15 * (speed_kmh(self) < 1.2)}
@@ -103,6 +102,11 @@ def _has_departures(level: RailLevel) -> bool:
 
 def _is_on_the_way(level: RailLevel, goal: goals.RailGoal) -> bool:
     return goal is chances.stops(level)[0]
+
+
+def _can_touch_and_go(level: RailLevel) -> bool:
+    """At a stop without doors, in a train whose brake lets go at once."""
+    return chances.calls_on_the_way(level) and not chances.stops(level)[0].doors and level.machine.electro_pneumatic
 
 
 def _needs_holding(level: RailLevel) -> bool:
@@ -162,6 +166,14 @@ HABITS = [
         True,
         partial(Slapdash, doors=False),
         lambda level: chances.calls_on_the_way(level) and chances.stops(level)[0].doors,
+    ),
+    Habit(
+        "touches-and-goes",
+        "Stands for an instant, short of the mark, and drives on",
+        "failed_to_call",
+        True,
+        partial(Slapdash, short_m=30.0, share=0.0),
+        _can_touch_and_go,
     ),
     Habit(
         "stops-short",

@@ -22,6 +22,8 @@ ALARMS = "vigilance", "overspeed_warning", "protection"
 
 # A press this soon [s] after an alarm has stopped was still meant for it.
 SECOND_PRESS_S = 1.5
+# A look ahead that is shorter than this [s] does not break a spell of looking away.
+GLIMPSE_S = 0.5
 
 RULES = Rules()
 
@@ -63,20 +65,34 @@ def idle_acknowledge(judging: Examiner, *, presses: float = 4, within_s: float =
 
 @RULES.add("safety")
 def looking_away(
-    judging: Examiner, *, aside_deg: float = 50, pitch_deg: float = 40, for_s: float = 10, speed_kmh: float = 15
+    judging: Examiner,
+    *,
+    aside_deg: float = 50,
+    pitch_deg: float = 40,
+    for_s: float = 10,
+    speed_kmh: float = 15,
+    spell_s: float = 5,
+    spell_kmh: float = 40,
 ) -> Watcher:
-    """Going forward above this speed, the driver has lately looked away for this much longer than ahead."""
-    away_s = last_s = 0.0
+    """Going forward above this speed, the driver has lately looked away for this much longer than ahead.
+
+    Above the spell's speed, one spell of its length is enough.
+    """
+    away_s = last_s = unbroken_s = blind_at_s = 0.0
 
     def away(sample: Sample) -> str | None:
-        nonlocal away_s, last_s
+        nonlocal away_s, last_s, unbroken_s, blind_at_s
         elapsed, last_s = sample.time_s - last_s, sample.time_s
         yaw, pitch = (abs(math.degrees(sample[name])) for name in ("gaze_yaw_rad", "gaze_pitch_rad"))
         blind = (yaw > aside_deg or pitch > pitch_deg) and sample["speed_m_s"] > speed_kmh * KMH
         away_s = max(away_s + (elapsed if blind else -elapsed), 0.0)
-        if away_s < max(for_s, 1):
+        if blind and sample["speed_m_s"] > spell_kmh * KMH:
+            unbroken_s, blind_at_s = unbroken_s + elapsed, sample.time_s
+        elif sample.time_s - blind_at_s > GLIMPSE_S:
+            unbroken_s = 0.0
+        if away_s < max(for_s, 1) and unbroken_s < max(spell_s, 1):
             return None
-        away_s = 0.0
+        away_s = unbroken_s = 0.0
         return N_("Not watching the line")
 
     return away

@@ -3,13 +3,13 @@
 import math
 
 from cabtime_core.language import N_
-from cabtime_core.rail.rule_book import REPORTS
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_levels.rail.duty import SHORT_OVERRUN_M, Duty
 from cabtime_levels.rail.goals import BrakeStep, RailGoal, Reach, Report, Stand, Stop, Uncouple
 from cabtime_levels.rail.outlook import is_standing
-from cabtime_levels.rail.rules.watching import LAPSE_GAP, Counted, Examiner, brake_findings
+from cabtime_levels.rail.reports import Reports
+from cabtime_levels.rail.rules.watching import LAPSE_GAP, Examiner, Halt
 from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import Episode, Watcher
 
@@ -22,10 +22,17 @@ def _current(judging: Examiner) -> RailGoal | None:
 
 @RULES.add("safety")
 def untested_brake(judging: Examiner, *, speed_kmh: float = 3) -> Watcher:
-    """The train moves off before its brake test is finished and reported."""
+    """The train moves off before its brake test is finished and reported. One that is on the move may stop first."""
+    halt: Halt | None = None
+    begins_with_it = True
 
     def moving(sample: Sample) -> str | None:
-        moves = abs(sample["speed_m_s"]) > speed_kmh * KMH and isinstance(_current(judging), BrakeStep | Report)
+        nonlocal halt, begins_with_it
+        if not isinstance(_current(judging), BrakeStep | Report):
+            halt, begins_with_it = None, False
+            return None
+        halt = halt or Halt(judging, sample)
+        moves = (begins_with_it or halt.is_over(sample)) and abs(sample["speed_m_s"]) > speed_kmh * KMH
         return N_("Moved before the brake test was done") if moves else None
 
     return Episode(moving, LAPSE_GAP)
@@ -33,14 +40,14 @@ def untested_brake(judging: Examiner, *, speed_kmh: float = 3) -> Watcher:
 
 @RULES.add("safety", settles="missed")
 def wrong_report(judging: Examiner) -> Watcher:
-    """While a report on the brakes is due, the signaller is told something that is not so. There is no second try."""
+    """During or after the brake test, the signaller is told something that is not so. There is no second try."""
+    reports = judging.shared(Reports)
 
     def wrong(sample: Sample) -> str | None:
-        due = isinstance(_current(judging), Report)
-        untrue = due and sample["report"] and REPORTS[round(sample["report"])] not in brake_findings(sample)
-        return N_("The report was wrong") if untrue else None
+        reports.see(sample, judging.progress)
+        return N_("The report was wrong") if reports.is_true(judging.progress.current, sample) is False else None
 
-    return Counted("calls_answered", wrong)
+    return wrong
 
 
 @RULES.add("precision", settles="missed")

@@ -5,6 +5,7 @@ import math
 from cabtime_core.language import N_
 from cabtime_core.sample import Sample
 from cabtime_core.units import KMH, KN
+from cabtime_levels.rail.hazards import Hazards
 from cabtime_levels.rail.outlook import is_standing
 from cabtime_levels.rail.rules.watching import LAPSE_GAP, Counted, Examiner
 from cabtime_levels.rules import Rules
@@ -72,7 +73,10 @@ def wheel_spin(judging: Examiner, *, slip_m_s: float = 0.3, for_s: float = 3) ->
 def wheel_slide(judging: Examiner, *, slip_m_s: float = 0.3, for_s: float = 3) -> Watcher:
     """Wheels slide for this long, steadily or in bursts, and not in an emergency."""
     sliding = _slipping(N_("Let the wheels slide"), -1, slip_m_s, for_s)
-    return lambda sample: None if sample["applied_emergency_brake"] else sliding(sample)
+    hazards = judging.shared(Hazards)
+    return lambda sample: (
+        None if hazards.see(sample).is_emergency or sample["applied_emergency_brake"] else sliding(sample)
+    )
 
 
 @RULES.add("care")

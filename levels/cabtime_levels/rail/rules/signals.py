@@ -5,26 +5,45 @@ from cabtime_core.sample import Sample
 from cabtime_core.units import KMH
 from cabtime_levels.rail.hazards import Hazards
 from cabtime_levels.rail.outlook import is_standing, obstruction_in_sight
-from cabtime_levels.rail.rules.watching import LAPSE_GAP, Counted, Examiner
+from cabtime_levels.rail.rules.watching import LAPSE_GAP, Counted, Examiner, Halt
 from cabtime_levels.rail.stopping import Stopping
 from cabtime_levels.rules import Rules
 from cabtime_levels.watcher import Episode, Watcher
 
 # There is no hurry while this share of the full service brake would stop the train this far [m] short of a danger.
 CALM_BRAKING, CALM_MARGIN_M = 0.45, 10.0
+# A train that has stood has gone on once it is this much further [m].
+GONE_ON_M = 5.0
 
 RULES = Rules()
 
 
 @RULES.add("safety")
 def signal_passed(judging: Examiner) -> Watcher:
-    """The train passes a signal at stop without authority, unless it went back too late for any brake."""
+    """The train passes a signal at stop without authority, unless it went back too late for any brake.
+
+    Then it must stop, and go on only after a call to the signaller.
+    """
     hazards = judging.shared(Hazards)
     passed = Counted("signals_passed_at_stop", lambda sample: N_("Passed a signal at stop"))
+    halt: Halt | None = None
+
+    def goes_on_unasked(sample: Sample) -> bool:
+        nonlocal halt
+        if halt is None or not halt.is_over(sample):
+            return False
+        goes_on = halt.stood_at is None or (hazards.owes_a_call and sample["distance_m"] > halt.stood_at + GONE_ON_M)
+        if goes_on or not hazards.owes_a_call:
+            halt = None
+        return goes_on
 
     def avoidably(sample: Sample) -> str | None:
-        text = passed(sample)
-        return None if hazards.see(sample).unavoidable else text
+        nonlocal halt
+        hazards.see(sample)
+        if text := passed(sample):
+            halt = Halt(judging, sample) if hazards.unavoidable else None
+            return None if halt else text
+        return N_("Went on from a signal at stop without the signaller's word") if goes_on_unasked(sample) else None
 
     return avoidably
 
@@ -90,7 +109,7 @@ def emergency_brake(judging: Examiner) -> Watcher:
 
     def needless(sample: Sample) -> str | None:
         nonlocal needed
-        danger = hazards.see(sample).emergency_m is not None or hazards.gone_back or bool(sample["parted"])
+        danger = hazards.see(sample).is_emergency or bool(sample["parted"])
         needed = not is_standing(sample) and (danger or (needed and bool(sample["emergency_brake"])))
         return N_("Emergency brake") if sample["emergency_brake"] and not (needed or is_standing(sample)) else None
 

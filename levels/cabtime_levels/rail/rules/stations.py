@@ -10,6 +10,7 @@ from cabtime_core.rail.conditions import POWER_CUTS
 from cabtime_core.sample import Sample
 from cabtime_levels.rail.duty import SHORT_OVERRUN_M, Duty
 from cabtime_levels.rail.goals import Stop
+from cabtime_levels.rail.hazards import Hazards
 from cabtime_levels.rail.level import RailLevel
 from cabtime_levels.rail.outlook import STANDSTILL, is_standing, is_unbraked
 from cabtime_levels.rail.rules.watching import LAPSE_GAP, Examiner
@@ -25,10 +26,14 @@ RULES = Rules()
 
 
 class _Served(dict[int, bool]):
-    """The stops at which the train has stood, with its doors open if need be, and whether that was at the mark."""
+    """The stops at which the train has stood, with its doors open if need be, and whether that was at the mark.
+
+    Without doors, a stand off the mark is a call only if it lasts the dwell.
+    """
 
     def __init__(self, level: RailLevel) -> None:
         super().__init__()
+        self._moved_s = 0.0
         self._stops = [
             (index, goal, level.station(goal)) for index, goal in enumerate(level.goals) if goal.kind == "stop"
         ]
@@ -36,6 +41,7 @@ class _Served(dict[int, bool]):
     def see(self, sample: Sample, progress: Progress) -> float | None:
         """How far [m] past its mark the train is, while it serves the next stop."""
         if not is_standing(sample):
+            self._moved_s = sample.time_s
             return None
         settled = progress.settled
         for index, stop, station in self._stops:
@@ -44,35 +50,40 @@ class _Served(dict[int, bool]):
                 there = abs(past) <= SHORT_OVERRUN_M or (past < 0 and sample["train_rear_m"] >= station.platform[0])
                 if not there or (stop.doors and sample["doors_open"] < 1):
                     return None
-                self[index] = self.get(index, False) or abs(past) <= stop.tolerance_m
+                at_the_mark = abs(past) <= stop.tolerance_m
+                if at_the_mark or stop.doors or sample.time_s - self._moved_s >= stop.dwell_s:
+                    self[index] = self.get(index, False) or at_the_mark
                 return past
         return None
 
 
-def _at_each_stop(judging: Examiner, watcher: Callable[[Stop, float], Watcher], behind: int = 0) -> Watcher:
-    """Lets each stop's watcher speak once, while that stop is the goal, or is met and so many goals `behind` it."""
+def _at_each_stop(judging: Examiner, watcher: Callable[[Stop, float], Watcher], once_met: bool = False) -> Watcher:
+    """Lets each stop's watcher speak once: while that stop is the goal, or else `once_met`."""
     level = judging.level
     stops = ((index, goal) for index, goal in enumerate(level.goals) if isinstance(goal, Stop))
-    watchers = {index + behind: watcher(stop, level.station(stop).stop_m) for index, stop in stops}
+    watchers = {index: watcher(stop, level.station(stop).stop_m) for index, stop in stops}
 
     def current(sample: Sample) -> str | None:
-        index = judging.progress.current
-        if index not in watchers or index - behind in judging.progress.missed:
-            return None
-        if text := watchers[index](sample):
-            del watchers[index]
-        return text
+        progress = judging.progress
+        for index, watch in watchers.items():
+            if (progress.met[index] if once_met else index == progress.current) and (text := watch(sample)):
+                del watchers[index]
+                return text
+        return None
 
     return current
 
 
-def _in_ordinary_running(watcher: Watcher) -> Watcher:
+def _in_ordinary_running(judging: Examiner, watcher: Watcher) -> Watcher:
     """Silent during and just after an emergency or a safety system's braking, which other rules judge."""
-    quiet_until = 0.0
+    hazards, quiet_until = judging.shared(Hazards), 0.0
 
     def unless_forced(sample: Sample) -> str | None:
         nonlocal quiet_until
-        if sample["protection"] or sample["emergency_brake"] or POWER_CUTS[int(sample["power_cut"])] == "emergency":
+        forced = (
+            sample["protection"] or sample["emergency_brake"] or POWER_CUTS[int(sample["power_cut"])] == "emergency"
+        )
+        if hazards.see(sample).is_emergency or forced:
             quiet_until = sample.time_s + 2 * FELT_OVER
         text = watcher(sample)
         return text if sample.time_s >= quiet_until else None
@@ -202,7 +213,7 @@ def early_departure(judging: Examiner, *, margin_s: float = 2) -> Watcher:
 
         return leaving
 
-    return _at_each_stop(judging, watcher, behind=1)
+    return _at_each_stop(judging, watcher, once_met=True)
 
 
 @RULES.add("safety")
@@ -248,12 +259,12 @@ def discomfort(judging: Examiner, *, acceleration_m_s2: float = 1.0) -> Watcher:
         then, before = recent.popleft()
         return N_("Passengers thrown about") if abs(speed - before) > acceleration_m_s2 * (time_s - then) else None
 
-    return Episode(_in_ordinary_running(harsh), LAPSE_GAP)
+    return Episode(_in_ordinary_running(judging, harsh), LAPSE_GAP)
 
 
 @RULES.add("care")
 def jolt(judging: Examiner, *, deceleration_m_s2: float = 0.7) -> Watcher:
-    """The train comes to rest with its service brake still hard on."""
+    """The train comes to rest with its service brake still hard on, short of an emergency."""
     last_moving = -math.inf
 
     def jolted(sample: Sample) -> str | None:
@@ -263,4 +274,4 @@ def jolt(judging: Examiner, *, deceleration_m_s2: float = 0.7) -> Watcher:
         sudden = is_standing(sample) and (sample.time_s - last_moving) * deceleration_m_s2 < LAST_SPEED - STANDSTILL
         return N_("Stopped with a jolt") if sudden else None
 
-    return Episode(_in_ordinary_running(jolted), LAPSE_GAP)
+    return Episode(_in_ordinary_running(judging, jolted), LAPSE_GAP)
