@@ -49,6 +49,7 @@ def test_the_coach_has_the_signaller_called_after_a_red_that_no_brake_could_stop
     with Cab(speed=40, rule_book=book(), signals=signals(1030)) as cab:
         cab.to(1020)
         cab.stop(world_signal_a=1, brake=1)
+        cab.hold(1)
     prompts = RailPrompts(cab.level)
     assert [prompts(sample, (), str) for sample in cab.samples][-1] == "Call the signaller with call_signaller."
 
