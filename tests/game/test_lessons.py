@@ -100,7 +100,8 @@ def test_an_exam_shows_its_sheet_first_has_no_aids_and_takes_a_fresh_seed(game, 
 
 
 def test_a_replay_scrubs_slows_changes_view_and_jumps_to_a_fault(game, level, tmp_path):
-    (inputs := tmp_path / "inputs.csv").write_text("time_s,parking_brake,direction,throttle\n0,0,0,0\n6,0,-1,0.3\n")
+    late_look = "time_s,parking_brake,direction,throttle,gaze_yaw_rad\n0,0,0,0,0\n6,0,-1,0.3,0\n7,,,,2.8\n"
+    (inputs := tmp_path / "inputs.csv").write_text(late_look)
     fault = as_json("run", level, "--inputs", inputs, "--seconds", 20)["events"][0]["time_s"]
     with game("replay", "latest") as window:
         window.panel("replay")

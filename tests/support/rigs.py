@@ -10,13 +10,14 @@ ON_THE_FORKS = [0.95, 0]
 # Without the safety rules, which would end most of these runs early.
 POINTS_ALONE = {
     "format": 1,
+    "id": "yard",
     "kind": "forklift",
     "rules": {
         "gate": {"title": "A gate", "points": 8},
         "place": {"title": "A load placed", "points": 5},
         "full_lift": {"title": "A full lift", "points": 3},
-        "collision": {"title": "A collision", "points": -1},
-        "blind_reverse": {"title": "Reversing without looking"},
+        "collision": {"title": "A collision", "points": -1, "advice": "Leave room for the tail to swing."},
+        "blind_reverse": {"title": "Reversing without looking", "advice": "Look over your shoulder."},
         "tip_over": {"title": "Tipping over", "fails": True},
     },
 }

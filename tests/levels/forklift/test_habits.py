@@ -78,7 +78,8 @@ def test_a_test_driven_unbelted_with_eyes_on_the_sky_and_the_load_at_eye_level_f
             return {**super().instead(intended), "gaze_pitch_rad": 1.5, "seat_belt": 0.0}
 
     rig = driven(load_level("forklift-exam"), Candidate)
-    assert rig.referee.outcome == "failed" and {"seat_belt", "blind_start"} <= set(faults(rig))
+    assert rig.referee.outcome == "failed" and "seat_belt" in faults(rig)
+    assert {"blind_start", "blind_reverse", "looking_away"} & set(faults(rig))
 
 
 @pytest.mark.slow

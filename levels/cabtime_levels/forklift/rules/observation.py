@@ -19,6 +19,7 @@ UNDER_WAY, MOVED_OFF = 0.15, 2.0
 SAME_MOVE = 20.0  # s
 AWAY_AGAIN, BLOCKED_AGAIN = 2.0, 3.0  # m after which each is marked again
 TURNING, INTO_THE_TURN_DEG = math.radians(15), 75  # A driver who steers that far may look that far round.
+TURNING_ROUND = math.radians(45)  # of the steering, as it must be to face a place after reversing up to it
 UPHILL = math.radians(2)
 
 
@@ -128,7 +129,8 @@ def blocked_view(judging: Examiner, *, distance_m: float = 5) -> Watcher:
 
     def blind(sample: Sample) -> str | None:
         now = see(sample)
-        is_so = now.carried and now.rolling > 0 and view_is_blocked(level.machine, sample, now.cargo)
+        goes_ahead = now.rolling > 0 and abs(sample["steer_angle_rad"]) < TURNING_ROUND
+        is_so = now.carried and goes_ahead and view_is_blocked(level.machine, sample, now.cargo)
         return N_("Drove forward with the view blocked") if is_so and not must_go_forward(level.world, sample) else None
 
     watch = Lasting(judging, blind, distance_m, BLOCKED_AGAIN, spares_stacks=True)
