@@ -31,8 +31,8 @@ def is_in_racking(level: ForkliftLevel, goal: Place) -> bool:
     return any(goal.elevation_m in row.beams_m for row in level.world.racking)
 
 
-def moved(goal: Place, ahead: float) -> Place:
-    return goal.model_copy(update={"at_m": Stance.of(goal.pose).ahead(ahead)[:2]})
+def moved(goal: Place, ahead: float, left: float = 0.0) -> Place:
+    return goal.model_copy(update={"at_m": Stance.of(goal.pose).ahead(ahead, left)[:2]})
 
 
 @GALLERY.slip("Works the mast in gear, on the foot brake", "not_secured", carries)
@@ -129,8 +129,11 @@ class KeepsOffTheFace(Habitual):
 )
 class LeavesItJutting(Habitual):
     def set_down(self, load: Load, goal: Place) -> Manoeuvre:
-        beyond = (goal.size_m[0] - load.size_m[0]) / 2 + 0.025
-        return super().set_down(load, moved(goal, -beyond) if is_in_racking(self.level, goal) else goal)
+        """To the side where the bay is wide enough, since it might fall if it were left short."""
+        short, aside = ((zone - side) / 2 + 0.025 for zone, side in zip(goal.size_m, load.size_m, strict=False))
+        is_wide = all(row.bay_width_m > goal.size_m[1] + 0.4 for row in self.level.world.racking)
+        jutting = moved(goal, 0.0, 1.2 * aside) if is_wide else moved(goal, -short)
+        return super().set_down(load, jutting if is_in_racking(self.level, goal) else goal)
 
 
 @GALLERY.danger("Lifts a load on the tips of the forks, and sheds it", "dropped_load", LIFTS)
@@ -184,7 +187,9 @@ class OnlyTouchesDown(Habitual):
 
     def set_down(self, load: Load, goal: Place) -> Manoeuvre:
         yield from super().set_down(load, goal)
-        if self.handling.carried:
+        if self.handling.carried and is_in_racking(self.level, goal):
+            yield from super().set_down(load, goal.model_copy(update={"elevation_m": None}))
+        elif self.handling.carried:
             yield from self.put_down(load)
 
     def land(self, height: float) -> Manoeuvre:

@@ -17,7 +17,7 @@ from cabtime_levels.script import Manoeuvre
 
 GALLERY = Gallery()
 
-OPEN_RUN = 14.0  # m between two goals, in which a truck gets up speed
+OPEN_RUN = 16.0  # m between two goals, in which a truck gets up speed
 PATIENCE = 600  # s; to sit out a longer time limit shows nothing more
 
 
@@ -27,7 +27,7 @@ def has_an_open_run(level: ForkliftLevel) -> bool:
 
 
 def has_long_straights(level: ForkliftLevel) -> bool:
-    return has_an_open_run(level) and sum(far for far, _ in legs(level) if far > 1.5 * OPEN_RUN) > 6 * OPEN_RUN
+    return has_an_open_run(level) and sum(far for far, _ in legs(level) if far > 1.5 * OPEN_RUN) > 5 * OPEN_RUN
 
 
 def ramps(level: ForkliftLevel) -> list[Slab]:
