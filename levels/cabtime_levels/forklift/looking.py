@@ -41,6 +41,11 @@ class Look:
     def behind(cls, behind_deg: float = BEHIND_DEG) -> "Look":
         return cls(lambda yaw: abs(yaw) >= behind_deg)
 
+    @property
+    def has_begun(self) -> bool:
+        """Whether the head is turned there, however briefly so far."""
+        return self._since < math.inf
+
     def __call__(self, sample: Sample) -> bool:
         """Takes every sample, and tells whether the driver is looking there now."""
         yaw = sample["gaze_yaw_rad"]

@@ -87,7 +87,7 @@ class TakesOtherRoutes(Habitual):
         """A test's course is not left, to come at its racking from behind."""
         ends = super().nearer_first(goal, target)
         is_open = isinstance(goal, PickUp) and self.router([target[:2]]).clearance_at(ends[1].ahead(-4)) > 1.5
-        return ends[::-1] if is_open and not self.level.course else ends
+        return ends[::-1] if is_open and not self.level.exam else ends
 
 
 def has_optional_goals(level: ForkliftLevel) -> bool:

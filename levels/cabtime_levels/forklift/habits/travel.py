@@ -189,7 +189,7 @@ class GoesRound(Habitual):
 
 def takes_a_load_through_a_gate(level: ForkliftLevel) -> bool:
     gates = (index for index, goal in enumerate(level.goals) if isinstance(goal, Gate))
-    return any(load_in_transit(level.goals, index) for index in gates) and not level.course and not lanes(level)
+    return any(load_in_transit(level.goals, index) for index in gates) and not lanes(level)
 
 
 @GALLERY.slip("Puts the load down, and takes the gates empty", "off_course", takes_a_load_through_a_gate)

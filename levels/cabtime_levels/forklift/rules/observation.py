@@ -108,6 +108,8 @@ def looking_away(judging: Examiner, *, behind_deg: float = BEHIND_DEG, distance_
             return None if sees_behind else N_("Reversed without watching the way")
         if sees_ahead or (abs(math.degrees(sample["gaze_yaw_rad"])) <= AHEAD_DEG and now.at_stack):
             return None
+        if ahead.has_begun:
+            return ""
         return N_("Drove forward while looking behind") if sees_behind else N_("Drove on without watching the way")
 
     return unless(judging, ("blind_reverse",), SAME_MOVE, Lasting(judging, away, distance_m, AWAY_AGAIN))

@@ -89,6 +89,7 @@ class Lasting:
     """A danger that lasts is worse than a slip: this marks it after `distance` [m], and again at every further `again`.
 
     To put it right for a moment does not wipe out the distance. With `spares_stacks`, none is added at a stack.
+    While the fault's text is empty, it is in doubt: nothing is added, and nothing forgiven.
     """
 
     def __init__(
@@ -107,7 +108,7 @@ class Lasting:
                 self._gone = max(self._gone - RECOVERY * max(step, STANDING_PACE * seconds), 0.0)
                 self._due = self._due if self._gone else self._first
             return None
-        if step and not (self._spares_stacks and now.at_stack):
+        if text and step and not (self._spares_stacks and now.at_stack):
             self._gone += step
         if self._gone <= self._due:
             return None
