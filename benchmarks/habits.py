@@ -2,7 +2,7 @@
 
     python benchmarks/habits.py [LEVEL...] [--habits NAME...] [--journal FILE] [--jobs N] [--seed N]
 
-All of it takes about an hour of CPU time. A journal keeps each result, so that only what it lacks is driven.
+All of it takes over an hour of CPU time. A journal keeps each result, so that only what it lacks is driven.
 """
 
 import argparse
